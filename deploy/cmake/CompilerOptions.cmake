@@ -1,0 +1,18 @@
+set(HWSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
+option(HWSCOPE_WERROR "Treat warnings as errors" OFF)
+
+if(HWSCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${HWSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HWSCOPE_SANITIZE})
+endif()
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-ffunction-sections -fdata-sections)
+
+# For the project's own code, and not the dependencies that a static build compiles.
+function(hwscope_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wformat-security
+    -Wno-unused-parameter -Wno-missing-field-initializers
+    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
+    $<$<BOOL:${HWSCOPE_WERROR}>:-Werror>)
+endfunction()

@@ -1,0 +1,33 @@
+/* Every source. Where two list the same name, the earlier one is tried first. */
+#include "core/source.h"
+
+extern const hws_source hws_target_source;
+extern const hws_source hws_cpu_source;
+extern const hws_source hws_gpu_source;
+extern const hws_source hws_system_source;
+extern const hws_source hws_android_source;
+extern const hws_source hws_annotate_source;
+
+/* clang-format off */
+const hws_source *const hws_sources[] = {
+#ifdef HWS_WITH_SYSTEM
+    &hws_target_source,
+#endif
+#ifdef HWS_WITH_CPU
+    &hws_cpu_source,
+#endif
+#ifdef HWS_WITH_GPU
+    &hws_gpu_source,
+#endif
+#ifdef HWS_WITH_SYSTEM
+    &hws_system_source,
+#endif
+#ifdef HWS_WITH_ANDROID
+    &hws_android_source,
+#endif
+#ifdef HWS_WITH_ANNOTATE
+    &hws_annotate_source,
+#endif
+    NULL,
+};
+/* clang-format on */

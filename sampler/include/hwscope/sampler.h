@@ -1,0 +1,92 @@
+/* Sampling. Open, start, then either call hws_sampler_sample() yourself (no interval; no thread is made) or
+ * let the library's threads sample at an interval and call hws_sampler_drain() a few times a second.
+ * A sampler runs once. One thread at a time may call into it. */
+#ifndef HWSCOPE_SAMPLER_H
+#define HWSCOPE_SAMPLER_H
+
+#include "hwscope/series.h"
+
+#define HWS_MIN_INTERVAL_NS INT64_C(100000)
+#define HWS_MAX_INTERVAL_NS INT64_C(60000000000)
+#define HWS_MAX_COUNTERS 2048
+#define HWS_MAX_SERIES 32768
+#define HWS_MAX_STREAMS 4096
+
+typedef struct hws_sampler hws_sampler;
+
+typedef struct hws_sampler_options {
+    size_t size; /* sizeof(hws_sampler_options) */
+    /* Counters, presets and NAME=FORMULA, separated by commas. NULL for the preset "overview". A counter that
+     * cannot be had fails the open; a preset takes what there is and leaves a note. */
+    const char *counters;
+    const uint32_t *ids; /* More counters, by hws_counter_id(). */
+    size_t id_count;
+    hws_target target;
+    int64_t interval_ns;
+    int64_t duration_ns; /* With an interval: sampling ends by itself after this long. */
+    bool per_cpu;
+    bool per_thread;
+} hws_sampler_options;
+
+HWS_API hws_status hws_sampler_open(const hws_context *context, const hws_sampler_options *options,
+                                    hws_sampler **out, hws_error *error);
+HWS_API hws_status hws_sampler_start(hws_sampler *sampler, hws_error *error);
+/* Takes the last, partial sample. Drain once more afterwards. */
+HWS_API void hws_sampler_stop(hws_sampler *sampler);
+HWS_API void hws_sampler_close(hws_sampler *sampler); /* Accepts NULL and a running sampler. */
+
+/* With no interval: measures the time since the start or the sample before. */
+HWS_API hws_status hws_sampler_sample(hws_sampler *sampler, hws_error *error);
+/* A count's exact amount in that sample, before any scaling. */
+HWS_API hws_status hws_sampler_raw(const hws_sampler *sampler, uint32_t id, int64_t *out);
+/* A count's scaled amount, a gauge's level or a formula's result in that sample. */
+HWS_API hws_status hws_sampler_value(const hws_sampler *sampler, uint32_t id, double *out);
+
+/* The numbers are stored in sessions. */
+typedef enum hws_event_kind {
+    HWS_EVENT_MARKER = 0,
+    HWS_EVENT_SPAN = 1,
+    HWS_EVENT_KERNEL = 2,   /* An OpenCL kernel. `detail` is a JSON object. */
+    HWS_EVENT_NOTE = 3,     /* What is missing or limited: `name` is the cause and `detail` the remedy. */
+    HWS_EVENT_CONDITION = 4 /* A circumstance of the run: `name` is the key and `detail` the value. */
+} hws_event_kind;
+
+/* No string is NULL when a sink gets one. */
+typedef struct hws_event {
+    hws_event_kind kind;
+    int64_t start_ns;
+    int64_t end_ns;
+    const char *name;
+    const char *detail;
+    const char *source;
+    int32_t thread;
+    int32_t depth; /* How many spans enclose it. */
+} hws_event;
+
+/* Gets a stream before its series, and those before its rows. Any function may be NULL. */
+typedef struct hws_sink {
+    void *self;
+    void (*stream)(void *self, int32_t index, const hws_stream *stream);
+    void (*series)(void *self, int32_t index, const hws_series *series);
+    void (*rows)(void *self, int32_t stream, const int64_t *rows, size_t count);
+    void (*event)(void *self, const hws_event *event);
+} hws_sink;
+
+/* Hands over all that is new. Samples are lost, and counted, if three seconds pass without a drain. */
+HWS_API void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink);
+
+typedef struct hws_progress {
+    int64_t start_ns;
+    int64_t stop_ns;      /* 0 while it runs. */
+    int64_t samples;      /* Intervals drained, once for all streams. */
+    int64_t lost_samples; /* Intervals that were missed or did not fit in a buffer. */
+    int64_t lost_events;
+    bool finished; /* The duration has passed or the target has exited: time to stop. */
+} hws_progress;
+
+HWS_API hws_progress hws_sampler_progress(const hws_sampler *sampler);
+
+/* KEY=VALUE settings, ended by NULL, that an HWS_TARGET_COMMAND must put in its environment before exec. */
+HWS_API const char *const *hws_sampler_environment(const hws_sampler *sampler);
+
+#endif

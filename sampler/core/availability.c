@@ -58,7 +58,8 @@ hws_status hws_selection_settle(hws_selection *selection, hws_error *error)
 
 static bool is_missing_for(const hws_choice *choice, const char *reason)
 {
-    return choice->chosen && choice->kept.counter.status != HWS_OK && strcmp(choice->kept.counter.reason, reason) == 0;
+    return choice->chosen && choice->kept.counter.status != HWS_OK &&
+           strcmp(choice->kept.counter.reason, reason) == 0;
 }
 
 void hws_selection_note_missing(const hws_selection *selection, hws_output *output)

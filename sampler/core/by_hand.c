@@ -17,7 +17,8 @@ static void add_rows(void *self, int32_t stream, const int64_t *rows, size_t cou
             continue;
         for (const int64_t *row = rows; row < rows + count * stride; row += stride) {
             int64_t row_ns = row[HWS_ROW_END] - row[HWS_ROW_START];
-            hws_sum_add(&sampler->sums[index], series->kind, row[HWS_ROW_HEAD + series->column], row_ns, row_ns);
+            hws_sum_add(&sampler->sums[index], series->kind, row[HWS_ROW_HEAD + series->column], row_ns,
+                        row_ns);
         }
     }
 }
@@ -72,7 +73,8 @@ hws_status hws_sampler_value(const hws_sampler *sampler, uint32_t id, double *ou
     if (status != HWS_OK)
         return status;
     hws_reading reading = hws_series_read(sampler->series, index, sampler->sums);
-    double value = hws_series_set_get(sampler->series, index)->kind == HWS_COUNT ? reading.total : reading.value;
+    double value =
+        hws_series_set_get(sampler->series, index)->kind == HWS_COUNT ? reading.total : reading.value;
     if (isnan(value))
         return HWS_ERR_NOT_MEASURED;
     *out = value;

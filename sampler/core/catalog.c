@@ -72,8 +72,8 @@ static void keep_best(void *arg, const hws_counter *counter)
 {
     search *s = arg;
     const hws_counter *best = &s->found->counter;
-    bool better = s->found->strings == NULL ||
-                  (best->status != HWS_OK && counter->status == HWS_OK && hws_names_equal(best->name, counter->name));
+    bool better = s->found->strings == NULL || (best->status != HWS_OK && counter->status == HWS_OK &&
+                                                hws_names_equal(best->name, counter->name));
     if (better && !hws_keep_counter(s->found, counter, s->source))
         s->out_of_memory = true;
 }
@@ -171,9 +171,11 @@ static void forward(void *arg, const hws_counter *counter, const hws_source *sou
     user->visit(user->arg, counter);
 }
 
-void hws_list_counters(const hws_context *context, const hws_target *target, hws_counter_visitor visit, void *arg)
+void hws_list_counters(const hws_context *context, const hws_target *target, hws_counter_visitor visit,
+                       void *arg)
 {
-    hws_visit_served(context, target != NULL ? target : &default_target, NULL, forward, &(users_visitor){visit, arg});
+    hws_visit_served(context, target != NULL ? target : &default_target, NULL, forward,
+                     &(users_visitor){visit, arg});
 }
 
 void hws_list_presets(hws_preset_visitor visit, void *arg)
@@ -213,7 +215,8 @@ static void consider_preset(void *arg, const hws_preset *preset)
     hws_suggestions_consider(arg, preset->name);
 }
 
-hws_status hws_fail_unknown(const hws_context *context, const hws_target *target, const char *name, hws_error *error)
+hws_status hws_fail_unknown(const hws_context *context, const hws_target *target, const char *name,
+                            hws_error *error)
 {
     hws_suggestions nearest = {.input = name};
     hws_list_counters(context, target, consider_counter, &nearest);

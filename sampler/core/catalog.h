@@ -20,7 +20,8 @@ hws_status hws_look_up(const hws_context *context, const hws_target *target, con
                        hws_kept_counter *found, hws_error *error);
 
 /* Says that there is no such counter, and which names are near. */
-hws_status hws_fail_unknown(const hws_context *context, const hws_target *target, const char *name, hws_error *error);
+hws_status hws_fail_unknown(const hws_context *context, const hws_target *target, const char *name,
+                            hws_error *error);
 
 /* The full name of the preset that `input` means, or NULL. */
 const char *hws_preset_named(const char *input);

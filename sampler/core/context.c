@@ -20,7 +20,8 @@ hws_status hws_context_open(const hws_context_options *options, hws_context **ou
     hws_context_options given;
     hws_copy_options(&given, sizeof given, options);
     owned_context *owned = calloc(1, sizeof *owned);
-    if (owned == NULL || (owned->strings = HWS_OWN_STRINGS(&given.sysroot, &given.listed_gpu, &given.program)) == NULL) {
+    if (owned == NULL ||
+        (owned->strings = HWS_OWN_STRINGS(&given.sysroot, &given.listed_gpu, &given.program)) == NULL) {
         free(owned);
         return hws_fail_memory(error);
     }
@@ -42,8 +43,8 @@ void hws_context_close(hws_context *context)
     free(owned);
 }
 
-void hws_describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_fact_visitor visit,
-                  void *arg)
+void hws_describe(const hws_context *context, hws_topic topic, const hws_target *target,
+                  hws_fact_visitor visit, void *arg)
 {
     const hws_target default_target = {0};
     hws_facts facts = {.visit = visit, .arg = arg};

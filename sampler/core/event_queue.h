@@ -1,4 +1,5 @@
-/* Events waiting for the next drain. The caller holds the sampler's lock, but for hws_event_batch_deliver(). */
+/* Events waiting for the next drain. The caller holds the sampler's lock, but for hws_event_batch_deliver().
+ */
 #ifndef HWS_CORE_EVENT_QUEUE_H
 #define HWS_CORE_EVENT_QUEUE_H
 

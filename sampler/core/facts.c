@@ -39,7 +39,8 @@ void hws_fact_list(hws_facts *facts, const char *path, ...)
     EMIT(facts, path, .type = HWS_FACT_LIST);
 }
 
-void hws_fact_source(hws_facts *facts, const char *name, bool available, const char *reason, const char *remedy)
+void hws_fact_source(hws_facts *facts, const char *name, bool available, const char *reason,
+                     const char *remedy)
 {
     unsigned row = facts->source_count++;
     hws_fact_text(facts, name, "sources/%u/name", row);

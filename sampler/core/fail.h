@@ -7,7 +7,8 @@
 #define HWS_PRINTF(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
 #define HWS_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
-void hws_set_error(hws_error *error, hws_status status, int system_error, const char *cause, ...) HWS_PRINTF(4);
+void hws_set_error(hws_error *error, hws_status status, int system_error, const char *cause, ...)
+    HWS_PRINTF(4);
 void hws_set_remedy(hws_error *error, const char *remedy, ...) HWS_PRINTF(2);
 
 /* Sets the cause, clears the remedy and gives `status`. Macros, so that static analysis sees the result. */

@@ -47,9 +47,11 @@ static bool refuse(parser *p, const char *what)
         p->status = hws_fail(p->error, HWS_ERR_BAD_FORMULA, "%s at the end of the formula \"%.120s\"", what,
                              p->formula->text);
     else
-        p->status = hws_fail(p->error, HWS_ERR_BAD_FORMULA, "%s at character %d of the formula \"%.120s\"", what,
-                             (int)(p->at - p->formula->text) + 1, p->formula->text);
-    hws_set_remedy(p->error, "use numbers, counter names, + - * /, brackets, min() and max(); put odd names in {braces}");
+        p->status = hws_fail(p->error, HWS_ERR_BAD_FORMULA, "%s at character %d of the formula \"%.120s\"",
+                             what, (int)(p->at - p->formula->text) + 1, p->formula->text);
+    hws_set_remedy(
+        p->error,
+        "use numbers, counter names, + - * /, brackets, min() and max(); put odd names in {braces}");
     return false;
 }
 
@@ -143,7 +145,8 @@ static size_t bare_name_length(const char *text)
         return 0;
     size_t length = 1;
     for (char c; (c = text[length]) != '\0'; length++)
-        if (!is_letter(c) && !is_digit(c) && strchr("_.@:", c) == NULL && !(c == '-' && is_letter(text[length + 1])))
+        if (!is_letter(c) && !is_digit(c) && strchr("_.@:", c) == NULL &&
+            !(c == '-' && is_letter(text[length + 1])))
             break;
     return length;
 }
@@ -184,7 +187,8 @@ static bool parse_name(parser *p)
         return emit(p, (step){.operation = SECONDS});
     bool is_minimum = hws_names_equal(name, "min");
     if (is_minimum || hws_names_equal(name, "max"))
-        return take(p, '(') ? parse_arguments(p, is_minimum ? MINIMUM : MAXIMUM) : refuse(p, "\"(\" is missing");
+        return take(p, '(') ? parse_arguments(p, is_minimum ? MINIMUM : MAXIMUM)
+                            : refuse(p, "\"(\" is missing");
     return emit_input(p, name, start);
 }
 
@@ -229,7 +233,8 @@ static bool parse_sum(parser *p)
 hws_status hws_formula_parse(const char *text, hws_formula **out, hws_error *error)
 {
     if (strnlen(text, HWS_MAX_FORMULA_LENGTH + 1) > HWS_MAX_FORMULA_LENGTH) {
-        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "a formula is longer than %d characters", HWS_MAX_FORMULA_LENGTH);
+        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "a formula is longer than %d characters",
+                      HWS_MAX_FORMULA_LENGTH);
         hws_set_remedy(error, "split it into named formulas that use each other");
         return HWS_ERR_BAD_FORMULA;
     }
@@ -304,7 +309,9 @@ double hws_formula_evaluate(const hws_formula *formula, const double *inputs, do
             top = -top;
         } else if (next->operation < NEGATE) {
             below[height++] = top;
-            top = next->operation == INPUT ? inputs[next->input] : next->operation == NUMBER ? next->number : seconds;
+            top = next->operation == INPUT    ? inputs[next->input]
+                  : next->operation == NUMBER ? next->number
+                                              : seconds;
         } else if (height > 0) {
             top = combine(next->operation, below[--height], top);
         }

@@ -23,14 +23,16 @@ void hws_count_lost_events(hws_output *output, int64_t events)
 
 void hws_add_marker(hws_output *output, int64_t time_ns, const char *text)
 {
-    hws_add_event(output, &(hws_event){.kind = HWS_EVENT_MARKER, .start_ns = time_ns, .end_ns = time_ns, .name = text});
+    hws_add_event(
+        output, &(hws_event){.kind = HWS_EVENT_MARKER, .start_ns = time_ns, .end_ns = time_ns, .name = text});
 }
 
 static void add_statement(hws_output *output, hws_event_kind kind, const char *name, const char *detail)
 {
     const hws_os *os = output->sampler->os;
     int64_t now = os->now(os, CLOCK_BOOTTIME);
-    hws_add_event(output, &(hws_event){.kind = kind, .start_ns = now, .end_ns = now, .name = name, .detail = detail});
+    hws_add_event(output,
+                  &(hws_event){.kind = kind, .start_ns = now, .end_ns = now, .name = name, .detail = detail});
 }
 
 void hws_add_note(hws_output *output, const char *cause, const char *remedy)

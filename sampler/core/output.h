@@ -18,7 +18,8 @@ typedef struct hws_column {
     /* For a count that may be multiplexed: 1 + the index of an earlier column that holds each time. */
     uint32_t enabled;
     uint32_t running;
-    const hws_counter *unlisted; /* Describes a counter that the catalog could not know, such as a program's. */
+    const hws_counter
+        *unlisted; /* Describes a counter that the catalog could not know, such as a program's. */
 } hws_column;
 
 typedef struct hws_stream_plan {

@@ -4,7 +4,8 @@
 
 #include <stddef.h>
 
-/* Points each field at a copy of its string, "" for NULL. Returns the memory to free, or NULL if there is none. */
+/* Points each field at a copy of its string, "" for NULL. Returns the memory to free, or NULL if there is
+ * none. */
 char *hws_own_strings(const char **const *fields, size_t count);
 
 #define HWS_OWN_STRINGS(...)                                                                                 \

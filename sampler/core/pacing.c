@@ -1,5 +1,5 @@
-/* When sources are called. Deadlines are multiples of the period from the start, so they never drift. They are
- * kept on CLOCK_MONOTONIC, which stands still in suspend, while intervals are told on CLOCK_BOOTTIME. */
+/* When sources are called. Deadlines are multiples of the period from the start, so they never drift. They
+ * are kept on CLOCK_MONOTONIC, which stands still in suspend, while intervals are told on CLOCK_BOOTTIME. */
 #include <stdio.h>
 #include <time.h>
 
@@ -60,7 +60,8 @@ static int64_t advance(metronome *m)
 
 static void tick_all(const hws_sampler *sampler, const hws_interval *interval)
 {
-    for (const hws_output *output = sampler->outputs; output < sampler->outputs + sampler->output_count; output++)
+    for (const hws_output *output = sampler->outputs; output < sampler->outputs + sampler->output_count;
+         output++)
         if (output->is_open && output->pace.ticks)
             output->source->tick(output->self, interval);
 }
@@ -82,7 +83,8 @@ static void *run_ticks(void *arg)
     hws_thread_be_punctual();
     hws_interval interval;
     do {
-        bool asked = hws_gate_wait(&sampler->stop_asked, m.deadline_ns < m.limit_ns ? m.deadline_ns : m.limit_ns);
+        bool asked =
+            hws_gate_wait(&sampler->stop_asked, m.deadline_ns < m.limit_ns ? m.deadline_ns : m.limit_ns);
         interval = next_interval(&m);
         interval.last = asked || m.monotonic_ns >= m.limit_ns;
         tick_all(sampler, &interval);
@@ -145,7 +147,8 @@ void hws_pacing_step(hws_sampler *sampler, bool last)
     tick_all(sampler, &interval);
     if (last)
         announce_stop(sampler, interval.end_ns);
-    for (const hws_output *output = sampler->outputs; output < sampler->outputs + sampler->output_count; output++)
+    for (const hws_output *output = sampler->outputs; output < sampler->outputs + sampler->output_count;
+         output++)
         if (output->is_open && output->pace.poll_ns > 0)
             output->source->poll(output->self, &interval);
 }

@@ -40,7 +40,8 @@ static double stored(const window *w, int32_t index)
     const hws_sum *sum = &w->sums[index];
     if (sum->measured_ns <= 0)
         return NAN;
-    return series->kind == HWS_GAUGE ? sum->weighted / (double)sum->measured_ns : (double)sum->total + sum->weighted;
+    return series->kind == HWS_GAUGE ? sum->weighted / (double)sum->measured_ns
+                                     : (double)sum->total + sum->weighted;
 }
 
 /* A task that never ran was never enabled either: nothing was missed. */
@@ -83,7 +84,8 @@ static double shown(const window *w, int32_t index)
 
 double hws_series_row_value(const hws_series_set *set, int32_t index, const int64_t *row)
 {
-    return shown(&(window){.set = set, .row = row, .length_ns = row[HWS_ROW_END] - row[HWS_ROW_START]}, index);
+    return shown(&(window){.set = set, .row = row, .length_ns = row[HWS_ROW_END] - row[HWS_ROW_START]},
+                 index);
 }
 
 hws_reading hws_series_read(const hws_series_set *set, int32_t index, const hws_sum *sums)

@@ -18,7 +18,7 @@ static void mark_inputs(const hws_request *request, const hws_choice *choice, bo
     for (size_t at = 0; choice->formula == NULL && at < request->counter_count; at++)
         marked[at] |= strcmp(request->counters[at], choice->kept.counter.name) == 0;
     /* Formulas too tangled to walk are refused when their series is added. */
-    for (size_t at = 0; at < choice->input_count && *budget > 0; at++) {
+    for (size_t at = 0; at<choice->input_count && * budget> 0; at++) {
         --*budget;
         mark_inputs(request, choice->inputs[at].choice, marked, budget);
     }
@@ -71,7 +71,8 @@ hws_status hws_request_build(hws_output *output, hws_error *error)
     hws_bundle *bundles = NULL;
     for (size_t at = 0; request->counter_count > 1 && at < selection->count; at++) {
         const hws_choice *choice = selection->choices[at];
-        if (choice->needed && choice->chosen && choice->formula != NULL && !add_bundle(request, &bundles, choice))
+        if (choice->needed && choice->chosen && choice->formula != NULL &&
+            !add_bundle(request, &bundles, choice))
             return hws_fail_memory(error);
     }
     return HWS_OK;

@@ -9,8 +9,8 @@ struct hws_ring {
     char *strings;
     bool follows_interval;
     int64_t *rows;
-    uint32_t capacity;     /* One row is always unused, to tell full from empty. */
-    uint32_t write_at;     /* These four are atomic. */
+    uint32_t capacity; /* One row is always unused, to tell full from empty. */
+    uint32_t write_at; /* These four are atomic. */
     uint32_t read_at;
     int64_t lost;
     bool ended;

@@ -64,7 +64,8 @@ static hws_status choose(hws_sampler *sampler, hws_error *error)
 {
     const hws_sampler_options *options = &sampler->options;
     const char *fallback = options->id_count == 0 ? "overview" : "";
-    hws_status status = hws_select_list(&sampler->selection, options->counters != NULL ? options->counters : fallback, error);
+    hws_status status =
+        hws_select_list(&sampler->selection, options->counters != NULL ? options->counters : fallback, error);
     if (status == HWS_OK)
         status = hws_select_ids(&sampler->selection, options->ids, options->id_count, error);
     return status == HWS_OK ? hws_selection_settle(&sampler->selection, error) : status;

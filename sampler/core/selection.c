@@ -37,7 +37,8 @@ hws_choice *hws_selection_find(const hws_selection *selection, const char *name)
 static hws_status resolve(hws_selection *selection, const char *domain, const char *name, unsigned level,
                           hws_choice **out, hws_error *error);
 
-static hws_status resolve_inputs(hws_selection *selection, hws_choice *choice, unsigned level, hws_error *error)
+static hws_status resolve_inputs(hws_selection *selection, hws_choice *choice, unsigned level,
+                                 hws_error *error)
 {
     const hws_counter *counter = &choice->kept.counter;
     if (level > MAX_LEVELS)
@@ -88,8 +89,8 @@ static hws_status admit(hws_selection *selection, const hws_counter *counter, co
     return HWS_OK;
 }
 
-static hws_status resolve_exactly(hws_selection *selection, const char *name, unsigned level, hws_choice **out,
-                                  hws_error *error)
+static hws_status resolve_exactly(hws_selection *selection, const char *name, unsigned level,
+                                  hws_choice **out, hws_error *error)
 {
     if ((*out = hws_selection_find(selection, name)) != NULL)
         return HWS_OK;
@@ -112,7 +113,8 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
     selection->names_threads |= strncasecmp(part, "@tid", 4) == 0;
 
     char qualified[2 * HWS_NAME_SIZE];
-    snprintf(qualified, sizeof qualified, "%s.%.*s", domain, length < HWS_NAME_SIZE ? length : HWS_NAME_SIZE, name);
+    snprintf(qualified, sizeof qualified, "%s.%.*s", domain, length < HWS_NAME_SIZE ? length : HWS_NAME_SIZE,
+             name);
     const char *bare = qualified + strlen(domain) + 1;
     hws_error inner = {0};
     hws_status status = HWS_ERR_UNKNOWN_COUNTER;
@@ -166,7 +168,8 @@ hws_status hws_select_ids(hws_selection *selection, const uint32_t *ids, size_t 
         for (size_t choice = 0; choice < selection->count; choice++)
             found |= hws_counter_id(selection->choices[choice]->kept.counter.name) == ids[at];
         if (!found)
-            return hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x", (unsigned)ids[at]);
+            return hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x",
+                            (unsigned)ids[at]);
     }
     return g.status;
 }
@@ -182,7 +185,8 @@ static hws_status define(hws_selection *selection, const char *item, hws_choice 
     for (int at = skipped; valid && at < length; at++)
         valid = isalnum((unsigned char)item[at]) || hws_fold(item[at]) == '_';
     if (!valid) {
-        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "\"%.*s\" cannot name a formula", length < 80 ? length : 80, item);
+        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "\"%.*s\" cannot name a formula",
+                      length < 80 ? length : 80, item);
         hws_set_remedy(error, "begin with a letter, and use at most 64 letters, digits, \"_\" and \"-\"");
         return HWS_ERR_BAD_FORMULA;
     }

@@ -1,4 +1,5 @@
-/* What a sampler was asked to measure: the user's list resolved to counters, with the inputs of each formula. */
+/* What a sampler was asked to measure: the user's list resolved to counters, with the inputs of each formula.
+ */
 #ifndef HWS_CORE_SELECTION_H
 #define HWS_CORE_SELECTION_H
 

@@ -110,8 +110,8 @@ static hws_status link_stored(const hws_series_set *set, hws_series_entry *entry
     const hws_series *series = &entry->series;
     bool multiplexed = series->enabled != HWS_NONE || series->running != HWS_NONE;
     bool has_times = is_time_of(set, series->enabled, series) && is_time_of(set, series->running, series);
-    if ((series->kind != HWS_COUNT && series->kind != HWS_GAUGE) || series->stream < 0 || series->column < 0 ||
-        (multiplexed && !has_times))
+    if ((series->kind != HWS_COUNT && series->kind != HWS_GAUGE) || series->stream < 0 ||
+        series->column < 0 || (multiplexed && !has_times))
         return hws_fail(error, HWS_ERR_INVALID, "the series %s is not described properly", series->name);
     entry->cost = 1;
     bool added = add_leaf(entry, set->count) &&
@@ -143,7 +143,8 @@ static hws_status link_input(const hws_series_set *set, hws_series_entry *entry,
     entry->cost += input->cost;
     entry->depth = input->depth + 1 > entry->depth ? input->depth + 1 : entry->depth;
     if (entry->cost > MAX_COST || entry->depth > MAX_LEVELS)
-        return hws_fail(error, HWS_ERR_LIMIT, "the formula of %s has more than %d steps or %d levels of formulas",
+        return hws_fail(error, HWS_ERR_LIMIT,
+                        "the formula of %s has more than %d steps or %d levels of formulas",
                         entry->series.name, MAX_COST, MAX_LEVELS);
     for (size_t leaf = 0; !input->is_constant && leaf < input->leaf_count; leaf++)
         if (!add_leaf(entry, input->leaves[leaf]))
@@ -187,7 +188,8 @@ hws_status hws_series_set_add(hws_series_set *set, const hws_series *series, hws
         return hws_fail_memory(error);
     hws_series *copy = &entry->series;
     *copy = *series;
-    entry->strings = HWS_OWN_STRINGS(&copy->name, &copy->unit, &copy->group, &copy->description, &copy->formula);
+    entry->strings =
+        HWS_OWN_STRINGS(&copy->name, &copy->unit, &copy->group, &copy->description, &copy->formula);
     hws_status status;
     if (entry->strings == NULL)
         status = hws_fail_memory(error);

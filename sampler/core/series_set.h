@@ -14,7 +14,8 @@ typedef struct hws_series_entry {
     int32_t *inputs;
     int32_t *leaves;
     size_t leaf_count;
-    bool is_constant; /* A formula with no count or gauge under it. Its one leaf, if any, only tells the time. */
+    bool is_constant; /* A formula with no count or gauge under it. Its one leaf, if any, only tells the time.
+                       */
     size_t cost;      /* Steps to evaluate it, those of the formulas under it included. */
     unsigned depth;
 } hws_series_entry;

@@ -13,14 +13,23 @@ typedef char series_name[HWS_NAME_SIZE];
 static bool name_series(series_name name, const char *counter, const char *part)
 {
     bool whole = part == NULL || *part == '\0';
-    return snprintf(name, HWS_NAME_SIZE, "%s%s%s", counter, whole ? "" : "@", whole ? "" : part) < HWS_NAME_SIZE;
+    return snprintf(name, HWS_NAME_SIZE, "%s%s%s", counter, whole ? "" : "@", whole ? "" : part) <
+           HWS_NAME_SIZE;
 }
 
 static hws_series describe(const hws_counter *counter, const char *name, hws_role role, int32_t stream)
 {
-    return (hws_series){.name = name, .kind = counter->kind, .role = role, .unit = counter->unit,
-                        .group = counter->group, .description = counter->description, .scale = 1,
-                        .stream = stream, .column = HWS_NONE, .enabled = HWS_NONE, .running = HWS_NONE};
+    return (hws_series){.name = name,
+                        .kind = counter->kind,
+                        .role = role,
+                        .unit = counter->unit,
+                        .group = counter->group,
+                        .description = counter->description,
+                        .scale = 1,
+                        .stream = stream,
+                        .column = HWS_NONE,
+                        .enabled = HWS_NONE,
+                        .running = HWS_NONE};
 }
 
 static hws_status add_column(hws_sampler *sampler, const hws_column *column, int32_t index, hws_error *error)
@@ -52,17 +61,20 @@ static hws_status add_column(hws_sampler *sampler, const hws_column *column, int
     return hws_series_set_add(sampler->series, &series, error);
 }
 
-static hws_status add_formula(hws_sampler *sampler, const hws_choice *choice, const char *part, hws_error *error)
+static hws_status add_formula(hws_sampler *sampler, const hws_choice *choice, const char *part,
+                              hws_error *error)
 {
     series_name name;
-    if (!name_series(name, choice->kept.counter.name, part) || hws_series_set_find_exact(sampler->series, name) != HWS_NONE)
+    if (!name_series(name, choice->kept.counter.name, part) ||
+        hws_series_set_find_exact(sampler->series, name) != HWS_NONE)
         return HWS_OK;
     const char *inputs[HWS_MAX_FORMULA_INPUTS];
     for (size_t at = 0; at < choice->input_count; at++) {
         const hws_choice_input *input = &choice->inputs[at];
         const char *inherited = input->choice->has_parts ? part : NULL;
         series_name input_name;
-        name_series(input_name, input->choice->kept.counter.name, *input->part != '\0' ? input->part + 1 : inherited);
+        name_series(input_name, input->choice->kept.counter.name,
+                    *input->part != '\0' ? input->part + 1 : inherited);
         int32_t found = hws_series_set_find_exact(sampler->series, input_name);
         if (found == HWS_NONE)
             return HWS_OK;
@@ -71,8 +83,9 @@ static hws_status add_formula(hws_sampler *sampler, const hws_choice *choice, co
     char *formula = hws_formula_rename(choice->formula, inputs);
     if (formula == NULL)
         return hws_fail_memory(error);
-    hws_series series = describe(&choice->kept.counter, name, choice->chosen ? HWS_ROLE_CHOSEN : HWS_ROLE_INTERNAL,
-                                 choice->chosen ? sampler->ring_count : HWS_NONE);
+    hws_series series =
+        describe(&choice->kept.counter, name, choice->chosen ? HWS_ROLE_CHOSEN : HWS_ROLE_INTERNAL,
+                 choice->chosen ? sampler->ring_count : HWS_NONE);
     series.formula = formula;
     hws_status status = hws_series_set_add(sampler->series, &series, error);
     free(formula);
@@ -108,7 +121,8 @@ static hws_status add_series(hws_sampler *sampler, const hws_stream_plan *plan, 
     return status;
 }
 
-static hws_status add_ring(hws_sampler *sampler, hws_ring *ring, const hws_stream_plan *plan, hws_error *error)
+static hws_status add_ring(hws_sampler *sampler, hws_ring *ring, const hws_stream_plan *plan,
+                           hws_error *error)
 {
     if (sampler->ring_count == HWS_MAX_STREAMS)
         return hws_fail(error, HWS_ERR_LIMIT, "there are more than %d streams", HWS_MAX_STREAMS);

@@ -66,7 +66,7 @@ void hws_suggestions_text(const hws_suggestions *suggestions, char *text, size_t
         bool last = at + 1 == suggestions->count;
         const char *joint = last ? " or " : ", ";
         size_t used = strlen(text);
-        snprintf(text + used, size - used, "%s%s%s", at == 0 ? "did you mean " : joint, suggestions->names[at],
-                 last ? "? " : "");
+        snprintf(text + used, size - used, "%s%s%s", at == 0 ? "did you mean " : joint,
+                 suggestions->names[at], last ? "? " : "");
     }
 }

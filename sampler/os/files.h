@@ -6,12 +6,14 @@
 
 #define HWS_PATH_SIZE 512
 
-/* These return a negative errno on failure. Text is terminated, cut to fit, and has no trailing white space. */
+/* These return a negative errno on failure. Text is terminated, cut to fit, and has no trailing white space.
+ */
 int hws_open_file(const hws_os *os, const char *path, ...) __attribute__((format(printf, 2, 3)));
 long hws_read_text(const hws_os *os, char *text, size_t size, const char *path, ...)
     __attribute__((format(printf, 4, 5)));
 /* Decimal, or hexadecimal after 0x. -EINVAL when the file does not begin with a number. */
-int hws_read_integer(const hws_os *os, int64_t *out, const char *path, ...) __attribute__((format(printf, 3, 4)));
+int hws_read_integer(const hws_os *os, int64_t *out, const char *path, ...)
+    __attribute__((format(printf, 3, 4)));
 /* The same from the start of a file that stays open. */
 long hws_reread_text(const hws_os *os, int fd, char *text, size_t size);
 int hws_reread_integer(const hws_os *os, int fd, int64_t *out);

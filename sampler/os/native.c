@@ -16,12 +16,12 @@
 
 #include "os/child.h"
 
-#define RETURN_RETRIED(type, call) \
-    do { \
-        long result; \
-        while ((result = (call)) < 0 && errno == EINTR) \
-            continue; \
-        return (type)(result >= 0 ? result : -errno); \
+#define RETURN_RETRIED(type, call)                                                                           \
+    do {                                                                                                     \
+        long result;                                                                                         \
+        while ((result = (call)) < 0 && errno == EINTR)                                                      \
+            continue;                                                                                        \
+        return (type)(result >= 0 ? result : -errno);                                                        \
     } while (0)
 
 static const char *below_sysroot(const hws_os *os, const char *path, char rooted[PATH_MAX])
@@ -66,7 +66,8 @@ static long native_ioctl(const hws_os *os, int fd, uint32_t request, uintptr_t a
     RETURN_RETRIED(long, syscall(SYS_ioctl, fd, (unsigned long)request, argument));
 }
 
-static int native_mmap(const hws_os *os, size_t size, int protection, int flags, int fd, int64_t offset, void **out)
+static int native_mmap(const hws_os *os, size_t size, int protection, int flags, int fd, int64_t offset,
+                       void **out)
 {
     void *address = mmap(NULL, size, protection, flags, fd, offset);
     if (address == MAP_FAILED)
@@ -127,7 +128,8 @@ static int native_memory_fd(const hws_os *os, size_t size)
     return fd;
 }
 
-static int native_perf_event_open(const hws_os *os, struct perf_event_attr *attr, int pid, int cpu, int group_fd, unsigned long flags)
+static int native_perf_event_open(const hws_os *os, struct perf_event_attr *attr, int pid, int cpu,
+                                  int group_fd, unsigned long flags)
 {
     RETURN_RETRIED(int, syscall(SYS_perf_event_open, attr, pid, cpu, group_fd, flags | PERF_FLAG_FD_CLOEXEC));
 }

@@ -41,8 +41,8 @@ typedef struct session_query {
 
 cJSON *sessions_samples(store *sessions, const session_query *query, problem *why);
 cJSON *sessions_summary(store *sessions, const session_query *query, problem *why);
-/* {events: [{kind, name, start, end, thread, depth, detail}], omitted}: markers, spans and kernels. When there
- * are more than `points`, the longest are kept. */
+/* {events: [{kind, name, start, end, thread, depth, detail}], omitted}: markers, spans and kernels. When
+ * there are more than `points`, the longest are kept. */
 cJSON *sessions_events(store *sessions, const session_query *query, problem *why);
 
 #endif

@@ -1,4 +1,5 @@
-/* A command is one const table and one row in commands.c. Parsing, --help, --json and errors are done for it. */
+/* A command is one const table and one row in commands.c. Parsing, --help, --json and errors are done for it.
+ */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
@@ -6,8 +7,8 @@
 #include "record/machine.h"
 
 typedef struct cli_option {
-    const char *name; /* Without the dashes. */
-    char letter;      /* 0 for none. */
+    const char *name;  /* Without the dashes. */
+    char letter;       /* 0 for none. */
     const char *value; /* What --help calls its value, such as "FILE". NULL for a switch. */
     const char *help;
 } cli_option;
@@ -38,7 +39,7 @@ struct invocation {
     struct given_option {
         const cli_option *option;
         const char *value;
-    } *given;
+    } * given;
     int given_count;
     store *sessions;
     machine *host;
@@ -49,7 +50,8 @@ const char *cli_value(const invocation *call, const char *name);
 /* For a repeatable option: its value number `index`, or NULL. */
 const char *cli_nth_value(const invocation *call, const char *name, int index);
 /* These leave *out alone when the option is not given. */
-bool cli_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *out, problem *why);
+bool cli_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *out,
+                 problem *why);
 /* A time with its unit: "10ms", "1.5 s", "2min". */
 bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why);
 

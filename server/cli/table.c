@@ -77,7 +77,8 @@ void table_print(table *out, FILE *file)
     size_t columns = strlen(out->alignment);
     size_t widths[MAX_COLUMNS] = {0};
     const char *first = text_string(&out->cells);
-    const char *end = first + (out->cells.failed || columns == 0 || columns > MAX_COLUMNS ? 0 : out->cells.length);
+    const char *end =
+        first + (out->cells.failed || columns == 0 || columns > MAX_COLUMNS ? 0 : out->cells.length);
     size_t column = 0;
     for (const char *cell = first; cell < end; cell += strlen(cell) + 1) {
         widths[column] = width_of(cell) > widths[column] ? width_of(cell) : widths[column];

@@ -1,8 +1,8 @@
 /* The server's sampling: its one recording, and the feeds of those who watch. Any thread may call in.
  *
- * Watchers with equal settings share a feed. While the server records, every watcher gets the recording's feed
- * and the others stop, so that nothing competes with it for counters. With no watcher and no recording, no
- * counter is held and no thread wakes.
+ * Watchers with equal settings share a feed. While the server records, every watcher gets the recording's
+ * feed and the others stop, so that nothing competes with it for counters. With no watcher and no recording,
+ * no counter is held and no thread wakes.
  *
  * A `request` is {counters: [] or "A,B", interval_ms, per_cpu, per_thread, target: {pid or app or cgroup}},
  * all optional, or NULL. */
@@ -38,9 +38,9 @@ void hub_broadcast(hub *h, cJSON *message);
 /* GET /now: {duration_ms, simulated, series: [{name, kind, unit, value, total, coverage}], messages}. */
 cJSON *hub_now(hub *h, const cJSON *request, problem *why);
 
-/* For /metrics, which counts as watching the defaults for five minutes. Gives the shape of hub_now() plus each
- * series' `description`, and `lost_samples`: a count's `total` never falls while the server runs, and a `value`
- * is the latest. */
+/* For /metrics, which counts as watching the defaults for five minutes. Gives the shape of hub_now() plus
+ * each series' `description`, and `lost_samples`: a count's `total` never falls while the server runs, and a
+ * `value` is the latest. */
 cJSON *hub_totals(hub *h, problem *why);
 
 #endif

@@ -7,8 +7,8 @@
 typedef struct session_writer session_writer;
 
 typedef struct session_header {
-    const char *name;    /* NULL or empty for "session ID". */
-    int64_t start_ns;    /* On CLOCK_BOOTTIME. */
+    const char *name; /* NULL or empty for "session ID". */
+    int64_t start_ns; /* On CLOCK_BOOTTIME. */
     int64_t interval_ns;
     bool simulated;
     const cJSON *settings; /* {counters, interval_ms, per_cpu, per_thread, target} */
@@ -26,7 +26,8 @@ int64_t session_writer_id(const session_writer *writer);
 hws_sink session_writer_sink(session_writer *writer);
 
 /* Call at least once a second. After a failure, finish the writer. */
-bool session_writer_commit(session_writer *writer, const hws_progress *progress, bool *stop_asked, problem *why);
+bool session_writer_commit(session_writer *writer, const hws_progress *progress, bool *stop_asked,
+                           problem *why);
 
 /* Commits the rest and frees the writer. The session is `complete`, or `interrupted` with the cause among its
  * messages if `cut_short_by` is not NULL. */

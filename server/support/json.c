@@ -170,7 +170,8 @@ static const char *unsafe_to_parse(const char *bytes, size_t size)
 
 cJSON *json_parse(const char *bytes, size_t size, const char *what, problem *why)
 {
-    static const char hint[] = "send one JSON value, with names and strings in double quotes: {\"name\": \"menu\"}";
+    static const char hint[] =
+        "send one JSON value, with names and strings in double quotes: {\"name\": \"menu\"}";
     const char *fault = unsafe_to_parse(bytes, size);
     if (fault != NULL) {
         problem_set(why, PROBLEM_INVALID, hint, "%s %s", what, fault);

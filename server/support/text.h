@@ -1,4 +1,5 @@
-/* Building text, in memory or streamed to a sink with flat memory. A failure sticks, so check once at the end. */
+/* Building text, in memory or streamed to a sink with flat memory. A failure sticks, so check once at the
+ * end. */
 #ifndef SUPPORT_TEXT_H
 #define SUPPORT_TEXT_H
 

@@ -44,8 +44,8 @@ typedef void (*hws_counter_visitor)(void *arg, const hws_counter *counter);
 typedef void (*hws_preset_visitor)(void *arg, const hws_preset *preset);
 
 /* `target` may be NULL in these. */
-HWS_API void hws_list_counters(const hws_context *context, const hws_target *target, hws_counter_visitor visit,
-                               void *arg);
+HWS_API void hws_list_counters(const hws_context *context, const hws_target *target,
+                               hws_counter_visitor visit, void *arg);
 
 /* Visits the counter so named, available or not, or each counter of the preset so named. An unknown name
  * gives HWS_ERR_UNKNOWN_COUNTER, with the nearest names in the remedy. */

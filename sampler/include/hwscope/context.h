@@ -7,11 +7,11 @@
 typedef struct hws_context hws_context;
 
 typedef struct hws_context_options {
-    size_t size;             /* sizeof(hws_context_options) */
-    const hws_os *os;        /* Must outlive the context. NULL for the real system calls. */
-    const char *sysroot;     /* Reads another device's dump of /proc and /sys. Ignored with `os`. */
-    const char *listed_gpu;  /* Lists this Mali product's counters in place of the GPU's that is present. */
-    const char *program;     /* The hwscope program's own file, for sources that run a copy of it. */
+    size_t size;            /* sizeof(hws_context_options) */
+    const hws_os *os;       /* Must outlive the context. NULL for the real system calls. */
+    const char *sysroot;    /* Reads another device's dump of /proc and /sys. Ignored with `os`. */
+    const char *listed_gpu; /* Lists this Mali product's counters in place of the GPU's that is present. */
+    const char *program;    /* The hwscope program's own file, for sources that run a copy of it. */
 } hws_context_options;
 
 /* `options` may be NULL. */

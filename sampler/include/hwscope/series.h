@@ -2,7 +2,8 @@
  *
  * A stream is a table with its own sample times. Its row is int64_t[HWS_ROW_HEAD + width]: the interval's
  * start and end in CLOCK_BOOTTIME ns, then a value for each column. Rows ascend and never overlap; time that
- * no row covers is a gap. Streams and series are numbered from 0 in the order they appear, and never change. */
+ * no row covers is a gap. Streams and series are numbered from 0 in the order they appear, and never change.
+ */
 #ifndef HWSCOPE_SERIES_H
 #define HWSCOPE_SERIES_H
 
@@ -58,7 +59,8 @@ typedef struct hws_reading {
     double value;    /* A count per second, a gauge's time-weighted mean, or a formula over the sums. */
     double total;    /* A count's sum, scaled up if it was multiplexed. NaN for other kinds. */
     bool exact;      /* `total` is the hws_sum's own integer: print that, since a double would round it. */
-    double coverage; /* The share of its enabled time that a count ran; for a formula, the least of its inputs'. */
+    double coverage; /* The share of its enabled time that a count ran; for a formula, the least of its
+                        inputs'. */
 } hws_reading;
 
 /* A growing list of series with their formulas compiled. Threads may share it while none adds to it. */

@@ -27,7 +27,8 @@ END_TEST
 START_TEST(a_dash_between_letters_is_part_of_a_name)
 {
     hws_formula *formula = NULL;
-    ck_assert_int_eq(hws_formula_parse("cache-misses - {pmu/event=1/} + cache-misses", &formula, NULL), HWS_OK);
+    ck_assert_int_eq(hws_formula_parse("cache-misses - {pmu/event=1/} + cache-misses", &formula, NULL),
+                     HWS_OK);
     ck_assert_uint_eq(hws_formula_input_count(formula), 2);
     ck_assert_str_eq(hws_formula_input(formula, 0), "cache-misses");
     ck_assert_str_eq(hws_formula_input(formula, 1), "pmu/event=1/");

@@ -1,0 +1,32 @@
+/* Taking sessions elsewhere, and bringing them back. docs/export.md describes the formats. */
+#ifndef ANALYSIS_EXPORT_H
+#define ANALYSIS_EXPORT_H
+
+#include <sys/types.h>
+
+#include "analysis/compare.h"
+
+typedef struct export_format {
+    const char *name;
+    const char *extension; /* With its dot. */
+    const char *media_type;
+    bool binary;
+    /* Streams the query's series and range; the caller finishes `out`. A bad query is refused before anything
+     * is written. After a later failure the output is incomplete. */
+    bool (*write)(store *sessions, const session_query *query, text *out, problem *why);
+} export_format;
+
+/* csv (also for NULL), json, perfetto, sqlite, html or hwscope. */
+const export_format *export_format_find(const char *name, problem *why);
+
+/* One HTML page that shows a comparison, with its charts. */
+bool export_comparison(store *sessions, const cJSON *comparison, text *out, problem *why);
+
+/* As read(2): 0 at the end, and less on failure. */
+typedef ssize_t (*import_source)(void *arg, void *bytes, size_t size);
+
+/* Adds the session of a `hwscope` export. Gives it as sessions_get() does, with `duplicate` true if the store
+ * held it already. */
+cJSON *import_session(store *sessions, import_source read, void *arg, problem *why);
+
+#endif

@@ -60,15 +60,25 @@ static hws_status open_source(hws_output *output, hws_error *error)
     return status == HWS_OK ? HWS_OK : give_up(output, status, &why, error);
 }
 
-static hws_status choose(hws_sampler *sampler, hws_error *error)
+static hws_status choose(hws_selection *selection, const hws_sampler_options *options, hws_error *error)
 {
-    const hws_sampler_options *options = &sampler->options;
     const char *fallback = options->id_count == 0 ? "overview" : "";
-    hws_status status =
-        hws_select_list(&sampler->selection, options->counters != NULL ? options->counters : fallback, error);
+    hws_status status = check(options, error);
     if (status == HWS_OK)
-        status = hws_select_ids(&sampler->selection, options->ids, options->id_count, error);
-    return status == HWS_OK ? hws_selection_settle(&sampler->selection, error) : status;
+        status = hws_select_list(selection, options->counters != NULL ? options->counters : fallback, error);
+    if (status == HWS_OK)
+        status = hws_select_ids(selection, options->ids, options->id_count, error);
+    return status == HWS_OK ? hws_selection_settle(selection, error) : status;
+}
+
+hws_status hws_sampler_check(const hws_context *context, const hws_sampler_options *options, hws_error *error)
+{
+    hws_sampler_options given;
+    hws_copy_options(&given, sizeof given, options);
+    hws_selection selection = {.context = context, .target = &given.target};
+    hws_status status = choose(&selection, &given, error);
+    hws_selection_free(&selection);
+    return status;
 }
 
 static hws_status prepare(hws_sampler *sampler, hws_error *error)
@@ -87,7 +97,7 @@ static hws_status prepare(hws_sampler *sampler, hws_error *error)
     if (target->kind == HWS_TARGET_PROCESS || target->kind == HWS_TARGET_COMMAND)
         sampler->target_pid = target->pid;
 
-    hws_status status = choose(sampler, error);
+    hws_status status = choose(&sampler->selection, &sampler->options, error);
     while (status == HWS_OK && sampler->output_count < count) {
         hws_output *output = &sampler->outputs[sampler->output_count];
         *output = (hws_output){.sampler = sampler, .source = hws_sources[sampler->output_count]};
@@ -111,9 +121,7 @@ hws_status hws_sampler_open(const hws_context *context, const hws_sampler_option
     sampler->selection = (hws_selection){.context = context, .target = &sampler->options.target};
     pthread_mutex_init(&sampler->lock, NULL);
 
-    hws_status status = check(&sampler->options, error);
-    if (status == HWS_OK)
-        status = prepare(sampler, error);
+    hws_status status = prepare(sampler, error);
     if (status != HWS_OK) {
         hws_sampler_close(sampler);
         return status;

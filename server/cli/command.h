@@ -41,6 +41,7 @@ struct invocation {
         const char *value;
     } * given;
     int given_count;
+    bool answered;
     store *sessions;
     machine *host;
 };
@@ -62,6 +63,6 @@ machine *cli_machine(invocation *call, problem *why);
 store *cli_session(invocation *call, const char *id_text, int64_t *id, problem *why);
 
 /* Prints the document as JSON with --json, else through `print`, and deletes it. Accepts NULL. Returns 0. */
-int cli_answer(const invocation *call, cJSON *document, void (*print)(const cJSON *document));
+int cli_answer(invocation *call, cJSON *document, void (*print)(const cJSON *document));
 
 #endif

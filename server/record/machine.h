@@ -17,6 +17,8 @@ machine *machine_open(const machine_options *options, problem *why);
 void machine_close(machine *host);
 const hws_context *machine_context(const machine *host);
 bool machine_is_simulated(const machine *host);
+/* Moves the calling thread, and those it starts later, to the slowest cluster. */
+void machine_keep_off_big_cores(const machine *host);
 
 /* GET /device. `target` may be NULL in these. */
 cJSON *machine_device(const machine *host, const hws_target *target);

@@ -2,7 +2,7 @@
 #ifndef RECORD_SETTINGS_H
 #define RECORD_SETTINGS_H
 
-#include "hwscope/sampler.h"
+#include "hwscope/hwscope.h"
 #include "support/json.h"
 
 #define DEFAULT_INTERVAL_NS INT64_C(100000000)

@@ -30,6 +30,9 @@ typedef struct hws_sampler_options {
 
 HWS_API hws_status hws_sampler_open(const hws_context *context, const hws_sampler_options *options,
                                     hws_sampler **out, hws_error *error);
+/* Whether the options are sound and their counters known and available, without taking hold of any. */
+HWS_API hws_status hws_sampler_check(const hws_context *context, const hws_sampler_options *options,
+                                     hws_error *error);
 HWS_API hws_status hws_sampler_start(hws_sampler *sampler, hws_error *error);
 /* Takes the last, partial sample. Drain once more afterwards. */
 HWS_API void hws_sampler_stop(hws_sampler *sampler);

@@ -1,0 +1,75 @@
+#include "record/launch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The settings come as one packet each. One without "=" says go. */
+static _Noreturn void run_child(int channel, char **command, bool output_to_stderr, const sigset_t *mask)
+{
+    static char setting[65536];
+    for (;;) {
+        ssize_t length = recv(channel, setting, sizeof setting - 1, 0);
+        if (length <= 0)
+            _exit(127);
+        setting[length] = '\0';
+        char *value = strchr(setting, '=');
+        if (value == NULL)
+            break;
+        *value++ = '\0';
+        setenv(setting, value, 1);
+    }
+    if (output_to_stderr)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    execvp(command[0], command);
+    int failure = errno;
+    send(channel, &failure, sizeof failure, MSG_NOSIGNAL);
+    _exit(failure == ENOENT ? 127 : 126);
+}
+
+bool launch_prepare(launch *child, char **command, bool output_to_stderr, const sigset_t *mask, problem *why)
+{
+    int ends[2] = {-1, -1};
+    fflush(NULL);
+    pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (pid == 0) {
+        close(ends[0]);
+        run_child(ends[1], command, output_to_stderr, mask);
+    }
+    if (pid < 0) {
+        problem_set(why, PROBLEM_FAILED, "check the limits that `ulimit -a` shows", "cannot start %s: %s",
+                    command[0], strerror(errno));
+        close(ends[0]);
+    }
+    close(ends[1]);
+    *child = (launch){.pid = pid, .channel = ends[0]};
+    return pid > 0;
+}
+
+int launch_release(launch *child, const char *const *environment)
+{
+    for (; *environment != NULL; environment++)
+        send(child->channel, *environment, strlen(*environment), MSG_NOSIGNAL);
+    send(child->channel, "go", 2, MSG_NOSIGNAL);
+    int failure = 0;
+    return recv(child->channel, &failure, sizeof failure, 0) == sizeof failure ? failure : 0;
+}
+
+bool launch_has_exited(const launch *child)
+{
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0;
+}
+
+int launch_reap(launch *child)
+{
+    close(child->channel);
+    int status = 0;
+    waitpid(child->pid, &status, 0);
+    return status;
+}

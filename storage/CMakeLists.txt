@@ -1,2 +1,3 @@
 add_library(hwscope_storage INTERFACE)
+target_include_directories(hwscope_storage INTERFACE include)
 target_link_libraries(hwscope_storage INTERFACE dependency::sqlite)

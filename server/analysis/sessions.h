@@ -3,10 +3,11 @@
 #ifndef ANALYSIS_SESSIONS_H
 #define ANALYSIS_SESSIONS_H
 
-#include "hwscope/sampler.h"
-#include "support/json.h"
+#include <stdio.h>
 
-typedef struct store store;
+#include "hwscope/sampler.h"
+#include "storage/store.h"
+#include "support/json.h"
 
 /* Without `create`, a store that does not exist reads as empty and nothing is made. */
 store *sessions_open(const char *path, bool create, problem *why);
@@ -29,6 +30,10 @@ cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_m
 bool sessions_recording(store *sessions, int64_t *id, problem *why);
 /* Asks another process's recorder to stop, which it does at its next commit. */
 bool sessions_ask_to_stop(store *sessions, int64_t id, problem *why);
+
+/* Takes in a file made by reader_export(), which must be seekable: all of it, or on any failure nothing. A
+ * session that the store has already is a `duplicate`, and `id` is the one it has. */
+bool sessions_import(store *sessions, FILE *file, int64_t *id, bool *duplicate, problem *why);
 
 /* A question about one session. NaN for `from_ms` or `to_ms` is the session's own start or end. */
 typedef struct session_query {

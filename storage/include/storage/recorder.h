@@ -1,0 +1,30 @@
+/* Writes one session. One thread at a time uses a recorder. All that is added waits in memory for the next
+ * commit, which also reports a failure to add it. */
+#ifndef STORAGE_RECORDER_H
+#define STORAGE_RECORDER_H
+
+#include "storage/store.h"
+
+typedef struct store_recorder store_recorder;
+
+/* Takes the session's name ("" for "session ID"), start, interval and `simulated`. `settings` and `device`
+ * are JSON. */
+store_recorder *store_record(store *owner, const store_session *session, const char *settings,
+                             const char *device, store_error *error);
+int64_t store_recorder_id(const store_recorder *self);
+
+/* Streams and series are numbered from 0 in the order they are added. */
+void store_add_stream(store_recorder *self, const store_stream *stream);
+void store_add_series(store_recorder *self, const store_series *series);
+void store_add_event(store_recorder *self, const store_event *event);
+/* `width` never changes within a level of a stream. */
+void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width);
+
+/* Fails when the disk is nearly full. After any failure all that was added is still waiting. */
+bool store_commit(store_recorder *self, const store_progress *progress, bool *stop_asked, store_error *error);
+
+/* Commits the rest and frees the recorder. If this fails the session reads as interrupted. */
+bool store_finish(store_recorder *self, const store_progress *progress, store_state state,
+                  store_error *error);
+
+#endif

@@ -1,0 +1,130 @@
+/* Sessions in one SQLite file; docs/storage.md has the format. Any number of threads and processes may use a
+ * store at once. Times are ns from the session's start unless a comment says otherwise. */
+#ifndef STORAGE_STORE_H
+#define STORAGE_STORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A row is its start and end, then a value for each column. Rows ascend and never overlap. */
+enum { STORE_ROW_START = 0, STORE_ROW_END = 1, STORE_ROW_HEAD = 2 };
+#define STORE_NO_VALUE INT64_MIN
+#define STORE_MAX_TIME (INT64_C(1) << 61)
+
+/* Level 0 of a stream holds its samples. A row of any other level sums up whole rows of the level below. */
+enum { STORE_LEVELS = 6, STORE_MAX_STREAMS = 4096, STORE_MAX_WIDTH = 1 << 18 };
+
+typedef enum store_status {
+    STORE_OK,
+    STORE_NO_SESSION,
+    STORE_CONFLICT, /* The session is recording, or is not. */
+    STORE_BAD_FILE, /* Foreign, damaged or too new. */
+    STORE_DISK,     /* Full, read-only or failing. */
+    STORE_BUSY,
+    STORE_NO_MEMORY
+} store_status;
+
+typedef struct store_error {
+    store_status status;
+    char message[512];
+    const char *hint; /* A literal. */
+} store_error;
+
+typedef enum store_state { STORE_RECORDING, STORE_COMPLETE, STORE_INTERRUPTED } store_state;
+
+typedef struct store_progress {
+    int64_t duration_ns;
+    int64_t samples;
+    int64_t lost_samples;
+    int64_t lost_events;
+} store_progress;
+
+/* No string in the records below is NULL. Those handed to a visitor last until it returns. */
+typedef struct store_session {
+    int64_t id;
+    const char *name;
+    const char *notes;
+    const char *tags; /* A JSON array. */
+    store_state state;
+    const char *started_at; /* ISO 8601, UTC. */
+    int64_t boot_ns;        /* The start on the recording machine's CLOCK_BOOTTIME. */
+    int64_t interval_ns;
+    bool simulated;
+    store_progress progress;
+} store_session;
+
+typedef struct store_stream {
+    const char *source;
+    const char *label;
+    uint32_t width;
+    int64_t period_ns;
+} store_stream;
+
+/* Numbers of streams, columns and series are -1 where there is none. */
+typedef struct store_series {
+    const char *name;
+    const char *kind;
+    const char *role;
+    const char *unit;
+    const char *group;
+    const char *description;
+    const char *formula;
+    double scale;
+    int32_t stream;
+    int32_t column;
+    int32_t enabled;
+    int32_t running;
+    int32_t summary_column; /* The first of its columns in the stream's summary rows. */
+} store_series;
+
+enum { STORE_MARKER = 0 }; /* The one kind of event that has a table of its own. */
+
+typedef struct store_event {
+    int kind;
+    int64_t start_ns;
+    int64_t end_ns;
+    const char *name;
+    const char *detail;
+    const char *source;
+    int32_t thread;
+    int32_t depth;
+} store_event;
+
+/* A series over its whole session, for people who use SQL. NaN is stored as NULL. */
+typedef struct store_total {
+    int32_t series;
+    bool exact; /* The total is `exact_total`. */
+    int64_t exact_total;
+    double total;
+    double mean;
+    double coverage;
+} store_total;
+
+typedef struct store store;
+
+/* Without `create`, a store that does not exist reads as empty and nothing is made. */
+store *store_open(const char *path, bool create, store_error *error);
+void store_close(store *self); /* Accepts NULL. */
+
+const char *store_state_name(store_state state);
+
+/* Newest first, until the visitor returns false. */
+typedef bool (*store_session_visitor)(void *arg, const store_session *session);
+bool store_list(store *self, store_session_visitor visit, void *arg, store_error *error);
+
+/* NULL leaves a field as it is. */
+bool store_edit(store *self, int64_t id, const char *name, const char *notes, const char *tags,
+                store_error *error);
+bool store_add_marker(store *self, int64_t id, int64_t at_ns, const char *text, store_error *error);
+bool store_ask_to_stop(store *self, int64_t id, store_error *error);
+
+/* Gives the space back. Refuses a session that is recording. */
+bool store_delete(store *self, int64_t id, store_error *error);
+
+/* The newest session that is not recording and has no totals yet, or 0. */
+bool store_find_unsettled(store *self, int64_t *id, store_error *error);
+/* Stores its totals, and `interrupted` if its recorder died. */
+bool store_settle(store *self, int64_t id, const store_total *totals, size_t count, store_error *error);
+
+#endif

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* The length of the well-formed sequence at `bytes`, by table 3-7 of the Unicode standard, or 0. */
 static size_t sequence_length(const unsigned char *bytes)
@@ -96,6 +97,17 @@ void json_add_milliseconds(cJSON *parent, const char *key, int64_t ns)
 {
     char digits[TEXT_NUMBER_SIZE];
     add_digits(parent, key, digits, format_milliseconds(digits, ns), (double)ns / 1e6);
+}
+
+void json_add_date(cJSON *parent, const char *key, int64_t unix_ns)
+{
+    time_t seconds = (time_t)(unix_ns / 1000000000);
+    struct tm parts = {0};
+    gmtime_r(&seconds, &parts);
+    char date[48];
+    size_t length = strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", &parts);
+    snprintf(date + length, sizeof date - length, ".%03dZ", (int)(unix_ns / 1000000 % 1000));
+    json_add_text(parent, key, date);
 }
 
 void json_add_flag(cJSON *parent, const char *key, bool value)

@@ -20,6 +20,7 @@ void json_add_optional_text(cJSON *parent, const char *key, const char *value); 
 void json_add_integer(cJSON *parent, const char *key, int64_t value);
 void json_add_number(cJSON *parent, const char *key, double value); /* NaN and infinity are null. */
 void json_add_milliseconds(cJSON *parent, const char *key, int64_t ns);
+void json_add_date(cJSON *parent, const char *key, int64_t unix_ns); /* ISO 8601, UTC. */
 void json_add_flag(cJSON *parent, const char *key, bool value);
 /* Takes ready JSON, such as a long array of numbers, and finishes `ready`. */
 void json_add_raw(cJSON *parent, const char *key, text *ready);

@@ -1,0 +1,232 @@
+// A Chart.js canvas on the shared time axis, with the crosshair, the selection and the markers over it.
+// Line charts, heat maps, lanes and the ruler are all plots.
+import { formatTime } from '../core/format.js';
+import { h } from '../ui/dom.js';
+import { color } from '../ui/theme.js';
+import { clamp, lengthOf, timeTicks } from './axis.js';
+import { Chart } from './chartjs.js';
+import { schedule } from './scheduler.js';
+import { hideTooltip, showTooltip } from './tooltip.js';
+
+/** The same in every plot, so that a time lies at the same place in all. */
+export const AXIS_WIDTH = 64;
+const RIGHT_MARGIN = 8;
+const TICK_SPACING = 110;
+const DRAG_THRESHOLD = 4;
+
+/**
+ * @typedef {import('chart.js').Chart<'line', { x: number, y: number | null }[]>} LineChart
+ * @typedef {{ ctx: CanvasRenderingContext2D, area: import('chart.js').ChartArea, x: (t: number) => number,
+ *   y: (value: number) => number }} Surface
+ *
+ * @typedef {object} PlotOptions
+ * @property {string} label What a screen reader says.
+ * @property {AbortSignal} signal Destroys the plot.
+ * @property {(chart: LineChart, width: number) => void} [prepare] Sets datasets and scale before each redraw.
+ * @property {(surface: Surface) => void} [paint] Draws beneath the datasets.
+ * @property {(t: number, y: number) => import('../ui/dom.js').Child} [describe] The tooltip for a place.
+ * @property {(t: number, y: number) => import('../core/types.js').Range | null | undefined} [rangeAt] What a click selects.
+ * @property {(value: number) => string} [valueLabel] Without it there is no value axis.
+ * @property {boolean} [timeLabels]
+ * @property {boolean} [isRuler] Zooms by the wheel alone, and has no grid.
+ */
+
+export class Plot {
+  #canvas = h('canvas', { role: 'img' });
+  #crosshair = h('div', { class: 'crosshair', hidden: true });
+  #selection = h('div', { class: 'selection', hidden: true });
+  #overlay = h('div', { class: 'overlay' }, this.#selection, this.#crosshair);
+  element = h('div', { class: 'plot' }, this.#canvas, this.#overlay);
+  /** @type {LineChart | undefined} Made when first in view. */
+  chart;
+  #axis;
+  #options;
+  /** @type {{ clientX: number, clientY: number } | null} */
+  #pointer = null;
+
+  /**
+   * @param {import('./axis.js').TimeAxis} axis
+   * @param {PlotOptions} options
+   */
+  constructor(axis, options) {
+    const { signal } = options;
+    this.#axis = axis;
+    this.#options = options;
+    this.#canvas.ariaLabel = options.label;
+    this.#overlay.style.inset = `0 ${RIGHT_MARGIN}px 0 ${AXIS_WIDTH}px`;
+    this.redraw = schedule({ element: this.element, draw: () => this.#draw() }, signal);
+    axis.listen((change) => (change === 'view' || change === 'marks' ? this.redraw() : this.#placeOverlay()), signal);
+    addEventListener('themechange', this.redraw, { signal });
+    signal.addEventListener('abort', () => {
+      this.chart?.destroy();
+      if (this.#pointer) hideTooltip();
+    });
+    this.#listenToPointer();
+  }
+
+  /** The width of the part that shows data, in CSS pixels. */
+  get width() {
+    return Math.max(50, (this.chart?.width ?? this.element.clientWidth) - AXIS_WIDTH - RIGHT_MARGIN);
+  }
+
+  #draw() {
+    const chart = (this.chart ??= this.#createChart());
+    const scales = /** @type {any} */ (chart.config.options).scales;
+    Object.assign(scales.x, { min: this.#axis.view.from, max: this.#axis.view.to });
+    scales.x.ticks.color = scales.y.ticks.color = color('muted');
+    scales.x.grid.color = scales.y.grid.color = color('grid');
+    this.#options.prepare?.(chart, this.width);
+    chart.update('none');
+    this.#placeOverlay();
+    if (this.#pointer) this.#hover(this.#pointer);
+  }
+
+  /** @returns {LineChart} */
+  #createChart() {
+    const { valueLabel, timeLabels = false, isRuler = false } = this.#options;
+    const adopt = (/** @type {{ chart: import('chart.js').Chart }} */ { chart }) =>
+      this.#axis.setView({ from: chart.scales.x.min, to: chart.scales.x.max });
+    let step = 1000;
+    const chart = new Chart(this.#canvas, {
+      type: 'line',
+      data: { datasets: [] },
+      plugins: [{ id: 'paint', beforeDatasetsDraw: (drawn) => this.#paint(drawn) }],
+      options: {
+        events: [],
+        parsing: false,
+        normalized: true,
+        onResize: () => this.redraw?.(),
+        layout: { autoPadding: false, padding: { top: valueLabel ? 8 : 0, bottom: valueLabel && !timeLabels ? 7 : 0 } },
+        elements: { point: { radius: 0 }, line: { borderWidth: 1.5, borderJoinStyle: 'bevel' } },
+        scales: {
+          x: {
+            type: 'linear',
+            border: { display: false },
+            grid: { drawTicks: false, display: !isRuler },
+            ticks: {
+              display: timeLabels,
+              autoSkip: false,
+              maxRotation: 0,
+              align: 'inner',
+              callback: (t) => formatTime(+t, step),
+            },
+            afterBuildTicks: (scale) => {
+              const ticks = timeTicks(this.#axis.view, Math.max(3, this.width / TICK_SPACING));
+              step = ticks.step;
+              scale.ticks = ticks.times.map((value) => ({ value }));
+            },
+            afterFit: (scale) => Object.assign(scale, { paddingLeft: 0, paddingRight: RIGHT_MARGIN }),
+          },
+          y: {
+            border: { display: false },
+            grid: { drawTicks: false, display: Boolean(valueLabel) },
+            ticks: {
+              display: Boolean(valueLabel),
+              autoSkip: false,
+              padding: 6,
+              callback: (value) => valueLabel?.(+value),
+            },
+            afterFit: (scale) => Object.assign(scale, { width: AXIS_WIDTH, paddingTop: 0, paddingBottom: 0 }),
+          },
+        },
+        plugins: {
+          zoom: {
+            pan: { enabled: true, mode: 'x', modifierKey: 'shift', onPan: adopt },
+            zoom: {
+              mode: 'x',
+              wheel: { enabled: true, speed: 0.2, modifierKey: isRuler ? null : 'ctrl' },
+              pinch: { enabled: true },
+              onZoom: adopt,
+            },
+          },
+        },
+      },
+    });
+    return /** @type {LineChart} */ (chart);
+  }
+
+  /** @param {import('chart.js').Chart} chart */
+  #paint({ ctx, chartArea: area, scales, height }) {
+    const x = (/** @type {number} */ t) => area.left + this.#axis.shareOf(t) * area.width;
+    const { markers, throttled } = this.#axis.marks;
+    ctx.save();
+    this.#options.paint?.({ ctx, area, x, y: (value) => scales.y.getPixelForValue(value) });
+    ctx.restore();
+    ctx.save();
+    clipTo(ctx, area);
+    ctx.fillStyle = color('throttled');
+    for (const { from, to } of throttled) ctx.fillRect(x(from), 0, Math.min(x(to), area.right) - x(from), height);
+    ctx.fillStyle = color('marker');
+    ctx.globalAlpha = 0.6;
+    if (!this.#options.isRuler) for (const { t } of markers) ctx.fillRect(Math.round(x(t)), 0, 1, height);
+    ctx.restore();
+  }
+
+  #placeOverlay() {
+    const { cursor, selection } = this.#axis;
+    const percent = (/** @type {number} */ t) => clamp(this.#axis.shareOf(t), -0.01, 1.01) * 100;
+    this.#crosshair.hidden = cursor === null;
+    this.#selection.hidden = selection === null;
+    if (cursor !== null) this.#crosshair.style.transform = `translateX(${percent(cursor)}%)`;
+    if (selection) this.#selection.style.inset = `0 ${100 - percent(selection.to)}% 0 ${percent(selection.from)}%`;
+  }
+
+  /** @param {{ clientX: number, clientY: number }} pointer */
+  #placeOf({ clientX, clientY }) {
+    const { left, top, width } = this.#overlay.getBoundingClientRect();
+    return { t: this.#axis.timeAt(clamp((clientX - left) / width, 0, 1)), y: clientY - top };
+  }
+
+  /** @param {{ clientX: number, clientY: number }} pointer */
+  #hover(pointer) {
+    const { t, y } = this.#placeOf(pointer);
+    this.#pointer = pointer;
+    this.#axis.setCursor(t);
+    showTooltip(pointer, formatTime(t, lengthOf(this.#axis.view) / this.width), this.#options.describe?.(t, y));
+  }
+
+  #listenToPointer() {
+    const { element } = this;
+    /** @type {{ t: number, y: number, clientX: number, moved: boolean } | null} */
+    let drag = null;
+    element.addEventListener('pointerdown', (event) => {
+      const selects = event.isPrimary && event.button === 0 && !event.shiftKey;
+      drag = selects ? { ...this.#placeOf(event), clientX: event.clientX, moved: false } : null;
+      if (drag) this.#canvas.setPointerCapture(event.pointerId);
+    });
+    element.addEventListener('pointermove', (event) => {
+      this.#hover(event);
+      if (!drag || !(drag.moved ||= Math.abs(event.clientX - drag.clientX) > DRAG_THRESHOLD)) return;
+      if (Number.isFinite(this.#axis.followMs)) this.#axis.setView(this.#axis.view);
+      this.#axis.select({ from: drag.t, to: this.#placeOf(event).t });
+    });
+    element.addEventListener('pointerup', () => {
+      if (drag && !drag.moved) this.#axis.select(this.#options.rangeAt?.(drag.t, drag.y) ?? null);
+      drag = null;
+    });
+    element.addEventListener('pointerleave', () => {
+      drag = this.#pointer = null;
+      this.#axis.setCursor(null);
+      hideTooltip();
+    });
+    const onwheel = (/** @type {WheelEvent} */ event) => {
+      const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
+      if (!sideways) return;
+      event.preventDefault();
+      event.stopPropagation();
+      this.#axis.pan((event.deltaX || event.deltaY) / this.width);
+    };
+    element.addEventListener('wheel', onwheel, { capture: true, passive: false });
+  }
+}
+
+/**
+ * Keeps drawing between a plot's left and right edges.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {import('chart.js').ChartArea} area
+ */
+export function clipTo(ctx, area) {
+  ctx.beginPath();
+  ctx.rect(area.left, 0, area.width, ctx.canvas.height);
+  ctx.clip();
+}

@@ -1,0 +1,59 @@
+// Redraws only what is in view, and spreads the work so that no frame takes long.
+
+/** @typedef {{ element: Element, draw: () => void }} Drawable */
+
+const FRAME_BUDGET_MS = 20;
+
+/** @type {Map<Element, Drawable>} */
+const known = new Map();
+/** @type {Set<Drawable>} */
+const inView = new Set();
+/** @type {Set<Drawable>} In the order they became stale, so that none starves. */
+const stale = new Set();
+let frame = 0;
+
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      const drawable = known.get(target);
+      if (drawable) inView[isIntersecting ? 'add' : 'delete'](drawable);
+    }
+    frame ||= requestAnimationFrame(drawStale);
+  },
+  { rootMargin: '100px' },
+);
+
+function drawStale() {
+  const deadline = performance.now() + FRAME_BUDGET_MS;
+  frame = 0;
+  for (const drawable of [...stale].filter((candidate) => inView.has(candidate))) {
+    if (performance.now() > deadline) {
+      frame ||= requestAnimationFrame(drawStale);
+      break;
+    }
+    stale.delete(drawable);
+    drawable.draw();
+  }
+}
+
+/**
+ * @param {Drawable} drawable
+ * @param {AbortSignal} signal
+ * @returns {() => void} Asks for a redraw.
+ */
+export function schedule(drawable, signal) {
+  known.set(drawable.element, drawable);
+  stale.add(drawable);
+  observer.observe(drawable.element);
+  signal.addEventListener('abort', () => {
+    observer.unobserve(drawable.element);
+    known.delete(drawable.element);
+    inView.delete(drawable);
+    stale.delete(drawable);
+  });
+  return () => {
+    if (signal.aborted) return;
+    stale.add(drawable);
+    if (inView.has(drawable)) frame ||= requestAnimationFrame(drawStale);
+  };
+}

@@ -1,0 +1,13 @@
+import { startRouter } from './core/router.js';
+import { keysButton } from './ui/keys.js';
+import { themeButton } from './ui/theme.js';
+
+document.getElementById('tools')?.append(themeButton(), keysButton());
+
+startRouter([
+  { path: /^\/$/, tab: '#/', title: 'Live', load: () => import('./live/page.js') },
+  { path: /^\/sessions$/, tab: '#/sessions', title: 'Sessions', load: () => import('./sessions/page.js') },
+  { path: /^\/sessions\/(\w+)$/, tab: '#/sessions', title: 'Session', load: () => import('./session/page.js') },
+  { path: /^\/compare$/, tab: '#/compare', title: 'Compare', load: () => import('./compare/page.js') },
+  { path: /^\/api$/, tab: '#/api', title: 'API', load: () => import('./api-page/page.js') },
+]);

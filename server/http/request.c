@@ -1,0 +1,89 @@
+#include "http/request.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "http/bounds.h"
+#include "http/sockets.h"
+
+/* Closing on unread bytes resets the connection, and the client may then miss our answer. */
+enum { MAX_DROPPED_BODY_BYTES = 16 << 20 };
+
+const char *request_header(const request *r, const char *name)
+{
+    const char *value = mg_get_header(r->conn, name);
+    return value != NULL ? value : "";
+}
+
+int request_socket(const request *r)
+{
+    const struct mg_request_info *info = mg_get_request_info(r->conn);
+    endpoint remote;
+    return endpoint_parse(&remote, info->remote_addr, info->remote_port)
+               ? socket_find(info->server_port, &remote)
+               : -1;
+}
+
+/* Negative if the client did not say. */
+static long long declared_length(const request *r)
+{
+    return mg_get_request_info(r->conn)->content_length;
+}
+
+static bool awaits_go_ahead(const request *r)
+{
+    return !r->body_started && strcasecmp(request_header(r, "Expect"), "100-continue") == 0;
+}
+
+ssize_t request_read(void *arg, void *bytes, size_t size)
+{
+    request *r = arg;
+    if (awaits_go_ahead(r))
+        mg_printf(r->conn, "HTTP/1.1 100 Continue\r\n\r\n");
+    r->body_started = true;
+    int count = mg_read(r->conn, bytes, size);
+    r->body_read += count > 0 ? count : 0;
+    /* civetweb reports a timeout as the end. */
+    if (count == 0 && r->body_read < declared_length(r))
+        count = -1;
+    r->body_failed = count < 0;
+    r->body_finished = count == 0;
+    return count;
+}
+
+static bool read_small_body(request *r, text *body, problem *why)
+{
+    char piece[4096];
+    ssize_t count = 1;
+    while (declared_length(r) <= HTTP_MAX_JSON_BYTES && body->length <= HTTP_MAX_JSON_BYTES &&
+           (count = request_read(r, piece, sizeof piece)) > 0)
+        text_append(body, piece, (size_t)count);
+    if (count > 0)
+        return refuse(why, PROBLEM_TOO_LARGE, "send less", "the request's body is longer than %d kB",
+                      HTTP_MAX_JSON_BYTES >> 10);
+    if (count < 0)
+        return refuse(why, PROBLEM_INVALID, "send it again", "the request's body was cut short");
+    return !body->failed || refuse_memory(why);
+}
+
+cJSON *request_read_json(request *r, problem *why)
+{
+    text body = {0};
+    cJSON *document = NULL;
+    if (read_small_body(r, &body, why)) {
+        const char *bytes = text_string(&body);
+        bool blank = strspn(bytes, " \t\r\n") == body.length;
+        document = json_parse(blank ? "{}" : bytes, blank ? 2 : body.length, "the request's body", why);
+    }
+    text_finish(&body);
+    return document;
+}
+
+bool request_has_unwanted_body(const request *r)
+{
+    bool chunked = *request_header(r, "Transfer-Encoding") != '\0';
+    if (r->body_finished)
+        return false;
+    return chunked || r->body_failed || declared_length(r) > MAX_DROPPED_BODY_BYTES ||
+           (declared_length(r) > 0 && awaits_go_ahead(r));
+}

@@ -1,0 +1,27 @@
+#include "http/routes.h"
+
+#define SESSION API_ROOT "/sessions/{id}"
+#define TARGET "pid app cgroup"
+#define SAMPLING "series interval_ms per_cpu per_thread " TARGET
+
+const route routes[] = {
+    {"GET", API_ROOT "/device", get_device, TARGET},
+    {"GET", API_ROOT "/counters", get_counters, "names " TARGET},
+    {"GET", API_ROOT "/apps", get_apps, ""},
+    {"GET", API_ROOT "/now", get_now, SAMPLING},
+    {"GET", API_ROOT "/live", get_live, SAMPLING},
+    {"GET", "/metrics", get_metrics, ""},
+
+    {"GET", API_ROOT "/sessions", get_sessions, "search"},
+    {"POST", API_ROOT "/sessions", post_session, "", TAKES_JSON | CREATES},
+    {"GET", SESSION, get_session, ""},
+    {"PATCH", SESSION, patch_session, "", TAKES_JSON},
+    {"DELETE", SESSION, delete_session, ""},
+    {"POST", SESSION "/stop", post_stop, ""},
+    {"POST", SESSION "/markers", post_marker, "", TAKES_JSON | CREATES},
+
+    {"GET", API_ROOT "/openapi.json", get_openapi, ""},
+    {"POST", API_ROOT "/codes", post_code, "", CREATES},
+    {"POST", API_ROOT "/token", post_token, "", TAKES_JSON | OPEN_TO_ALL},
+    {0},
+};

@@ -1,0 +1,70 @@
+/* The routes that list, record and change sessions. */
+#include <math.h>
+
+#include "http/live.h"
+#include "http/routes.h"
+
+cJSON *get_sessions(request *r, problem *why)
+{
+    return sessions_list(r->server->options.sessions, json_text(r->parameters, "search", NULL), why);
+}
+
+cJSON *post_session(request *r, problem *why)
+{
+    return hub_start_recording(r->server->options.sampling, r->body, why);
+}
+
+cJSON *get_session(request *r, problem *why)
+{
+    return sessions_get(r->server->options.sessions, r->session, why);
+}
+
+cJSON *patch_session(request *r, problem *why)
+{
+    cJSON *session = sessions_edit(r->server->options.sessions, r->session, r->body, why);
+    if (session != NULL)
+        live_announce_sessions(r->server);
+    return session;
+}
+
+cJSON *delete_session(request *r, problem *why)
+{
+    if (!sessions_delete(r->server->options.sessions, r->session, why))
+        return NULL;
+    live_announce_sessions(r->server);
+    cJSON *document = cJSON_CreateObject();
+    json_add_integer(document, "deleted", r->session);
+    return document;
+}
+
+cJSON *post_stop(request *r, problem *why)
+{
+    return hub_stop_recording(r->server->options.sampling, r->session, why);
+}
+
+static bool check_marker(const cJSON *body, problem *why)
+{
+    static const char hint[] = "send {\"text\": \"boss fight\"}, and \"t\" in ms for a time other than now";
+    if (!json_check_keys(body, (const char *[]){"text", "t", NULL}, why))
+        return false;
+    if (!cJSON_IsString(json_get(body, "text")))
+        return refuse(why, PROBLEM_INVALID, hint, "a marker needs a text");
+    const cJSON *time = json_get(body, "t");
+    return time == NULL || cJSON_IsNull(time) || isfinite(json_number(time, NULL)) ||
+           refuse(why, PROBLEM_INVALID, hint, "a marker's t must be a number");
+}
+
+cJSON *post_marker(request *r, problem *why)
+{
+    if (!check_marker(r->body, why))
+        return NULL;
+    cJSON *marker = sessions_mark(r->server->options.sessions, r->session, json_text(r->body, "text", ""),
+                                  json_number(r->body, "t"), why);
+    if (marker != NULL) {
+        cJSON *message = cJSON_Duplicate(marker, true);
+        json_add_text(message, "type", "marker");
+        json_add_integer(message, "session", r->session);
+        hub_broadcast(r->server->options.sampling, message);
+    }
+    return marker;
+}

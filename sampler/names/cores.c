@@ -1,5 +1,7 @@
 #include "names/cores.h"
 
+#include <stddef.h>
+
 #include "core/fail.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-file(GLOB server_sources CONFIGURE_DEPENDS analysis/*.c cli/*.c http/*.c record/*.c support/*.c)
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS analysis/*.c cli/*.c http/*.c record/*.c support/*.c)
 add_library(hwscope_server STATIC ${server_sources})
 set_target_properties(hwscope_server PROPERTIES C_STANDARD 11)
 target_include_directories(hwscope_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -10,5 +10,6 @@ include(EmbedWeb OPTIONAL)
 add_executable(hwscope main.c)
 set_target_properties(hwscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(hwscope PRIVATE hwscope_server)
-target_link_options(hwscope PRIVATE -Wl,--gc-sections)
+target_link_options(hwscope PRIVATE -Wl,--gc-sections -Wl,--whole-archive $<TARGET_FILE:hwscope_server> -Wl,--no-whole-archive
+  -Wl,--warn-unresolved-symbols -Wl,-z,lazy)
 hwscope_warnings(hwscope)

@@ -1,4 +1,6 @@
-int main(void)
+#include "cli/commands.h"
+
+int main(int count, char **arguments)
 {
-    return 2;
+    return cli_main(count, arguments);
 }

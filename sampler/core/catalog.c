@@ -178,12 +178,28 @@ void hws_list_counters(const hws_context *context, const hws_target *target, hws
                      &(users_visitor){visit, arg});
 }
 
+/* Sources may share a preset. */
+static const hws_preset *first_called(const char *name)
+{
+    for (const hws_source *const *source = hws_sources; *source != NULL; source++)
+        for (const hws_preset *preset = (*source)->presets; preset != NULL && preset->name != NULL; preset++)
+            if (strcmp(preset->name, name) == 0)
+                return preset;
+    return NULL;
+}
+
 void hws_list_presets(hws_preset_visitor visit, void *arg)
 {
     visit(arg, &overview);
-    for (const hws_source *const *source = hws_sources; *source != NULL; source++)
-        for (const hws_preset *preset = (*source)->presets; preset != NULL && preset->name != NULL; preset++)
-            visit(arg, preset);
+    for (const hws_source *const *source = hws_sources; *source != NULL; source++) {
+        const hws_source *const *first = hws_sources;
+        while ((*first)->presets != (*source)->presets)
+            first++;
+        for (const hws_preset *preset = (*source)->presets;
+             first == source && preset != NULL && preset->name != NULL; preset++)
+            if (first_called(preset->name) == preset)
+                visit(arg, preset);
+    }
 }
 
 typedef struct {

@@ -52,6 +52,7 @@ struct hws_sampler {
     int target_pid; /* These three are atomic. */
     bool target_ended;
     int64_t missed_ticks;
+    unsigned throttled_by; /* Atomic: a bit for each source that sees throttling now. */
 };
 
 /* request.c: works out the part of the selection that falls to the output's source. */

@@ -5,6 +5,11 @@
 #include "cli/command.h"
 #include "record/settings.h"
 
+#define SIMULATE_GPU_OPTION                                                                                  \
+    {                                                                                                        \
+        "simulate-gpu", 0, "KEY", "play a made-up game on a simulated Mali, such as G710"                    \
+    }
+
 /* -e, --interval, --per-cpu, --per-thread and --simulate-gpu. */
 extern const cli_option sampling_options[];
 /* -a, --pid, --app and --cgroup. */

@@ -24,6 +24,11 @@ cJSON *hub_start_recording(hub *h, const cJSON *request, problem *why);
 /* Stops this server's or another process's recording, waits for it to finish, and gives the session. */
 cJSON *hub_stop_recording(hub *h, int64_t id, problem *why);
 
+/* Finishes this server's recording, if there is one. */
+void hub_finish_recording(hub *h);
+/* The half of hub_stop_recording() that needs no hub. */
+cJSON *stop_other_recorder(store *sessions, int64_t id, problem *why);
+
 /* Takes one JSON message for a watcher. It is called with the hub's lock held, so it must only queue. */
 typedef void (*watcher_send)(void *arg, const char *message, size_t length);
 

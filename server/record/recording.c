@@ -68,14 +68,22 @@ bool end_recording(hub *h, const problem *cut_short_by, problem *why)
     return finished;
 }
 
-static cJSON *stop_other_process(hub *h, int64_t id, problem *why)
+void hub_finish_recording(hub *h)
 {
-    if (!sessions_ask_to_stop(h->sessions, id, why))
+    pthread_mutex_lock(&h->lock);
+    if (h->recording != NULL)
+        end_recording(h, NULL, &(problem){0});
+    pthread_mutex_unlock(&h->lock);
+}
+
+cJSON *stop_other_recorder(store *sessions, int64_t id, problem *why)
+{
+    if (!sessions_ask_to_stop(sessions, id, why))
         return NULL;
     for (int waited_ms = 0; waited_ms < STOP_PATIENCE_MS; waited_ms += STOP_POLL_MS) {
         struct timespec pause = timespec_of(STOP_POLL_MS * NS_PER_MS);
         nanosleep(&pause, NULL);
-        cJSON *session = sessions_get(h->sessions, id, why);
+        cJSON *session = sessions_get(sessions, id, why);
         if (strcmp(json_text(session, "state", ""), "recording") != 0)
             return session;
         cJSON_Delete(session);
@@ -92,6 +100,6 @@ cJSON *hub_stop_recording(hub *h, int64_t id, problem *why)
     bool ended = is_ours && end_recording(h, NULL, why);
     pthread_mutex_unlock(&h->lock);
     if (!is_ours)
-        return stop_other_process(h, id, why);
+        return stop_other_recorder(h->sessions, id, why);
     return ended ? sessions_get(h->sessions, id, why) : NULL;
 }

@@ -111,6 +111,8 @@ static bool measure(run *r, problem *why)
 /* The session keeps the command line, cut to fit. */
 static void aim_at_command(settings *wanted, pid_t pid, char **command)
 {
+    if (wanted->target_kind == HWS_TARGET_SYSTEM)
+        return;
     wanted->target_kind = HWS_TARGET_COMMAND;
     wanted->pid = pid;
     size_t size = sizeof wanted->target_name;

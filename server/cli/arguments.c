@@ -1,0 +1,215 @@
+/* From a command line to an invocation, and from an option's text to its value. */
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+enum { MAX_OPTIONS = 48, OPERAND = 1, FIRST_LONG = 256 };
+
+const cli_option *cli_option_at(const cli_command *command, int index)
+{
+    const cli_option *lists[] = {command->options[0], command->options[1], command->options[2],
+                                 common_options};
+    for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
+        for (const cli_option *option = lists[list]; option != NULL && option->name != NULL; option++)
+            if (index-- == 0)
+                return option;
+    return NULL;
+}
+
+static void describe_options(const cli_command *command, struct option *longs, char *letters)
+{
+    /* Operands stay in order, and a missing value is told from an unknown option. */
+    letters = stpcpy(letters, "-:");
+    const cli_option *option;
+    for (int at = 0; at < MAX_OPTIONS && (option = cli_option_at(command, at)) != NULL; at++) {
+        longs[at] = (struct option){option->name, option->value != NULL ? required_argument : no_argument,
+                                    NULL, FIRST_LONG + at};
+        if (option->letter != 0)
+            *letters++ = option->letter;
+        if (option->letter != 0 && option->value != NULL)
+            *letters++ = ':';
+    }
+}
+
+static const cli_option *option_for(const cli_command *command, int code)
+{
+    const cli_option *option;
+    for (int at = 0; (option = cli_option_at(command, at)) != NULL; at++)
+        if (code == FIRST_LONG + at || (code != 0 && code == option->letter))
+            break;
+    return option;
+}
+
+static bool refuse_usage(const invocation *call, const char *suggestion, problem *why)
+{
+    const cli_command *command = call->command;
+    if (command->launches && call->operand_count > 0)
+        snprintf(why->hint, sizeof why->hint, "put -- before a command to run: `hwscope %s -- %.80s`",
+                 command->name, call->operands[0]);
+    else
+        snprintf(why->hint, sizeof why->hint, "%sthe usage is `hwscope %s %s`; add --help for more",
+                 suggestion, command->name, command->usage);
+    return false;
+}
+
+static bool refuse_option(const invocation *call, int code, const char *word, problem *why)
+{
+    const cli_option *known = option_for(call->command, optopt);
+    if (known != NULL) {
+        problem_set(why, PROBLEM_INVALID, NULL, code == ':' ? "--%s needs a value" : "--%s takes no value",
+                    known->name);
+        return refuse_usage(call, "", why);
+    }
+    char name[84] = {'-', (char)optopt};
+    if (optopt == 0)
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    hws_suggestions nearest = {.input = name};
+    for (int at = 0; optopt == 0 && (known = cli_option_at(call->command, at)) != NULL; at++) {
+        char dashed[HWS_NAME_SIZE];
+        snprintf(dashed, sizeof dashed, "--%s", known->name);
+        hws_suggestions_consider(&nearest, dashed);
+    }
+    char suggestion[HWS_TEXT_SIZE];
+    hws_suggestions_text(&nearest, suggestion, sizeof suggestion);
+    problem_set(why, PROBLEM_INVALID, NULL, "%s has no option %s", call->command->name, name);
+    return refuse_usage(call, suggestion, why);
+}
+
+static bool check_operands(const invocation *call, problem *why)
+{
+    const cli_command *command = call->command;
+    if (call->operand_count < command->least_operands)
+        problem_set(why, PROBLEM_INVALID, NULL, "%s needs more arguments", command->name);
+    else if (command->most_operands >= 0 && call->operand_count > command->most_operands)
+        problem_set(why, PROBLEM_INVALID, NULL, "%s did not expect \"%.80s\"", command->name,
+                    call->operands[command->most_operands]);
+    else
+        return true;
+    return refuse_usage(call, "", why);
+}
+
+bool cli_parse(invocation *call, int count, char **arguments, problem *why)
+{
+    struct option longs[MAX_OPTIONS + 1] = {{0}};
+    char letters[2 * MAX_OPTIONS + 3] = "";
+    describe_options(call->command, longs, letters);
+    if ((call->operands = calloc(count + 1, sizeof *call->operands)) == NULL)
+        return refuse_memory(why);
+    for (int code; (code = getopt_long(count, arguments, letters, longs, NULL)) != -1;) {
+        const cli_option *option = option_for(call->command, code);
+        if (code == OPERAND) {
+            call->operands[call->operand_count++] = optarg;
+            continue;
+        }
+        if (option == NULL)
+            return refuse_option(call, code, arguments[optind - 1], why);
+        struct given_option *given = realloc(call->given, (call->given_count + 1) * sizeof *given);
+        if (given == NULL)
+            return refuse_memory(why);
+        call->given = given;
+        given[call->given_count++] = (struct given_option){option, option->value != NULL ? optarg : ""};
+    }
+    if (call->command->launches && optind < count)
+        call->launched = arguments + optind;
+    while (!call->command->launches && optind < count)
+        call->operands[call->operand_count++] = arguments[optind++];
+    call->json = cli_value(call, "json") != NULL;
+    return cli_value(call, "help") != NULL || check_operands(call, why);
+}
+
+const char *cli_value(const invocation *call, const char *name)
+{
+    for (int at = call->given_count; at-- > 0;)
+        if (strcmp(call->given[at].option->name, name) == 0)
+            return call->given[at].value;
+    return NULL;
+}
+
+const char *cli_nth_value(const invocation *call, const char *name, int index)
+{
+    for (int at = 0; at < call->given_count; at++)
+        if (strcmp(call->given[at].option->name, name) == 0 && index-- == 0)
+            return call->given[at].value;
+    return NULL;
+}
+
+bool cli_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *out,
+                 problem *why)
+{
+    const char *value = cli_value(call, name);
+    if (value == NULL)
+        return true;
+    char *end;
+    errno = 0;
+    long long number = strtoll(value, &end, 10);
+    if (end == value || end[strspn(end, " \t\r\n")] != '\0' || errno != 0 || number < least ||
+        number > most) {
+        problem_set(why, PROBLEM_INVALID, NULL, "--%s cannot be \"%.80s\"", name, value);
+        snprintf(why->hint, sizeof why->hint, "give a whole number from %lld to %lld", (long long)least,
+                 (long long)most);
+        return false;
+    }
+    *out = number;
+    return true;
+}
+
+static double nanoseconds_in(const char *unit)
+{
+    static const struct {
+        const char *names;
+        double ns;
+    } units[] = {
+        {" ns ", 1},
+        {" us µs μs usec ", 1e3},
+        {" ms msec ", 1e6},
+        {" s sec secs second seconds ", 1e9},
+        {" m min mins minute minutes ", 60e9},
+        {" h hr hour hours ", 3600e9},
+    };
+    char word[16];
+    char extra;
+    char spaced[20];
+    if (sscanf(unit, "%15s %c", word, &extra) != 1)
+        return NAN;
+    snprintf(spaced, sizeof spaced, " %s ", word);
+    for (size_t at = 0; at < sizeof units / sizeof *units; at++)
+        if (strcasestr(units[at].names, spaced) != NULL)
+            return units[at].ns;
+    return NAN;
+}
+
+bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why)
+{
+    const char *value = cli_value(call, name);
+    if (value == NULL)
+        return true;
+    char *unit;
+    double number = strtod(value, &unit);
+    double ns = unit == value ? NAN : number == 0 && *unit == '\0' ? 0 : number * nanoseconds_in(unit);
+    if (!(ns >= 0 && ns < 0x1p62))
+        return refuse(why, PROBLEM_INVALID, "give a number and its unit, such as 500us, 10ms, 1.5s or 2min",
+                      "--%s cannot be \"%.80s\"", name, value);
+    *out_ns = llround(ns);
+    return true;
+}
+
+const cli_option range_options[] = {
+    {"from", 0, "TIME", "begin this long after the session's start"},
+    {"to", 0, "TIME", "end this long after the session's start"},
+    {NULL},
+};
+
+bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why)
+{
+    int64_t from_ns = -1;
+    int64_t to_ns = -1;
+    bool valid = cli_duration(call, "from", &from_ns, why) && cli_duration(call, "to", &to_ns, why);
+    *from_ms = from_ns < 0 ? NAN : (double)from_ns / 1e6;
+    *to_ms = to_ns < 0 ? NAN : (double)to_ns / 1e6;
+    return valid;
+}

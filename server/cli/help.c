@@ -1,0 +1,42 @@
+/* --help, made from the commands' tables. */
+#include "cli/commands.h"
+#include "cli/table.h"
+
+void print_usage(FILE *file)
+{
+    fputs("hwscope samples Mali GPU, CPU and system counters, stores them and serves charts of them.\n\n"
+          "Usage: hwscope COMMAND [OPTIONS]\n\nCommands:\n",
+          file);
+    table commands = {"ll"};
+    for (const cli_command *const *command = cli_commands; command < cli_commands + 16; command++) {
+        if (*command == NULL)
+            continue;
+        if ((*command)->summary == NULL)
+            continue;
+        table_cell(&commands, "  %s", (*command)->name);
+        table_cell(&commands, "%s", (*command)->summary);
+    }
+    table_print(&commands, file);
+    fputs("\n`hwscope COMMAND --help` tells more, and `hwscope --version` the version.\n"
+          "Exit codes: 0 done, 1 failed or a gate tripped, 2 wrong usage, 3 could not measure.\n",
+          file);
+}
+
+void print_help(const cli_command *command)
+{
+    printf("Usage: hwscope %s %s\n\n", command->name, command->usage);
+    if (command->summary != NULL)
+        printf("%s\n\n", command->summary);
+    if (command->details != NULL)
+        printf("%s\n\n", command->details);
+    puts("Options:");
+    table options = {"ll"};
+    const cli_option *option;
+    for (int at = 0; (option = cli_option_at(command, at)) != NULL; at++) {
+        const char letter[] = {'-', option->letter, ',', '\0'};
+        table_cell(&options, "  %3s --%s %s", option->letter != 0 ? letter : "", option->name,
+                   option->value != NULL ? option->value : "");
+        table_cell(&options, "%s", option->help);
+    }
+    table_print(&options, stdout);
+}

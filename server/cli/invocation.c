@@ -1,0 +1,63 @@
+/* What a running command draws on: the store, the machine and standard output. */
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+
+static bool default_store(char *path, size_t size, problem *why)
+{
+    const char *data = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    if (data != NULL && data[0] == '/')
+        snprintf(path, size, "%s/hwscope/sessions.db", data);
+    else if (access("/system/bin/app_process", F_OK) == 0 || getenv("ANDROID_ROOT") != NULL)
+        snprintf(path, size, "/data/local/tmp/hwscope-data/sessions.db");
+    else if (home != NULL && home[0] == '/')
+        snprintf(path, size, "%s/.local/share/hwscope/sessions.db", home);
+    else
+        return refuse(why, PROBLEM_INVALID, "name one with --db FILE",
+                      "there is no default store, since HOME is not set");
+    return true;
+}
+
+store *cli_store(invocation *call, bool create, problem *why)
+{
+    char standard[PATH_MAX];
+    const char *path = cli_value(call, "db");
+    if (call->sessions == NULL && (path != NULL || default_store(standard, sizeof standard, why)))
+        call->sessions = sessions_open(path != NULL ? path : standard, create, why);
+    return call->sessions;
+}
+
+store *cli_session(invocation *call, const char *id_text, int64_t *id, problem *why)
+{
+    store *sessions = cli_store(call, false, why);
+    return sessions != NULL && sessions_resolve(sessions, id_text, id, why) ? sessions : NULL;
+}
+
+machine *cli_machine(invocation *call, problem *why)
+{
+    machine_options options = {cli_value(call, "sysroot"), cli_value(call, "simulate-gpu"),
+                               cli_value(call, "gpu")};
+    if (call->host == NULL)
+        call->host = machine_open(&options, why);
+    return call->host;
+}
+
+int cli_answer(invocation *call, cJSON *document, void (*print)(const cJSON *document))
+{
+    if (document == NULL)
+        return 0;
+    call->answered = true;
+    if (call->json) {
+        text out = {.sink = text_to_file, .arg = stdout};
+        json_print(&out, document);
+        text_add(&out, "\n");
+        text_finish(&out);
+    } else if (print != NULL) {
+        print(document);
+    }
+    cJSON_Delete(document);
+    return 0;
+}

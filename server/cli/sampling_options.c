@@ -1,0 +1,66 @@
+#include "cli/sampling_options.h"
+
+#include <limits.h>
+
+const cli_option sampling_options[] = {
+    {"counters", 'e', "A,B", "counters, presets and NAME=FORMULA; repeatable (default: overview)"},
+    {"interval", 'I', "TIME", "time between samples, from 100us to 60s (default: 100ms)"},
+    {"per-cpu", 0, NULL, "a series for each CPU too"},
+    {"per-thread", 0, NULL, "a series for each thread too"},
+    SIMULATE_GPU_OPTION,
+    {NULL},
+};
+
+const cli_option target_options[] = {
+    {"all-cpus", 'a', NULL, "the whole system"},
+    {"pid", 'p', "N", "a running process, with all its threads"},
+    {"app", 0, "NAME", "a process by name: waited for, and followed through restarts"},
+    {"cgroup", 0, "PATH", "a cgroup"},
+    {NULL},
+};
+
+static bool read_target(const invocation *call, settings *out, problem *why)
+{
+    int targets = call->launched != NULL;
+    for (const cli_option *option = target_options; option->name != NULL; option++)
+        targets += (cli_value(call, option->name) != NULL) +
+                   (option->value != NULL && cli_nth_value(call, option->name, 1) != NULL);
+    /* As in perf, -a with a command measures the whole system while that runs. */
+    bool is_system = cli_value(call, "all-cpus") != NULL;
+    if (targets - (is_system && call->launched != NULL) > 1)
+        return refuse(why, PROBLEM_INVALID, "give one of -a, --pid, --app, --cgroup and -- CMD",
+                      "there is more than one target");
+    if (cli_value(call, "app") != NULL)
+        return settings_name_target(out, HWS_TARGET_APP, cli_value(call, "app"), why);
+    if (cli_value(call, "cgroup") != NULL)
+        return settings_name_target(out, HWS_TARGET_CGROUP, cli_value(call, "cgroup"), why);
+    int64_t pid = 0;
+    if (!cli_integer(call, "pid", 1, INT_MAX, &pid, why))
+        return false;
+    out->pid = (int)pid;
+    out->target_kind = pid != 0 ? HWS_TARGET_PROCESS : is_system ? HWS_TARGET_SYSTEM : HWS_TARGET_DEFAULT;
+    return true;
+}
+
+bool cli_settings(const invocation *call, settings *out, problem *why)
+{
+    *out = settings_default();
+    out->per_cpu = cli_value(call, "per-cpu") != NULL;
+    out->per_thread = cli_value(call, "per-thread") != NULL;
+    const char *list;
+    for (int at = 0; (list = cli_nth_value(call, "counters", at)) != NULL; at++)
+        if (!settings_add_counters(out, list, why))
+            return false;
+    if (!cli_duration(call, "interval", &out->interval_ns, why) ||
+        !cli_duration(call, "duration", &out->duration_ns, why))
+        return false;
+    if (out->interval_ns < HWS_MIN_INTERVAL_NS || out->interval_ns > HWS_MAX_INTERVAL_NS)
+        return refuse(why, PROBLEM_INVALID, "give an interval from 100us to 60s", "--interval cannot be %s",
+                      cli_value(call, "interval"));
+    if (cli_value(call, "duration") != NULL &&
+        (out->duration_ns < 1000000 || out->duration_ns > MAX_DURATION_S * INT64_C(1000000000)))
+        return refuse(why, PROBLEM_INVALID,
+                      "give a duration from 1ms to a year, or none to record until Ctrl-C",
+                      "--duration cannot be %s", cli_value(call, "duration"));
+    return read_target(call, out, why);
+}

@@ -1,0 +1,90 @@
+/* A sensor is one family of files in /proc or /sys, with a stream of its own. Opening it is also how the
+ * catalog learns what it has: a counter is available if the opened sensor has a column for it. */
+#ifndef HWS_SYSTEM_SENSOR_H
+#define HWS_SYSTEM_SENSOR_H
+
+#include "core/source.h"
+#include "os/files.h"
+
+#define HWS_MS INT64_C(1000000)
+/* Percentages are stored in hundredths. */
+#define HWS_PERCENT_SCALE 0.01
+#define HWS_WHOLE INT64_C(10000)
+
+enum { HWS_PART_SIZE = 48 };
+
+/* One column. `counter` is a literal. */
+typedef struct hws_channel {
+    const char *counter;
+    char part[HWS_PART_SIZE];
+    double scale;
+    int fd;       /* Its own file, or -1. */
+    int64_t kept; /* The sensor's to use, as for the reading before. */
+} hws_channel;
+
+/* An open sensor. */
+typedef struct hws_panel {
+    const hws_request *request;
+    hws_output *output; /* NULL when it is opened only to see what it has. */
+    void *self;         /* The sensor's own state, zeroed. */
+    hws_channel *channels;
+    uint32_t width;
+    int *files; /* All that hws_panel_open_file() gave. */
+    size_t file_count;
+    int system_error; /* Why a file could not be opened; EACCES outranks others. */
+    int64_t period_ns;
+} hws_panel;
+
+typedef struct hws_sensor {
+    const char *name; /* Its row among the device's sources, which goes by its first counter. Or NULL. */
+    const hws_counter *counters; /* Ended by a NULL name. */
+    const char *missing;         /* Why a counter that has no column cannot be had. */
+    const char *remedy;
+    size_t size;
+    int64_t period_ns;   /* 0 follows the interval, down to 100 ms. */
+    int64_t shortest_ns; /* Its files count in steps so coarse that a shorter row would mislead. */
+
+    void (*open)(hws_panel *panel);
+    /* Sets the values that it has; the others stay "not measured". The first call only sets the baseline, and
+     * its interval is empty. */
+    void (*read)(hws_panel *panel, const hws_interval *interval, int64_t *values);
+    /* These two may be NULL. */
+    void (*state_conditions)(hws_panel *panel);
+    void (*close)(hws_panel *panel);
+} hws_sensor;
+
+extern const hws_sensor hws_utilisation_sensor;
+extern const hws_sensor hws_memory_sensor;
+extern const hws_sensor hws_process_sensor;
+extern const hws_sensor hws_threads_sensor;
+extern const hws_sensor hws_clocks_sensor;
+extern const hws_sensor hws_bus_sensor;
+extern const hws_sensor hws_pressure_sensor;
+extern const hws_sensor hws_thermal_sensor;
+extern const hws_sensor hws_power_sensor;
+
+/* Close the panel whether or not this succeeds. */
+hws_status hws_panel_open(hws_panel *panel, const hws_sensor *sensor, hws_error *error);
+void hws_panel_close(hws_panel *panel, const hws_sensor *sensor);
+bool hws_panel_has(const hws_panel *panel, const char *counter);
+
+/* Opens FOLDER/NAME until the panel closes. Negative on failure. */
+int hws_panel_open_file(hws_panel *panel, const char *folder, const char *name);
+/* Adds a column and gives its index. `part`, which may be NULL, is made safe and unique. If memory runs out,
+ * the open fails afterwards. */
+uint32_t hws_panel_add(hws_panel *panel, const char *counter, const char *part, double scale, int fd);
+/* Calls `visit` for each entry of the folder whose name begins with `prefix`, with numbers in order. */
+void hws_panel_visit(hws_panel *panel, const char *folder, const char *prefix,
+                     void (*visit)(hws_panel *panel, const char *path));
+
+/* The number in an open file, or HWS_NOT_MEASURED. */
+int64_t hws_panel_read(const hws_panel *panel, int fd);
+/* How much a running total has grown, which it then keeps. HWS_NOT_MEASURED if either reading is missing or
+ * the total went back. */
+int64_t hws_growth(int64_t *before, int64_t total);
+/* part / whole in hundredths of a percent, or HWS_NOT_MEASURED. */
+int64_t hws_share(int64_t part, int64_t whole);
+/* Whether the text holds one of the words, which end with NULL, in any letter case. */
+bool hws_mentions(const char *text, const char *const *words);
+
+#endif

@@ -17,14 +17,21 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ${is_top_level})
 
 include(CMakeDependentOption)
 option(HWSCOPE_PROGRAM "Build the hwscope program, and not only the library" ${is_top_level})
-cmake_dependent_option(HWSCOPE_TESTS "Build the tests" ON "HWSCOPE_PROGRAM;NOT CMAKE_CROSSCOMPILING" OFF)
+cmake_dependent_option(HWSCOPE_STATIC "Build one static binary, from the dependencies' sources" OFF
+  HWSCOPE_PROGRAM OFF)
+cmake_dependent_option(HWSCOPE_TESTS "Build the tests" ON
+  "HWSCOPE_PROGRAM;NOT CMAKE_CROSSCOMPILING;NOT HWSCOPE_STATIC" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/deploy/cmake")
 include(CompilerOptions)
 
 add_subdirectory(sampler)
 if(HWSCOPE_PROGRAM)
-  include(Dependencies)
+  if(HWSCOPE_STATIC)
+    include(StaticDependencies)
+  else()
+    include(SystemDependencies)
+  endif()
   add_subdirectory(storage)
   add_subdirectory(server)
 endif()

@@ -5,6 +5,7 @@ if(HWSCOPE_SANITIZE)
   add_compile_options(-fsanitize=${HWSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${HWSCOPE_SANITIZE})
 endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-ffunction-sections -fdata-sections)
 

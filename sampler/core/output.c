@@ -88,3 +88,21 @@ void hws_set_target_ended(hws_output *output)
 {
     __atomic_store_n(&output->sampler->target_ended, true, __ATOMIC_RELEASE);
 }
+
+void hws_sampler_command_began(hws_sampler *sampler)
+{
+    __atomic_store_n(&sampler->command_began_ns, sampler->os->now(sampler->os, CLOCK_BOOTTIME),
+                     __ATOMIC_RELEASE);
+}
+
+void hws_sampler_command_ended(hws_sampler *sampler)
+{
+    __atomic_store_n(&sampler->command_ended_ns, sampler->os->now(sampler->os, CLOCK_BOOTTIME),
+                     __ATOMIC_RELEASE);
+}
+
+void hws_command_times(const hws_output *output, int64_t *began_ns, int64_t *ended_ns)
+{
+    *ended_ns = __atomic_load_n(&output->sampler->command_ended_ns, __ATOMIC_ACQUIRE);
+    *began_ns = __atomic_load_n(&output->sampler->command_began_ns, __ATOMIC_ACQUIRE);
+}

@@ -63,6 +63,8 @@ int hws_stop_fd(const hws_output *output);
 
 /* The target's process now: 0 if it has none, as while an app is not running. */
 int hws_target_pid(const hws_output *output);
+/* When a launched command began and ended. Each is 0 until then. */
+void hws_command_times(const hws_output *output, int64_t *began_ns, int64_t *ended_ns);
 /* For the source that follows the target. */
 void hws_set_target_pid(hws_output *output, int pid);
 void hws_set_target_ended(hws_output *output);

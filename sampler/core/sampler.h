@@ -52,6 +52,8 @@ struct hws_sampler {
     int target_pid; /* These three are atomic. */
     bool target_ended;
     int64_t missed_ticks;
+    int64_t command_began_ns; /* So are these two. */
+    int64_t command_ended_ns;
     unsigned throttled_by; /* Atomic: a bit for each source that sees throttling now. */
 };
 

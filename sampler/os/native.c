@@ -117,10 +117,12 @@ static int native_event_fd(const hws_os *os)
 
 static int native_memory_fd(const hws_os *os, size_t size)
 {
-    int fd = (int)syscall(SYS_memfd_create, "hwscope", MFD_CLOEXEC);
+    int fd = (int)syscall(SYS_memfd_create, "hwscope", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (fd < 0)
         return -errno;
-    if (ftruncate(fd, (off_t)size) != 0) {
+    /* Sealed, or the other process could shrink it under our mapping. */
+    if (ftruncate(fd, (off_t)size) != 0 ||
+        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
         int failure = -errno;
         close(fd);
         return failure;

@@ -51,10 +51,37 @@ bool launch_prepare(launch *child, char **command, bool output_to_stderr, const 
     return pid > 0;
 }
 
-int launch_release(launch *child, const char *const *environment)
+static void *wait_for_exit(void *arg)
 {
-    for (; *environment != NULL; environment++)
-        send(child->channel, *environment, strlen(*environment), MSG_NOSIGNAL);
+    launch *child = arg;
+    waitid(P_PID, (id_t)child->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    hws_sampler *sampler = __atomic_exchange_n(&child->sampler, NULL, __ATOMIC_ACQ_REL);
+    if (sampler != NULL)
+        hws_sampler_command_ended(sampler);
+    return NULL;
+}
+
+static void join_waiter(launch *child)
+{
+    if (child->has_waiter)
+        pthread_join(child->waiter, NULL);
+    child->has_waiter = false;
+}
+
+void launch_forget_sampler(launch *child)
+{
+    if (child->has_waiter &&
+        (launch_has_exited(child) || __atomic_exchange_n(&child->sampler, NULL, __ATOMIC_ACQ_REL) == NULL))
+        join_waiter(child);
+}
+
+int launch_release(launch *child, hws_sampler *sampler)
+{
+    for (const char *const *setting = hws_sampler_environment(sampler); *setting != NULL; setting++)
+        send(child->channel, *setting, strlen(*setting), MSG_NOSIGNAL);
+    child->sampler = sampler;
+    child->has_waiter = pthread_create(&child->waiter, NULL, wait_for_exit, child) == 0;
+    hws_sampler_command_began(sampler);
     send(child->channel, "go", 2, MSG_NOSIGNAL);
     int failure = 0;
     return recv(child->channel, &failure, sizeof failure, 0) == sizeof failure ? failure : 0;
@@ -69,6 +96,7 @@ bool launch_has_exited(const launch *child)
 int launch_reap(launch *child)
 {
     close(child->channel);
+    join_waiter(child);
     int status = 0;
     waitpid(child->pid, &status, 0);
     return status;

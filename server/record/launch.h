@@ -2,19 +2,28 @@
 #ifndef RECORD_LAUNCH_H
 #define RECORD_LAUNCH_H
 
+#include <pthread.h>
 #include <signal.h>
 
+#include "hwscope/sampler.h"
 #include "support/problem.h"
 
 typedef struct launch {
     pid_t pid;
     int channel; /* Carries the environment to the child, and exec's errno back. */
+    /* A thread of its own sees the exit, since the caller may be in the middle of a commit then. */
+    pthread_t waiter;
+    bool has_waiter;
+    hws_sampler *sampler; /* Atomic: whoever takes it may use it. */
 } launch;
 
 /* The command gets `mask` as its signal mask. */
 bool launch_prepare(launch *child, char **command, bool output_to_stderr, const sigset_t *mask, problem *why);
-/* Lets it go with these KEY=VALUE settings, ended by NULL. Gives exec's errno, or 0. */
-int launch_release(launch *child, const char *const *environment);
+/* Lets it go with the sampler's environment, and tells that when it begins and ends. Gives exec's errno, or
+ * 0. */
+int launch_release(launch *child, hws_sampler *sampler);
+/* Call before the sampler stops. */
+void launch_forget_sampler(launch *child);
 /* It stays a zombie, whose totals can still be read, until launch_reap(). */
 bool launch_has_exited(const launch *child);
 /* Waits for it, and gives waitpid()'s status. One that was never released exits without running. */

@@ -77,6 +77,7 @@ static void end_command(run *r)
 static bool refuse_command(run *r, int failure, problem *why)
 {
     problem ignored;
+    launch_forget_sampler(&r->child);
     measurement_finish(&r->measuring, NULL, &ignored);
     if (r->measuring.session_id != 0)
         sessions_delete(r->plan->sessions, r->measuring.session_id, &ignored);
@@ -95,10 +96,11 @@ static bool measure(run *r, problem *why)
     machine_keep_off_big_cores(m->host);
     if (!measurement_start(m, why))
         return false;
-    int failure = r->child.pid > 0 ? launch_release(&r->child, hws_sampler_environment(m->sampler)) : 0;
+    int failure = r->child.pid > 0 ? launch_release(&r->child, m->sampler) : 0;
     if (failure != 0)
         return refuse_command(r, failure, why);
     bool pumped = pump_until_over(r, why);
+    launch_forget_sampler(&r->child);
     problem finishing = {0};
     bool finished = measurement_finish(m, pumped ? NULL : why, &finishing);
     if (pumped && !finished)

@@ -91,5 +91,8 @@ HWS_API hws_progress hws_sampler_progress(const hws_sampler *sampler);
 
 /* KEY=VALUE settings, ended by NULL, that an HWS_TARGET_COMMAND must put in its environment before exec. */
 HWS_API const char *const *hws_sampler_environment(const hws_sampler *sampler);
+/* Tell when that command began and ended, for `wall.time`. Any thread may call these at any time. */
+HWS_API void hws_sampler_command_began(hws_sampler *sampler);
+HWS_API void hws_sampler_command_ended(hws_sampler *sampler);
 
 #endif

@@ -54,7 +54,6 @@ export class LineTrack {
     this.element = trackElement(axis, plot, options, {
       legend: this.#legend,
       caption: () => this.#shown.map((line) => ({ text: `— ${line.label}`, color: seriesColor(line.color) })),
-      shown: () => options.traces(axis.view, plot.width).map((trace) => ({ ...trace, ...within(trace, axis.view) })),
     });
     axis.listen((change) => change === 'cursor' && this.#showValues(), options.signal);
   }

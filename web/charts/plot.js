@@ -11,7 +11,7 @@ import { hideTooltip, showTooltip } from './tooltip.js';
 /** The same in every plot, so that a time lies at the same place in all. */
 export const AXIS_WIDTH = 64;
 const RIGHT_MARGIN = 8;
-const TICK_SPACING = 110;
+export const TICK_SPACING = 110;
 const DRAG_THRESHOLD = 4;
 
 /**
@@ -229,4 +229,16 @@ export function clipTo(ctx, area) {
   ctx.beginPath();
   ctx.rect(area.left, 0, area.width, ctx.canvas.height);
   ctx.clip();
+}
+
+/**
+ * Shortens text to about a width.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {string} text
+ * @param {number} width
+ */
+export function fitText(ctx, text, width) {
+  const share = width / ctx.measureText(text).width;
+  const kept = Math.floor(text.length * share) - 1;
+  return share >= 1 ? text : kept > 0 ? `${text.slice(0, kept)}…` : '';
 }

@@ -8,7 +8,7 @@ import { color } from '../ui/theme.js';
 import { formatTime } from '../core/format.js';
 import { lengthOf } from './axis.js';
 import { FONT } from './chartjs.js';
-import { toCsv } from './columns.js';
+import { toCsv, within } from './columns.js';
 import { AXIS_WIDTH } from './plot.js';
 
 /**
@@ -36,11 +36,11 @@ export const seriesColor = (index) => `series-${(index % 8) + 1}`;
  * @param {object} parts
  * @param {HTMLElement} parts.legend
  * @param {() => { text: string, color: string }[]} parts.caption The legend of the PNG.
- * @param {() => Trace[]} parts.shown What the CSV holds.
  */
-export function trackElement(axis, plot, options, { legend, caption, shown }) {
+export function trackElement(axis, plot, options, { legend, caption }) {
   const { title, unit, description, simulated = false, curl, actions } = options;
   const fileName = `${title.replace(/[^\w.@-]+/g, '-')}${simulated ? '-simulated' : ''}`;
+  const shown = () => options.traces(axis.view, plot.width).map((trace) => ({ ...trace, ...within(trace, axis.view) }));
   const heading = { text: simulated ? `${title} (simulated)` : title, color: 'text' };
   const menu = withMenu(
     iconButton('dots', `Menu of ${title}`, () => {}),

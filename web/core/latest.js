@@ -1,0 +1,42 @@
+// Doing work for the newest state only.
+
+/**
+ * Gives a function that runs `work`, one at a time: calls made meanwhile come to one more run.
+ * @param {() => Promise<unknown>} work Must not throw.
+ */
+export function oneAtATime(work) {
+  let [running, again] = [false, false];
+  return async function run() {
+    again = running;
+    if (running) return;
+    running = true;
+    await work();
+    running = false;
+    if (again) run();
+  };
+}
+
+/**
+ * Gives a function that runs `work` once calls to it have paused for `ms`.
+ * @param {() => unknown} work
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ */
+export function onceSettled(work, ms, signal) {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => signal.aborted || work(), ms);
+  };
+}
+
+/**
+ * Runs `work` every `ms` until the signal aborts.
+ * @param {() => unknown} work
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ */
+export function every(work, ms, signal) {
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : work()), ms);
+}

@@ -1,0 +1,47 @@
+// A diagnosis in words and numbers.
+import { formatValue } from '../core/format.js';
+import { h } from '../ui/dom.js';
+import { notice, sentence, withCommands } from '../ui/notices.js';
+
+/** @type {Record<string, string>} */
+const SIGNS = { '>=': '≥', '<=': '≤' };
+
+/** @param {import('../core/types.js').Finding} finding */
+function findingView({ title, evidence, advice, origin }) {
+  const figures = evidence.map(({ label, value, unit, test, threshold }) => {
+    const against = test && h('span', { class: 'muted' }, ` ${SIGNS[test] ?? test} ${formatValue(threshold, unit)}`);
+    return h('li', {}, `${sentence(label)} `, h('b', {}, formatValue(value, unit)), against);
+  });
+  return h(
+    'div',
+    { class: 'finding' },
+    h('h3', {}, title),
+    h('ul', {}, figures),
+    h('p', {}, withCommands(sentence(advice))),
+    origin && h('p', { class: 'notice quiet' }, `Threshold: ${origin}`),
+  );
+}
+
+/** @param {import('../core/types.js').Diagnosis} diagnosis */
+export const verdictView = ({ limit, title }) => h('span', { class: `verdict limit-${limit}` }, title);
+
+/** @param {import('../core/types.js').Diagnosis} diagnosis */
+export function findingsView(diagnosis) {
+  const { findings, per_frame: perFrame, missing } = diagnosis;
+  return h(
+    'div',
+    { class: 'stack' },
+    verdictView(diagnosis),
+    perFrame.length > 0 && figuresView(perFrame),
+    findings.map(findingView),
+    missing.map(({ topic, hint }) => notice({ message: `Not judged: ${topic}`, hint })),
+  );
+}
+
+/** @param {import('../core/types.js').Figure[]} figures */
+export function figuresView(figures) {
+  const entries = figures.map(({ label, value, unit }) =>
+    h('div', {}, h('dt', {}, sentence(label)), h('dd', {}, formatValue(value, unit))),
+  );
+  return h('dl', { class: 'figures' }, entries);
+}

@@ -1,0 +1,110 @@
+// The top of the timeline, which stays in view: the overview, the times with their markers, and the diagnosis.
+import { lengthOf, timeTicks } from '../charts/axis.js';
+import { FONT } from '../charts/chartjs.js';
+import { clipTo, fitText, Plot, TICK_SPACING } from '../charts/plot.js';
+import { formatDuration, formatTime } from '../core/format.js';
+import { h, setText } from '../ui/dom.js';
+import { iconButton } from '../ui/icons.js';
+import { color } from '../ui/theme.js';
+import { overviewStrip } from './overview.js';
+
+/** @typedef {import('../charts/plot.js').Surface} Surface */
+
+const [TIMES_END, MARKERS_END, BAND_END] = [17, 34, 54];
+/** @type {Record<string, string>} */
+const LIMIT_COLORS = { gpu: 'series-2', cpu: 'series-1', frame_cap: 'series-3', none: 'series-7' };
+
+export class Ruler {
+  /** @type {import('../core/types.js').Stretch[]} */
+  #stretches = [];
+  #axis;
+  #plot;
+
+  /**
+   * @param {import('../charts/axis.js').TimeAxis} axis
+   * @param {object} options
+   * @param {Parameters<typeof overviewStrip>[1]} options.overview
+   * @param {HTMLElement} options.status
+   * @param {AbortSignal} options.signal
+   */
+  constructor(axis, { overview, status, signal }) {
+    this.#axis = axis;
+    this.#plot = new Plot(axis, {
+      label: 'Time ruler with markers and diagnosis',
+      signal,
+      isRuler: true,
+      paint: (surface) => this.#paint(surface),
+      describe: (t, y) => (y > MARKERS_END ? this.#stretchAt(t)?.title : this.#markerBefore(t)?.text),
+      rangeAt: (t, y) => (y > MARKERS_END ? this.#stretchAt(t) : y > TIMES_END ? this.#sceneAt(t) : null),
+    });
+    const strip = overviewStrip(axis, overview, signal);
+    this.redraw = strip.redraw;
+    const length = h('span', { class: 'muted' });
+    axis.listen(
+      (change) => change === 'view' && setText(length, `${formatDuration(lengthOf(axis.view))} in view`),
+      signal,
+    );
+    const zoom = h(
+      'div',
+      { class: 'row zoom' },
+      iconButton('plus', 'Zoom in (W)', () => axis.zoom(0.5)),
+      iconButton('minus', 'Zoom out (S)', () => axis.zoom(2)),
+      iconButton('fit', 'Show everything (0)', () => axis.follow(Infinity)),
+      length,
+    );
+    const head = h('div', { class: 'track-head' }, zoom, status);
+    this.element = h('div', { class: 'track ruler' }, head, h('div', {}, strip.element, this.#plot.element));
+  }
+
+  /** @param {import('../core/types.js').Stretch[]} stretches */
+  showDiagnosis(stretches) {
+    this.#stretches = stretches.filter(({ limit }) => Object.hasOwn(LIMIT_COLORS, limit));
+    if (this.#stretches.length > 0) this.#plot.element.style.minHeight = `${BAND_END + 3}px`;
+    this.#plot.redraw();
+  }
+
+  /** @param {number} t */
+  #stretchAt(t) {
+    return this.#stretches.find(({ from, to }) => from <= t && t <= to);
+  }
+
+  /** @param {number} t */
+  #markerBefore(t) {
+    return this.#axis.marks.markers.findLast((marker) => marker.t <= t);
+  }
+
+  /** @param {number} t */
+  #sceneAt(t) {
+    const [first, next] = [this.#markerBefore(t), this.#axis.marks.markers.find((marker) => marker.t > t)];
+    return first && { from: first.t, to: next?.t ?? this.#axis.extent.to };
+  }
+
+  /** @param {Surface} surface */
+  #paint({ ctx, area, x }) {
+    clipTo(ctx, area);
+    Object.assign(ctx, { font: FONT, fillStyle: color('muted') });
+    const { step, times } = timeTicks(this.#axis.view, Math.max(3, area.width / TICK_SPACING));
+    for (const t of times) {
+      ctx.fillRect(Math.round(x(t)), 5, 1, 10);
+      if (x(t) < area.right - 30) ctx.fillText(formatTime(t, step), x(t) + 5, 14);
+    }
+
+    /** @type {(text: string, from: number, to: number, baseline: number) => void} */
+    const write = (text, from, to, baseline) => {
+      const [left, right] = [Math.max(x(from), area.left) + 5, Math.min(x(to), area.right) - 4];
+      if (right - left > 12) ctx.fillText(fitText(ctx, text, right - left), left, baseline);
+    };
+    ctx.fillStyle = color('marker');
+    this.#axis.marks.markers.forEach(({ t, text }, index, all) => {
+      ctx.fillRect(Math.round(x(t)), TIMES_END + 2, 2, MARKERS_END - TIMES_END - 3);
+      write(text, t, all[index + 1]?.t ?? Infinity, MARKERS_END - 4);
+    });
+
+    for (const { from, to, limit, title } of this.#stretches) {
+      Object.assign(ctx, { fillStyle: color(LIMIT_COLORS[limit]), globalAlpha: limit === 'none' ? 0.18 : 0.38 });
+      ctx.fillRect(x(from), MARKERS_END + 2, Math.max(1, x(to) - x(from) - 1), BAND_END - MARKERS_END - 2);
+      Object.assign(ctx, { fillStyle: color('text'), globalAlpha: 1 });
+      write(title, from, to, BAND_END - 5);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+// The points that the charts draw: those that came live, and pieces of a stored session, which are fetched as
+// charts ask for them. So only what is in view is ever fetched, and only as finely as it is drawn.
+import { clamp, lengthOf, roundStep } from '../charts/axis.js';
+import { append, noColumns, overlay, slice, thin } from '../charts/columns.js';
+
+/**
+ * @typedef {import('../core/types.js').Columns} Columns
+ * @typedef {import('../core/types.js').Range} Range
+ * @typedef {Range & { step: number }} Need
+ * @typedef {(names: string[], range: Range, points: number) => Promise<Columns[]>} Fetch In the order of `names`.
+ */
+
+/** Past this many live points, all but the newest are merged, so that memory stays flat. */
+const MOST_LIVE_POINTS = 5000;
+const EXACT_LIVE_POINTS = 3000;
+const MERGED_LIVE_POINTS = 1000;
+const PIECES_KEPT = 4;
+const NAMES_PER_REQUEST = 48;
+const RETRY_MS = 700;
+
+/** @type {(piece: Need, need: Need) => boolean} */
+const serves = (piece, need) => piece.from <= need.from && piece.to >= need.to && piece.step <= need.step * 1.5;
+
+export class Samples {
+  /** @type {Fetch | null} Null while nothing is stored. */
+  fetch = null;
+  /** Where the stored session ends; Infinity while it is being recorded. */
+  end = Infinity;
+  /** Live points are complete from here on, down to `liveStep` ms. */
+  liveFrom = Infinity;
+  liveStep = 0;
+  /** @type {Map<string, Columns>} */
+  #live = new Map();
+  /** @type {Map<string, (Need & { columns: Columns })[]>} The most recently used first. */
+  #pieces = new Map();
+  /** @type {Map<string, Need & { names: Set<string> }>} */
+  #wanted = new Map();
+  #isFetching = false;
+  #onFetched;
+
+  /** @param {(error?: unknown) => void} onFetched Called when it is worth asking again. */
+  constructor(onFetched) {
+    this.#onFetched = onFetched;
+  }
+
+  /** Forgets everything, and whatever is still on its way. */
+  clear() {
+    this.#live = new Map();
+    this.#pieces = new Map();
+    this.#wanted.clear();
+  }
+
+  /**
+   * @param {string} name
+   * @param {Columns} more
+   */
+  addLive(name, more) {
+    let columns = append(this.#live.get(name) ?? noColumns(), more);
+    if (columns.t.length > MOST_LIVE_POINTS) {
+      const old = slice(columns, 0, -EXACT_LIVE_POINTS);
+      const until = old.t[old.t.length - 1];
+      columns = append(thin(old, roundStep((until - old.t[0]) / MERGED_LIVE_POINTS)), columns);
+      this.liveFrom = Math.max(this.liveFrom, until);
+    }
+    this.#live.set(name, columns);
+  }
+
+  /** @param {string} name */
+  live(name) {
+    return this.#live.get(name) ?? noColumns();
+  }
+
+  /**
+   * The best there is for now. Better is fetched if it can be had.
+   * @param {string} name
+   * @param {Range} view
+   * @param {number} points
+   */
+  columns(name, view, points) {
+    const step = lengthOf(view) / points;
+    const need = { from: view.from, to: Math.min(view.to, step < this.liveStep ? this.end : this.liveFrom), step };
+    if (!this.fetch || need.from >= need.to) return this.live(name);
+    const pieces = this.#pieces.get(name) ?? [];
+    const fitting = pieces.findIndex((piece) => serves(piece, need));
+    if (fitting >= 0) pieces.unshift(...pieces.splice(fitting, 1));
+    else this.#want(name, need);
+    const used = fitting >= 0 ? [pieces[0]] : pieces.toSorted((a, b) => b.step - a.step);
+    return used.reduce(
+      (under, piece) => (under.t.length ? overlay(under, piece.columns) : piece.columns),
+      this.live(name),
+    );
+  }
+
+  /**
+   * @param {string} name
+   * @param {Need} need
+   */
+  #want(name, need) {
+    const key = `${need.from} ${need.to} ${need.step}`;
+    if (this.#wanted.size === 0 && !this.#isFetching) queueMicrotask(() => this.#fetchWanted());
+    // What is asked during a fetch is asked again after it, for the view as it is by then.
+    if (this.#isFetching) return;
+    if (!this.#wanted.has(key)) this.#wanted.set(key, { ...need, names: new Set() });
+    this.#wanted.get(key)?.names.add(name);
+  }
+
+  async #fetchWanted() {
+    const requests = [...this.#wanted.values()].flatMap(({ names, ...need }) =>
+      Array.from({ length: Math.ceil(names.size / NAMES_PER_REQUEST) }, (_, index) =>
+        this.#fetchPieces([...names].slice(index * NAMES_PER_REQUEST, (index + 1) * NAMES_PER_REQUEST), need),
+      ),
+    );
+    this.#wanted.clear();
+    this.#isFetching = true;
+    const results = await Promise.allSettled(requests);
+    if (results.some((result) => result.status === 'rejected' || !result.value)) {
+      this.#onFetched(results.find((result) => result.status === 'rejected')?.reason);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    this.#isFetching = false;
+    this.#onFetched();
+  }
+
+  /**
+   * Fetches a margin too, so that a small move needs nothing more.
+   * @param {string[]} names
+   * @param {Need} need
+   * @returns {Promise<boolean>} False if a recording has yet to store that far.
+   */
+  async #fetchPieces(names, need) {
+    const margin = lengthOf(need) / 4;
+    const range = { from: Math.max(0, need.from - margin), to: Math.min(this.end, need.to + margin) };
+    const pieces = this.#pieces;
+    const answers = (await this.fetch?.(names, range, clamp(Math.ceil(lengthOf(range) / need.step), 2, 5000))) ?? [];
+    const stored = Math.max(range.from, ...answers.map(({ t }) => t.at(-1) ?? 0));
+    const to = this.end === Infinity ? stored : range.to;
+    answers.forEach((columns, index) => {
+      const piece = { from: range.from, to, step: need.step, columns: withStart(columns, range.from) };
+      pieces.set(names[index], [piece, ...(pieces.get(names[index]) ?? [])].slice(0, PIECES_KEPT));
+    });
+    return to >= need.to;
+  }
+}
+
+/**
+ * Adds a point for where the first one begins, without which it could not be drawn.
+ * @param {Columns} columns
+ * @param {number} from
+ */
+function withStart(columns, from) {
+  return columns.t.length === 0
+    ? columns
+    : append({ ...slice(columns, 0, 1), t: [Math.min(from, columns.t[0])] }, columns);
+}

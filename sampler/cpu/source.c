@@ -1,0 +1,227 @@
+/* The source of CPU counters: perf events, for any target. */
+#include <stdlib.h>
+
+#include "cpu/listing.h"
+#include "cpu/tasks.h"
+#include "cpu/threads.h"
+#include "cpu/whole_cpus.h"
+#include "os/files.h"
+
+/* How soon a CPU that has come back is noticed, and a new thread or app. */
+#define CPU_POLL_NS INT64_C(100000000)
+#define TASK_POLL_NS INT64_C(50000000)
+
+typedef struct {
+    const hws_request *request;
+    hws_output *output;
+    hws_plan plan;
+    hws_meter meter; /* Either of these two may stay all zero, and then has nothing to read. */
+    hws_meter uncore;
+    hws_threads threads;
+    bool follows_threads;
+    int cgroup_fd;
+    int app_pid;
+} cpu_source;
+
+static bool is_used(const hws_meter *meter)
+{
+    return meter->os != NULL;
+}
+
+static hws_layout layout_for(const cpu_source *self)
+{
+    const hws_cores *cores = &self->plan.access.cores;
+    bool per_cpu = self->request->per_cpu;
+    bool is_cpu_wide = hws_access_is_cpu_wide(&self->plan.access);
+    hws_layout layout = {.on_each_cpu = is_cpu_wide || per_cpu || hws_threads_need_each_cpu(&self->plan),
+                         .shows_cpus = per_cpu};
+    bool pmus_tell_clusters = true;
+    for (unsigned pmu = 0; pmu < cores->pmu_count; pmu++)
+        pmus_tell_clusters &= cores->pmus[pmu].cluster >= 0;
+    layout.shows_clusters = cores->topology.cluster_count > 1 && (layout.on_each_cpu || pmus_tell_clusters);
+    return layout;
+}
+
+static hws_status open_target(cpu_source *self, hws_error *error)
+{
+    const hws_target *target = &self->request->target;
+    hws_meter *meter = &self->meter;
+    hws_place place = {.cpu = -1};
+    switch (self->plan.access.route) {
+    case HWS_TARGET_CGROUP:
+    case HWS_TARGET_SYSTEM:
+        return hws_open_missing_cpus(meter, self->cgroup_fd, error);
+    case HWS_TARGET_DEFAULT:
+        return hws_open_own_processes(meter, error);
+    case HWS_TARGET_PROCESS:
+        return hws_open_process(meter, target->pid, error);
+    case HWS_TARGET_APP:
+        return HWS_OK;
+    case HWS_TARGET_COMMAND:
+        place = (hws_place){.pid = target->pid, .cpu = -1, .inherits = true, .from_exec = true};
+        break;
+    case HWS_TARGET_THREAD:
+        break;
+    }
+    int result = hws_meter_open(meter, place);
+    return result == 0 ? HWS_OK : hws_access_explain(meter->os, result, place.pid, error);
+}
+
+static hws_status open_meter(cpu_source *self, hws_pace *pace, hws_error *error)
+{
+    const hws_request *request = self->request;
+    hws_target_kind route = self->plan.access.route;
+    hws_layout layout = layout_for(self);
+    hws_status status = hws_meter_init(&self->meter, &self->plan, &layout, error);
+    if (status == HWS_OK && route == HWS_TARGET_CGROUP)
+        status = hws_cgroup_open(request->os, request->target.name, &self->cgroup_fd, error);
+    if (status == HWS_OK)
+        status = open_target(self, error);
+    if (status != HWS_OK)
+        return status;
+
+    self->follows_threads = request->per_thread && (route == HWS_TARGET_PROCESS || route == HWS_TARGET_APP ||
+                                                    route == HWS_TARGET_COMMAND);
+    if (self->follows_threads && route == HWS_TARGET_COMMAND)
+        hws_threads_expect_exec(&self->threads, request->target.pid);
+    if (hws_access_is_cpu_wide(&self->plan.access))
+        pace->poll_ns = CPU_POLL_NS;
+    else if (self->follows_threads || route == HWS_TARGET_APP)
+        pace->poll_ns = TASK_POLL_NS;
+    return hws_table_publish(&self->meter.table, self->output, NULL, error);
+}
+
+static hws_status open_uncore(cpu_source *self, hws_error *error)
+{
+    hws_layout layout = {.is_uncore = true, .on_each_cpu = true};
+    hws_status status = hws_meter_init(&self->uncore, &self->plan, &layout, error);
+    if (status == HWS_OK)
+        status = hws_open_uncore(&self->uncore, error);
+    return status == HWS_OK ? hws_table_publish(&self->uncore.table, self->output, NULL, error) : status;
+}
+
+static void tell_what_is_counted(const cpu_source *self)
+{
+    static const char *const routes[] = {
+        [HWS_TARGET_DEFAULT] = "own processes", [HWS_TARGET_SYSTEM] = "system",
+        [HWS_TARGET_PROCESS] = "process",       [HWS_TARGET_COMMAND] = "command",
+        [HWS_TARGET_APP] = "process",           [HWS_TARGET_CGROUP] = "cgroup",
+        [HWS_TARGET_THREAD] = "thread"};
+    const hws_access *access = &self->plan.access;
+    hws_output *output = self->output;
+    hws_add_condition(output, "cpu_route", routes[access->route]);
+    hws_add_condition(output, "cpu_modes", access->user_only ? "user" : "user and kernel");
+    hws_error limits;
+    if (hws_access_limits(access, &limits))
+        hws_add_note(output, limits.cause, limits.remedy);
+    if (is_used(&self->uncore) && access->route != HWS_TARGET_SYSTEM)
+        hws_add_note(output, "A PMU that cores share counts the whole system, whatever the target", NULL);
+    if (self->request->per_thread && !self->follows_threads)
+        hws_add_note(output, "CPU events per thread need a process, an app or a command as the target", NULL);
+}
+
+static hws_status open_cpu(const hws_request *request, hws_output *output, hws_pace *pace, void **out,
+                           hws_error *error)
+{
+    cpu_source *self = *out = calloc(1, sizeof *self);
+    if (self == NULL)
+        return hws_fail_memory(error);
+    self->request = request;
+    self->output = output;
+    self->threads = (hws_threads){.plan = &self->plan, .output = output};
+    self->cgroup_fd = -1;
+    /* A program that counts its own thread needs few descriptors, and may rely on the limit for select(). */
+    if (request->target.kind != HWS_TARGET_THREAD)
+        request->os->raise_descriptor_limit(request->os);
+
+    hws_status status = hws_plan_make(request, output, &self->plan, error);
+    size_t uncore_groups = hws_plan_groups_by(&self->plan, HWS_BY_UNCORE);
+    pace->ticks = true;
+    if (status == HWS_OK && self->plan.group_count > uncore_groups)
+        status = open_meter(self, pace, error);
+    if (status == HWS_OK && uncore_groups > 0)
+        status = open_uncore(self, error);
+    if (status == HWS_OK)
+        tell_what_is_counted(self);
+    return status;
+}
+
+static void follow_app(cpu_source *self)
+{
+    int pid = hws_target_pid(self->output);
+    hws_meter_sweep(&self->meter);
+    if (pid == self->app_pid)
+        return;
+    self->app_pid = pid;
+    hws_meter_release(&self->meter);
+    hws_error why = {0};
+    hws_status status = pid != 0 ? hws_open_process(&self->meter, pid, &why) : HWS_OK;
+    if (status != HWS_OK && status != HWS_ERR_NO_TARGET)
+        hws_add_note(self->output, why.cause, why.remedy);
+}
+
+static void follow_cpus(cpu_source *self)
+{
+    hws_error why = {0};
+    if (hws_open_missing_cpus(&self->meter, self->cgroup_fd, &why) != HWS_OK)
+        hws_add_note(self->output, why.cause, why.remedy);
+}
+
+static hws_status start_cpu(void *arg, int64_t start_ns, hws_error *error)
+{
+    cpu_source *self = arg;
+    hws_target_kind route = self->plan.access.route;
+    self->meter.table.since_ns = self->uncore.table.since_ns = start_ns;
+    if (is_used(&self->meter) && route == HWS_TARGET_APP)
+        follow_app(self);
+    hws_meter_enable(&self->uncore);
+    hws_meter_enable(&self->meter);
+    if (self->follows_threads && route != HWS_TARGET_COMMAND)
+        hws_threads_follow(&self->threads, hws_target_pid(self->output), &(hws_interval){start_ns, start_ns});
+    return HWS_OK;
+}
+
+static void tick_cpu(void *arg, const hws_interval *interval)
+{
+    cpu_source *self = arg;
+    hws_meter_tick(&self->meter, interval);
+    hws_meter_tick(&self->uncore, interval);
+    hws_threads_tick(&self->threads, interval);
+}
+
+static void poll_cpu(void *arg, const hws_interval *interval)
+{
+    cpu_source *self = arg;
+    if (self->follows_threads)
+        hws_threads_follow(&self->threads, hws_target_pid(self->output), interval);
+    if (interval->last)
+        return;
+    if (hws_access_is_cpu_wide(&self->plan.access))
+        follow_cpus(self);
+    else if (self->plan.access.route == HWS_TARGET_APP)
+        follow_app(self);
+    hws_meter_enable(&self->meter);
+}
+
+static void close_cpu(void *arg)
+{
+    cpu_source *self = arg;
+    hws_threads_free(&self->threads);
+    hws_meter_free(&self->uncore);
+    hws_meter_free(&self->meter);
+    hws_close_file(self->request->os, &self->cgroup_fd);
+    hws_plan_free(&self->plan);
+    free(self);
+}
+
+const hws_source hws_cpu_source = {
+    .name = "cpu",
+    .presets = hws_cpu_presets,
+    .list = hws_cpu_list,
+    .describe = hws_cpu_describe,
+    .open = open_cpu,
+    .start = start_cpu,
+    .tick = tick_cpu,
+    .poll = poll_cpu,
+    .close = close_cpu,
+};

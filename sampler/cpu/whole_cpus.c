@@ -1,0 +1,56 @@
+#include "cpu/whole_cpus.h"
+
+#include <errno.h>
+
+#include "core/cgroup.h"
+
+hws_status hws_cgroup_open(const hws_os *os, const char *path, int *fd, hws_error *error)
+{
+    char folder[HWS_PATH_SIZE];
+    hws_status status = hws_find_cgroup(os, path, folder, error);
+    if (status == HWS_OK && (*fd = hws_open_file(os, "%s", folder)) < 0)
+        return hws_fail_system(error, HWS_ERR_DENIED, -*fd, "cannot open %s", folder);
+    return status;
+}
+
+static hws_status explain(const hws_meter *meter, int result, int cgroup_fd, hws_error *error)
+{
+    if (cgroup_fd < 0 || (result != -EBADF && result != -ENOENT))
+        return hws_access_explain(meter->os, result, -1, error);
+    hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "that cgroup's hierarchy has no perf_event controller");
+    hws_set_remedy(error, "name a cgroup of version 2, or one below /sys/fs/cgroup/perf_event");
+    return HWS_ERR_UNSUPPORTED;
+}
+
+hws_status hws_open_missing_cpus(hws_meter *meter, int cgroup_fd, hws_error *error)
+{
+    const hws_topology *topology = &meter->table.plan->access.cores.topology;
+    bool has_site[HWS_MAX_CPUS] = {false};
+    hws_meter_sweep(meter);
+    for (const hws_post *post = meter->posts; post != NULL; post = post->next)
+        if (hws_post_state_of(post) != HWS_POST_VACANT)
+            has_site[post->site.place.cpu] = true;
+    /* Backwards, which leaves the meter's list in order. An offline CPU refuses at once. */
+    for (int cpu = (int)topology->cpu_count - 1; cpu >= 0; cpu--) {
+        if (has_site[cpu] || topology->cluster_of[cpu] < 0)
+            continue;
+        int result =
+            hws_meter_open(meter, (hws_place){.pid = cgroup_fd, .cpu = cpu, .is_cgroup = cgroup_fd >= 0});
+        if (result != 0 && result != -ENODEV)
+            return explain(meter, result, cgroup_fd, error);
+    }
+    return HWS_OK;
+}
+
+hws_status hws_open_uncore(hws_meter *meter, hws_error *error)
+{
+    const hws_plan *plan = meter->table.plan;
+    bool is_used[HWS_MAX_CPUS] = {false};
+    for (size_t at = 0; at < plan->group_count; at++)
+        hws_parse_cpu_list(plan->groups[at].first->cpumask, is_used, HWS_MAX_CPUS);
+    int result = 0;
+    for (int cpu = 0; result == 0 && cpu < HWS_MAX_CPUS; cpu++)
+        if (is_used[cpu])
+            result = hws_meter_open(meter, (hws_place){.pid = -1, .cpu = cpu, .is_uncore = true});
+    return result == 0 ? HWS_OK : hws_access_explain(meter->os, result, -1, error);
+}

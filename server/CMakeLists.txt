@@ -3,9 +3,10 @@ add_library(hwscope_server STATIC ${server_sources})
 set_target_properties(hwscope_server PROPERTIES C_STANDARD 11)
 target_include_directories(hwscope_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hwscope_server PUBLIC HWSCOPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hwscope_server PUBLIC libhwscope hwscope_storage dependency::cjson dependency::civetweb m)
+target_link_libraries(hwscope_server PUBLIC libhwscope hwscope_storage dependency::cjson dependency::civetweb
+  dependency::sqlite m)
 hwscope_warnings(hwscope_server)
-include(EmbedWeb OPTIONAL)
+include(EmbedWeb)
 
 add_executable(hwscope main.c)
 set_target_properties(hwscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -3,6 +3,7 @@
 #   */*_conformance.c   the same, on reference data     web/*.test.mjs      the pages' logic
 #   programs/*.c        a program that tests run        browser/*.test.mjs  the pages in Chromium
 #   bench/*.c           a benchmark                     */tests.cmake       anything else
+#   fuzz/*.c            a libFuzzer target, with its seeds in fuzz/seeds/NAME
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(check IMPORTED_TARGET check)
 if(NOT check_FOUND)
@@ -30,6 +31,11 @@ function(hwscope_test_executable source target_variable)
   hwscope_warnings(${target})
   set(${target_variable} ${target} PARENT_SCOPE)
 endfunction()
+
+include(fuzz/targets.cmake)
+if(HWSCOPE_SANITIZE MATCHES fuzzer)
+  return()
+endif()
 
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c *_conformance.c)
 foreach(source ${suites})

@@ -1,7 +1,8 @@
 set(HWSCOPE_SANITIZE "" CACHE STRING "What to pass to -fsanitize, such as address,undefined")
-option(HWSCOPE_WERROR "Treat warnings as errors" OFF)
+option(HWSCOPE_WERROR "Treat warnings as errors" $ENV{HWSCOPE_WERROR})
 
 if(HWSCOPE_SANITIZE)
+  set(CMAKE_C_FLAGS_DEBUG "-O1 -g1")
   add_compile_options(-fsanitize=${HWSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${HWSCOPE_SANITIZE})
 endif()

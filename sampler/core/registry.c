@@ -5,7 +5,9 @@ extern const hws_source hws_target_source;
 extern const hws_source hws_cpu_source;
 extern const hws_source hws_gpu_source;
 extern const hws_source hws_system_source;
-extern const hws_source hws_android_source;
+extern const hws_source hws_android_frames_source;
+extern const hws_source hws_android_device_source;
+extern const hws_source hws_android_cpu_source;
 extern const hws_source hws_annotate_source;
 
 /* clang-format off */
@@ -23,7 +25,9 @@ const hws_source *const hws_sources[] = {
     &hws_system_source,
 #endif
 #ifdef HWS_WITH_ANDROID
-    &hws_android_source,
+    &hws_android_frames_source,
+    &hws_android_device_source,
+    &hws_android_cpu_source,
 #endif
 #ifdef HWS_WITH_ANNOTATE
     &hws_annotate_source,

@@ -61,6 +61,11 @@ int hws_native_spawn(const hws_os *os, const char *const *argv, hws_child *child
     return 0;
 }
 
+int hws_native_interrupt(const hws_os *os, const hws_child *child)
+{
+    return kill(child->pid, SIGINT) == 0 ? 0 : -errno;
+}
+
 int hws_native_reap(const hws_os *os, hws_child *child, int64_t grace_ns)
 {
     if (child->input >= 0)

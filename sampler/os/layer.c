@@ -31,6 +31,7 @@ FORWARD(int, perf_event_open,
         inner, attr, pid, cpu, group_fd, flags)
 FORWARD(long, raise_descriptor_limit, (const hws_os *os), inner)
 FORWARD(int, spawn, (const hws_os *os, const char *const *argv, hws_child *child), inner, argv, child)
+FORWARD(int, interrupt, (const hws_os *os, const hws_child *child), inner, child)
 FORWARD(int, reap, (const hws_os *os, hws_child *child, int64_t grace_ns), inner, child, grace_ns)
 FORWARD(int64_t, now, (const hws_os *os, int clock), inner, clock)
 FORWARD(int, user_id, (const hws_os *os), inner)
@@ -56,6 +57,7 @@ hws_os hws_os_layer(const hws_os *inner)
         .perf_event_open = forward_perf_event_open,
         .raise_descriptor_limit = forward_raise_descriptor_limit,
         .spawn = forward_spawn,
+        .interrupt = forward_interrupt,
         .reap = forward_reap,
         .now = forward_now,
         .user_id = forward_user_id,

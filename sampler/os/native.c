@@ -179,6 +179,7 @@ hws_os hws_os_native(void)
         .perf_event_open = native_perf_event_open,
         .raise_descriptor_limit = native_raise_descriptor_limit,
         .spawn = hws_native_spawn,
+        .interrupt = hws_native_interrupt,
         .reap = hws_native_reap,
         .now = native_now,
         .user_id = native_user_id,

@@ -29,7 +29,7 @@ static _Noreturn void run_child(int channel, char **command, bool output_to_stde
     execvp(command[0], command);
     int failure = errno;
     send(channel, &failure, sizeof failure, MSG_NOSIGNAL);
-    _exit(failure == ENOENT ? 127 : 126);
+    _exit(127);
 }
 
 bool launch_prepare(launch *child, char **command, bool output_to_stderr, const sigset_t *mask, problem *why)
@@ -87,17 +87,19 @@ int launch_release(launch *child, hws_sampler *sampler)
     return recv(child->channel, &failure, sizeof failure, 0) == sizeof failure ? failure : 0;
 }
 
-bool launch_has_exited(const launch *child)
+bool launch_has_exited(launch *child)
 {
     siginfo_t ended = {0};
-    return waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0;
+    if (waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0)
+        return false;
+    child->signal = ended.si_code != CLD_EXITED ? ended.si_status : 0;
+    child->exit_code = child->signal != 0 ? 128 + child->signal : ended.si_status;
+    return true;
 }
 
-int launch_reap(launch *child)
+void launch_reap(launch *child)
 {
     close(child->channel);
     join_waiter(child);
-    int status = 0;
-    waitpid(child->pid, &status, 0);
-    return status;
+    waitpid(child->pid, NULL, 0);
 }

@@ -10,6 +10,8 @@
 
 typedef struct launch {
     pid_t pid;
+    int exit_code; /* As a shell gives it. */
+    int signal;
     int channel; /* Carries the environment to the child, and exec's errno back. */
     /* A thread of its own sees the exit, since the caller may be in the middle of a commit then. */
     pthread_t waiter;
@@ -24,9 +26,10 @@ bool launch_prepare(launch *child, char **command, bool output_to_stderr, const 
 int launch_release(launch *child, hws_sampler *sampler);
 /* Call before the sampler stops. */
 void launch_forget_sampler(launch *child);
-/* It stays a zombie, whose totals can still be read, until launch_reap(). */
-bool launch_has_exited(const launch *child);
-/* Waits for it, and gives waitpid()'s status. One that was never released exits without running. */
-int launch_reap(launch *child);
+/* Once it has, this sets `exit_code` and `signal`. It stays a zombie, whose totals can be read, until reaped.
+ */
+bool launch_has_exited(launch *child);
+/* Waits for it. One that was never released exits without running. */
+void launch_reap(launch *child);
 
 #endif

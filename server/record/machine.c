@@ -92,7 +92,7 @@ static cJSON *fact_value(const hws_fact *fact)
     return value;
 }
 
-/* The first source to state a fact has the say. */
+/* The first source to know a fact has the say. */
 static void add_fact(void *root, const hws_fact *fact)
 {
     cJSON *node = root;
@@ -103,6 +103,10 @@ static void add_fact(void *root, const hws_fact *fact)
         rest += length + (rest[length] == '/');
         bool in_list = cJSON_IsArray(node);
         cJSON *child = in_list ? cJSON_GetArrayItem(node, (int)strtol(key, NULL, 10)) : json_get(node, key);
+        if (!in_list && cJSON_IsNull(child)) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(node, child));
+            child = NULL;
+        }
         if (child == NULL) {
             bool holds_list = isdigit((unsigned char)*rest);
             child = *rest == '\0' ? fact_value(fact)

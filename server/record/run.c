@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 #include "record/launch.h"
 #include "record/measurement.h"
@@ -59,19 +58,34 @@ static bool pump_until_over(run *r, problem *why)
 /* A command that outlasts its measurement is ended, which is no failure of its own. */
 static void end_command(run *r)
 {
-    bool outlasts = !launch_has_exited(&r->child);
-    if (outlasts) {
+    if (!launch_has_exited(&r->child)) {
         kill(r->child.pid, SIGTERM);
         int64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + EXIT_GRACE_NS;
         while (wait_until(r, deadline_ns))
             continue;
         kill(r->child.pid, SIGKILL);
     }
-    int status = launch_reap(&r->child);
-    if (outlasts || r->result->interrupted)
+    launch_reap(&r->child);
+}
+
+/* The session says so too, so that nobody takes it for a good run. */
+static void report_failure(run *r)
+{
+    if (r->child.pid <= 0 || r->result->interrupted || !launch_has_exited(&r->child) ||
+        r->child.exit_code == 0)
         return;
-    r->result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    r->result->exit_code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    r->result->exit_code = r->child.exit_code;
+    r->result->signal = r->child.signal;
+    if (r->measuring.writer == NULL)
+        return;
+    char code[16];
+    char note[64];
+    snprintf(code, sizeof code, "%d", r->child.exit_code);
+    snprintf(note, sizeof note, "The command failed with exit code %s", code);
+    int64_t now = clock_ns(CLOCK_BOOTTIME);
+    hws_sink sink = session_writer_sink(r->measuring.writer);
+    sink.event(sink.self, &(hws_event){HWS_EVENT_CONDITION, now, now, "exit_code", code, ""});
+    sink.event(sink.self, &(hws_event){HWS_EVENT_NOTE, now, now, note, "", ""});
 }
 
 static bool refuse_command(run *r, int failure, problem *why)
@@ -81,8 +95,7 @@ static bool refuse_command(run *r, int failure, problem *why)
     measurement_finish(&r->measuring, NULL, &ignored);
     if (r->measuring.session_id != 0)
         sessions_delete(r->plan->sessions, r->measuring.session_id, &ignored);
-    r->result->exit_code = WEXITSTATUS(launch_reap(&r->child));
-    r->child.pid = 0;
+    r->result->exit_code = failure == ENOENT ? 127 : 126;
     return refuse(why, PROBLEM_FAILED,
                   failure == ENOENT
                       ? "check its spelling and PATH; one in this folder needs ./ before its name"
@@ -101,6 +114,7 @@ static bool measure(run *r, problem *why)
         return refuse_command(r, failure, why);
     bool pumped = pump_until_over(r, why);
     launch_forget_sampler(&r->child);
+    report_failure(r);
     problem finishing = {0};
     bool finished = measurement_finish(m, pumped ? NULL : why, &finishing);
     if (pumped && !finished)

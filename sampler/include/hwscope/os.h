@@ -46,6 +46,7 @@ struct hws_os {
     long (*raise_descriptor_limit)(const hws_os *os); /* Returns the new limit. */
     /* Finds argv[0] on PATH and runs it with no shell. -ENOENT when there is no such program. */
     int (*spawn)(const hws_os *os, const char *const *argv, hws_child *child);
+    int (*interrupt)(const hws_os *os, const hws_child *child); /* Sends it SIGINT. */
     /* Closes the pipes, waits up to grace_ns, then kills. Returns the exit code, or 128 + the signal. */
     int (*reap)(const hws_os *os, hws_child *child, int64_t grace_ns);
     int64_t (*now)(const hws_os *os, int clock); /* Nanoseconds on a CLOCK_* clock. */

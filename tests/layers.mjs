@@ -1,0 +1,60 @@
+// Fails on an include or import that goes against the directions in docs/architecture.md.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const sampler = ['hwscope/', 'core/', 'os/'];
+const server = ['hwscope/', 'support/'];
+
+/** The first folder that a file is in decides what it may include. */
+const allowed = {
+  'sampler/include/': ['hwscope/'],
+  'sampler/examples/': ['hwscope/'],
+  'sampler/os/': ['hwscope/', 'os/'],
+  'sampler/core/': [...sampler, 'names/'],
+  'sampler/sim/': [...sampler, 'sim/', 'gpu/'],
+  'sampler/opencl/': [...sampler, 'opencl/', 'annotate/'],
+  ...Object.fromEntries(
+    ['names', 'cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [
+      `sampler/${source}/`,
+      [...sampler, 'names/', `${source}/`],
+    ]),
+  ),
+  'storage/': ['storage/'],
+  'server/support/': server,
+  'server/analysis/': [...server, 'storage/', 'analysis/'],
+  'server/record/': [...server, 'storage/', 'analysis/', 'record/'],
+  'server/http/': [...server, 'analysis/', 'record/', 'http/'],
+  'server/cli/': [...server, 'analysis/', 'record/', 'cli/', 'http/server.h'],
+  'server/main.c': ['cli/'],
+};
+
+/** Only os/ talks to the kernel, but for code that runs inside another program. */
+const systemCall = /(?<![\w>.])(?:open|openat|ioctl|mmap|syscall|fopen|opendir|pread|poll|fork|exit|printf|fprintf)\((?!\))/;
+const ownsSystemCalls = /^sampler\/(os|examples|opencl|include)\/|^sampler\/annotate\/client/;
+
+const files = execFileSync('git', ['ls-files', 'sampler', 'storage', 'server', 'web'], { encoding: 'utf8' }).split('\n');
+const tracked = new Set(files);
+const faults = [];
+
+for (const file of files.filter((name) => /\.[ch]$/.test(name))) {
+  const code = readFileSync(file, 'utf8').replace(/\/\*[^]*?\*\//g, '');
+  const prefixes = Object.entries(allowed).find(([folder]) => file.startsWith(folder))?.[1] ?? [];
+  for (const [, header] of code.matchAll(/^#include "([^"]+)"/gm)) {
+    const isNeighbour = !header.includes('/') || (!header.includes('..') && tracked.has(join(dirname(file), header)));
+    if (header.includes('..') || !(isNeighbour || prefixes.some((prefix) => header.startsWith(prefix))))
+      faults.push(`${file} includes ${header}`);
+  }
+  if (!file.startsWith('storage/') && !file.includes('/export/') && code.includes('<sqlite3.h>'))
+    faults.push(`${file} uses SQLite`);
+  if (!file.startsWith('server/http/') && code.includes('<civetweb.h>')) faults.push(`${file} uses civetweb`);
+  const call = code.replace(/"(?:[^"\\\n]|\\.)*"/g, '').match(systemCall);
+  if (call && file.startsWith('sampler/') && !ownsSystemCalls.test(file)) faults.push(`${file} calls ${call[0]})`);
+}
+
+for (const file of files.filter((name) => /^web\/.*\.js$/.test(name)))
+  for (const [, path] of readFileSync(file, 'utf8').matchAll(/^import [^']*'([^']+)'/gm))
+    if (!path.startsWith('.') || !join(dirname(file), path).startsWith('web/')) faults.push(`${file} imports ${path}`);
+
+for (const fault of faults) console.error(fault);
+process.exitCode = faults.length > 0 ? 1 : 0;

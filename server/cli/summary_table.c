@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/table.h"
+#include "support/quantity.h"
 
 const char *duration_text(double ms, char buffer[32])
 {
@@ -45,25 +46,32 @@ static void add_name(table *rows, const cJSON *series)
     table_cell(rows, *label != '\0' ? "%s (%s)" : "%s", name, label);
 }
 
+static void add_total(table *rows, const cJSON *series, const char *unit)
+{
+    double total = json_number(series, "total");
+    if (*unit == '\0' && total == floor(total) && fabs(total) < 0x1p63)
+        table_cell(rows, "%lld", (long long)json_integer(series, "total", 0));
+    else
+        table_cell(rows, "%s", quantity(total, unit).text);
+}
+
 static void print_series(const cJSON *all)
 {
-    table rows = {"lrrrrrll"};
-    table_heading(&rows, "series|total|mean|min|p95|max|unit|");
+    table rows = {"lrrrrrl"};
+    table_heading(&rows, "series|total|mean|min|p95|max|");
     const cJSON *series;
     cJSON_ArrayForEach (series, all) {
         bool is_count = strcmp(json_text(series, "kind", ""), "count") == 0;
-        double total = json_number(series, "total");
+        char unit[64];
+        snprintf(unit, sizeof unit, "%s%s", json_text(series, "unit", ""), is_count ? "/s" : "");
         add_name(&rows, series);
-        if (!is_count)
-            table_cell(&rows, "%s", "");
-        else if (total == floor(total) && fabs(total) < 0x1p63)
-            table_cell(&rows, "%lld", (long long)json_integer(series, "total", 0));
+        if (is_count)
+            add_total(&rows, series, json_text(series, "unit", ""));
         else
-            table_quantity(&rows, total);
+            table_cell(&rows, "%s", "");
         for (const char *const *key = (const char *[]){"mean", "min", "p95", "max", NULL}; *key != NULL;
              key++)
-            table_quantity(&rows, json_number(series, *key));
-        table_cell(&rows, "%s%s", json_text(series, "unit", ""), is_count ? "/s" : "");
+            table_cell(&rows, "%s", quantity(json_number(series, *key), unit).text);
         double coverage = json_number(series, "coverage");
         if (json_text(series, "reason", NULL) != NULL || !(coverage < 0.9995))
             table_cell(&rows, "%s", json_text(series, "reason", ""));

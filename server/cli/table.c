@@ -1,9 +1,10 @@
 #include "cli/table.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "support/quantity.h"
 
 enum { MAX_COLUMNS = 16 };
 
@@ -54,14 +55,7 @@ void table_heading(table *out, const char *titles)
 
 void table_quantity(table *out, double value)
 {
-    static const char *const prefixes[] = {"", " k", " M", " G", " T", " P", " E"};
-    size_t step = 0;
-    for (; isfinite(value) && fabs(value) >= (step == 0 ? 9999.5 : 999.95) && step < 6; step++)
-        value /= 1000;
-    if (isfinite(value))
-        table_cell(out, "%.4g%s", value, prefixes[step]);
-    else
-        table_cell(out, "-");
+    table_cell(out, "%s", quantity(value, "").text);
 }
 
 static size_t width_of(const char *cell)

@@ -1,0 +1,103 @@
+#include "gpu/reader.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "os/files.h"
+
+long hws_gpu_reader_map(hws_gpu_reader *reader, size_t size)
+{
+    void *address;
+    int result = reader->os->mmap(reader->os, size, PROT_READ, MAP_PRIVATE, reader->fd, 0, &address);
+    if (result >= 0) {
+        reader->mapping = address;
+        reader->mapping_size = size;
+    }
+    return result;
+}
+
+void hws_gpu_reader_release(hws_gpu_reader *reader)
+{
+    if (reader->mapping != NULL)
+        reader->os->munmap(reader->os, (void *)reader->mapping, reader->mapping_size);
+    reader->mapping = NULL;
+    hws_close_file(reader->os, &reader->fd);
+}
+
+long hws_gpu_reader_poll(const hws_gpu_reader *reader)
+{
+    struct pollfd watched = {.fd = reader->fd, .events = POLLIN};
+    int result = reader->os->poll(reader->os, &watched, 1, 0);
+    if (result <= 0)
+        return result;
+    return (watched.revents & (POLLHUP | POLLERR | POLLNVAL)) != 0 ? -ENODEV : 1;
+}
+
+long hws_gpu_reader_call(const hws_gpu_reader *reader, uint32_t request, void *argument)
+{
+    return reader->os->ioctl(reader->os, reader->fd, request, (uintptr_t)argument);
+}
+
+static hws_status try_backend(hws_gpu_reader *reader, const hws_gpu_backend *backend, hws_error *error)
+{
+    reader->backend = backend;
+    hws_status status = backend->open(reader, error);
+    if (status != HWS_OK)
+        hws_gpu_reader_release(reader);
+    return status;
+}
+
+/* Vendors backport, so the version only tells which interface to try first. */
+static hws_status open_kbase(hws_gpu_reader *reader, hws_error *error)
+{
+    const hws_gpu *gpu = reader->gpu;
+    if ((reader->device_fd = hws_kbase_open(reader->os, reader->gpu, error)) < 0)
+        return error->status;
+    /* vinstr cuts blocks to 64 counters, and kinstr_prfcnt was a draft before 11.34. */
+    if (gpu->product->counters_per_block > 64)
+        return try_backend(reader, &hws_kinstr_backend, error);
+    if (!hws_kbase_is_from(gpu->version, 34, 10))
+        return try_backend(reader, &hws_vinstr_backend, error);
+    bool has_vinstr = !hws_kbase_is_from(gpu->version, 40, 21);
+    if (try_backend(reader, has_vinstr ? &hws_vinstr_backend : &hws_kinstr_backend, error) == HWS_OK)
+        return HWS_OK;
+    hws_error second = {0};
+    if (try_backend(reader, has_vinstr ? &hws_kinstr_backend : &hws_vinstr_backend, &second) == HWS_OK)
+        return HWS_OK;
+    if (second.status == HWS_ERR_DENIED)
+        *error = second;
+    return error->status;
+}
+
+hws_status hws_gpu_reader_open(hws_gpu_reader *reader, hws_error *error)
+{
+    *reader = (hws_gpu_reader){.os = reader->os,
+                               .gpu = reader->gpu,
+                               .decoder = reader->decoder,
+                               .period_ns = reader->period_ns,
+                               .device_fd = -1,
+                               .fd = -1};
+    hws_error why = {0};
+    hws_status status = reader->gpu->version.api == HWS_API_PANFROST
+                            ? try_backend(reader, &hws_panfrost_backend, &why)
+                            : open_kbase(reader, &why);
+    if (status == HWS_OK)
+        return HWS_OK;
+    hws_gpu_reader_close(reader);
+    if (error != NULL)
+        *error = why;
+    return status;
+}
+
+void hws_gpu_reader_close(hws_gpu_reader *reader)
+{
+    if (reader->backend == NULL)
+        return;
+    hws_gpu_reader_release(reader);
+    hws_close_file(reader->os, &reader->device_fd);
+    free(reader->dump);
+    reader->dump = NULL;
+    reader->backend = NULL;
+}

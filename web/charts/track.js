@@ -42,18 +42,15 @@ export function trackElement(axis, plot, options, { legend, caption }) {
   const fileName = `${title.replace(/[^\w.@-]+/g, '-')}${simulated ? '-simulated' : ''}`;
   const shown = () => options.traces(axis.view, plot.width).map((trace) => ({ ...trace, ...within(trace, axis.view) }));
   const heading = { text: simulated ? `${title} (simulated)` : title, color: 'text' };
-  const menu = withMenu(
-    iconButton('dots', `Menu of ${title}`, () => {}),
-    () => [
-      {
-        label: 'Save as PNG',
-        run: async () => save(await picture(axis, plot, [heading, ...caption()]), `${fileName}.png`),
-      },
-      { label: 'Save as CSV', run: () => save(new Blob([toCsv(shown(), unit, simulated)]), `${fileName}.csv`) },
-      ...(curl ? [{ label: 'Copy as curl', run: () => copy(curl()) }] : []),
-      ...(actions?.() ?? []),
-    ],
-  );
+  const menu = withMenu(iconButton('dots', `Menu of ${title}`), () => [
+    {
+      label: 'Save as PNG',
+      run: async () => save(await picture(axis, plot, [heading, ...caption()]), `${fileName}.png`),
+    },
+    { label: 'Save as CSV', run: () => save(new Blob([toCsv(shown(), unit, simulated)]), `${fileName}.csv`) },
+    ...(curl ? [{ label: 'Copy as curl', run: () => copy(curl()) }] : []),
+    ...(actions?.() ?? []),
+  ]);
   const head = h('div', { class: 'track-title' }, h('h3', { title: description }, title), menu);
   return h('div', { class: 'track' }, h('div', { class: 'track-head' }, head, legend), plot.element);
 }

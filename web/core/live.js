@@ -51,9 +51,14 @@ export function connectLive({ settings, onMessage, onConnection, signal }) {
   connect();
   signal.addEventListener('abort', close);
   return {
-    /** Tells the server that the settings have changed. */
-    watch() {
-      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: 'watch', ...settings() }));
+    /**
+     * Asks for other settings.
+     * @param {import('./types.js').Settings} wanted
+     * @returns {boolean} False while there is no connection.
+     */
+    watch(wanted) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: 'watch', ...wanted }));
+      return socket.readyState === WebSocket.OPEN;
     },
   };
 }

@@ -33,7 +33,7 @@ export const fetchSummary = (id, range, signal, series) =>
 /**
  * @param {number} id
  * @param {AbortSignal} signal
- * @returns {import('../timeline/samples.js').Fetch}
+ * @returns {(series: string[], range: Range, points: number) => Promise<(import('./types.js').Columns & { name: string })[]>}
  */
 export const samplesFetcher = (id, signal) => async (series, range, points) =>
   (await get(`/sessions/${id}/samples`, { series, ...rangeQuery(range), points }, signal)).series;

@@ -5,7 +5,7 @@
  * @typedef {{ t: number[], value: (number | null)[], min: (number | null)[], max: (number | null)[] }} Columns
  *   Each point covers the time from the point before to its own `t`.
  * @typedef {{ message: string, hint?: string | null }} Message
- * @typedef {{ pid?: number, app?: string, cgroup?: string }} Target
+ * @typedef {{ pid?: number, app?: string, cgroup?: string, command?: string, system?: boolean }} Target
  *
  * @typedef {object} Settings
  * @property {string[]} [counters]
@@ -65,6 +65,11 @@
  * @property {{ name?: string, cores?: number, max_hz?: number }[]} [gpus]
  * @property {{ name: string, available: boolean, reason?: string, remedy?: string }[]} [sources]
  * @property {boolean} [simulated]
+ * @property {string} [model]
+ * @property {string} [hostname]
+ * @property {string} [kernel]
+ * @property {string} [architecture]
+ * @property {{ version?: string }} [android]
  *
  * @typedef {object} SessionRow
  * @property {number} id

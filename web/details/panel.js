@@ -96,6 +96,11 @@ export class DetailsPanel {
     );
   }
 
+  reveal() {
+    this.element.scrollIntoView();
+    this.#body.focus({ preventScroll: true });
+  }
+
   /** @param {unknown} error */
   fail(error) {
     this.element.ariaBusy = null;

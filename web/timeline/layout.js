@@ -143,7 +143,8 @@ export function arrange(charts, { order, hidden }) {
  * @param {number} place
  */
 export function moved(ids, id, place) {
-  return ids.filter((other) => other !== id).toSpliced(Math.max(0, place), 0, id);
+  const others = ids.filter((other) => other !== id);
+  return [...others.slice(0, place), id, ...others.slice(place)];
 }
 
 /** @param {Series[]} all */
@@ -161,7 +162,7 @@ export function headlines(all) {
  * @returns {import('../charts/axis.js').Marks}
  */
 export function marksOf(markers) {
-  const sorted = markers.toSorted((a, b) => a.t - b.t);
+  const sorted = [...markers].sort((a, b) => a.t - b.t);
   /** @type {import('../core/types.js').Range[]} */
   const throttled = [];
   for (const { t, text } of sorted) {

@@ -29,6 +29,8 @@ export class Samples {
   /** Live points are complete from here on, down to `liveStep` ms. */
   liveFrom = Infinity;
   liveStep = 0;
+  /** @type {unknown} Why the last fetch failed, if it did. */
+  error;
   /** @type {Map<string, Columns>} */
   #live = new Map();
   /** @type {Map<string, (Need & { columns: Columns })[]>} The most recently used first. */
@@ -38,7 +40,7 @@ export class Samples {
   #isFetching = false;
   #onFetched;
 
-  /** @param {(error?: unknown) => void} onFetched Called when it is worth asking again. */
+  /** @param {() => void} onFetched Called when it is worth asking again. */
   constructor(onFetched) {
     this.#onFetched = onFetched;
   }
@@ -84,7 +86,7 @@ export class Samples {
     const fitting = pieces.findIndex((piece) => serves(piece, need));
     if (fitting >= 0) pieces.unshift(...pieces.splice(fitting, 1));
     else this.#want(name, need);
-    const used = fitting >= 0 ? [pieces[0]] : pieces.toSorted((a, b) => b.step - a.step);
+    const used = fitting >= 0 ? [pieces[0]] : [...pieces].sort((a, b) => b.step - a.step);
     return used.reduce(
       (under, piece) => (under.t.length ? overlay(under, piece.columns) : piece.columns),
       this.live(name),
@@ -113,8 +115,9 @@ export class Samples {
     this.#wanted.clear();
     this.#isFetching = true;
     const results = await Promise.allSettled(requests);
+    this.error = results.find((result) => result.status === 'rejected')?.reason;
     if (results.some((result) => result.status === 'rejected' || !result.value)) {
-      this.#onFetched(results.find((result) => result.status === 'rejected')?.reason);
+      this.#onFetched();
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
     this.#isFetching = false;

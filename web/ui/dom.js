@@ -42,7 +42,7 @@ export function setText(element, text) {
 
 /**
  * @param {Child} label
- * @param {(event: MouseEvent) => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} [onclick]
  * @param {Attributes} [attributes]
  */
 export const button = (label, onclick, attributes) => h('button', { type: 'button', onclick, ...attributes }, label);

@@ -4,10 +4,12 @@ const PATHS = {
   close: 'M4 4l8 8M12 4l-8 8',
   copy: 'M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1',
   dots: 'M3 7.5v1M8 7.5v1M13 7.5v1',
+  download: 'M8 2.5v8M4.5 7.5 8 11l3.5-3.5M3 13.5h10',
   edit: 'M2.5 13.5l.7-3L11 2.7 13.3 5l-7.8 7.8z',
   fit: 'M2 3v10M14 3v10M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2',
   flag: 'M3.5 14V2.5h9l-2 3 2 3h-9',
   help: 'M5.5 5.5a2.5 2.5 0 1 1 3.7 2.2C8.4 8.2 8 8.7 8 10M8 13v.1',
+  info: 'M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5v.1',
   minus: 'M3 8h10',
   pause: 'M5.5 3v10M10.5 3v10',
   play: 'M4.5 3v10l8-5z',
@@ -36,7 +38,7 @@ export const icon = (name) =>
 /**
  * @param {keyof typeof PATHS} name
  * @param {string} label
- * @param {(event: MouseEvent) => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} [onclick]
  */
 export const iconButton = (name, label, onclick) =>
   button(icon(name), onclick, { class: 'quiet', 'aria-label': label, title: label });

@@ -1,0 +1,94 @@
+// The Live page's row of buttons and settings.
+import { targetName } from '../core/describe.js';
+import { formatDuration, formatTime } from '../core/format.js';
+import { button, field, fill, h, setText } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+
+const INTERVALS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 10_000, 60_000];
+
+/**
+ * @typedef {object} Actions
+ * @property {() => unknown} record Starts or stops.
+ * @property {() => unknown} mark
+ * @property {() => unknown} pause Or follows again.
+ * @property {() => unknown} pickCounters
+ * @property {() => unknown} pickTarget
+ * @property {(changes: import('../core/types.js').Settings) => unknown} change
+ */
+
+export class Controls {
+  name = h('input', { class: 'session-name', placeholder: 'Session name', 'aria-label': 'Session name' });
+  #recording = h('a', { class: 'badge recording', title: 'Open this session' });
+  #interval = h('select');
+  #perCpu = h('input', { type: 'checkbox' });
+  #perThread = h('input', { type: 'checkbox' });
+  #target = h('b', { class: 'target' });
+  #counters = h('b', { class: 'target' });
+  #record;
+  #pause;
+  #settings;
+
+  /** @param {Actions} actions */
+  constructor({ record, mark, pause, pickCounters, pickTarget, change }) {
+    this.#record = button('Record', record, { class: 'primary record', title: 'R' });
+    this.#pause = button([icon('pause'), 'Pause'], pause, { title: 'P', value: 'Pause' });
+    this.name.onkeydown = (event) => {
+      if (event.key !== 'Enter') return;
+      event.preventDefault();
+      this.#record.focus();
+      record();
+    };
+    this.#interval.onchange = () => change({ interval_ms: Number(this.#interval.value) });
+    this.#perCpu.onchange = () => change({ per_cpu: this.#perCpu.checked });
+    this.#perThread.onchange = () => change({ per_thread: this.#perThread.checked });
+    this.#settings = h(
+      'fieldset',
+      { class: 'row', 'aria-label': 'What to sample' },
+      button([h('span', { class: 'muted' }, 'Target'), this.#target], pickTarget),
+      button([h('span', { class: 'muted' }, 'Counters'), this.#counters], pickCounters),
+      field('Interval', this.#interval),
+      h('label', { class: 'field' }, this.#perCpu, 'Per CPU'),
+      h('label', { class: 'field' }, this.#perThread, 'Per thread'),
+    );
+    const marker = button([icon('flag'), 'Marker'], mark, { title: 'M' });
+    const left = h('div', { class: 'row grow' }, this.#record, this.name, this.#recording, marker, this.#pause);
+    this.element = h('div', { class: 'row controls' }, left, this.#settings);
+  }
+
+  /**
+   * @param {import('../core/types.js').Settings} settings
+   * @param {number | null} session
+   */
+  show({ counters = [], interval_ms: interval = 0, per_cpu: perCpu, per_thread: perThread, target }, session) {
+    const isRecording = session !== null;
+    setText(this.#record, isRecording ? 'Stop' : 'Record');
+    this.#record.className = isRecording ? 'danger stop' : 'primary record';
+    this.name.hidden = this.#settings.disabled = isRecording;
+    this.#settings.title = isRecording ? 'These stay as they are until the recording stops' : '';
+    this.#recording.hidden = !isRecording;
+    this.#recording.href = `#/sessions/${session}`;
+    this.showElapsed(0);
+    setText(this.#target, targetName(target));
+    setText(this.#counters, counters.length > 1 ? `${counters[0]} +${counters.length - 1}` : counters[0]);
+    const intervals = [...new Set([...INTERVALS_MS, interval])].sort((a, b) => a - b);
+    fill(
+      this.#interval,
+      intervals.map((ms) =>
+        h('option', { value: ms, selected: ms === interval }, ms === 60_000 ? '1 min' : formatDuration(ms)),
+      ),
+    );
+    this.#perCpu.checked = Boolean(perCpu);
+    this.#perThread.checked = Boolean(perThread);
+  }
+
+  /** @param {number} ms */
+  showElapsed(ms) {
+    setText(this.#recording, `Recording ${formatTime(ms)}`);
+  }
+
+  /** @param {boolean} isPaused */
+  showPaused(isPaused) {
+    const label = isPaused ? 'Follow' : 'Pause';
+    if (this.#pause.value !== label) fill(this.#pause, icon(isPaused ? 'play' : 'pause'), (this.#pause.value = label));
+  }
+}

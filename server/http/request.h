@@ -53,8 +53,8 @@ const char *request_header(const request *r, const char *name);
 /* The connection's socket, or -1. */
 int request_socket(const request *r);
 
-/* As read(2), for the body. `r` is a request. */
-ssize_t request_read(void *r, void *bytes, size_t size);
+/* As read(2), for the body. `arg` is a request. */
+ssize_t request_read(void *arg, void *bytes, size_t size);
 
 /* Reads the body as JSON, whatever its Content-Type says. */
 cJSON *request_read_json(request *r, problem *why);

@@ -5,11 +5,12 @@
 #define JANK_NS INT64_C(83300000)
 #define BIG_JANK_NS INT64_C(125000000)
 
-enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, WIDTH };
+enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, WIDTH };
 
 static const hws_column columns[WIDTH] = {
-    [COUNT] = {"frame.count"},       [TIMED] = {"frame.timed"},         [JANK] = {"frame.jank"},
-    [BIG_JANK] = {"frame.big_jank"}, [JANK_TIME] = {"frame.jank_time"},
+    [COUNT] = {"frame.count"},         [TIMED] = {"frame.timed"},         [JANK] = {"frame.jank"},
+    [BIG_JANK] = {"frame.big_jank"},   [JANK_TIME] = {"frame.jank_time"}, [OVER_34MS] = {"frame.over_34ms"},
+    [OVER_50MS] = {"frame.over_50ms"},
 };
 
 bool hws_frames_wanted(const hws_request *request)
@@ -38,6 +39,7 @@ static void write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, cons
     if (row != NULL) {
         memcpy(row, values, WIDTH * sizeof *row);
         hws_row_commit(frames->ring, start_ns, end_ns);
+        frames->start_ns = end_ns;
     }
 }
 
@@ -66,7 +68,9 @@ static void write_frame(hws_frames *frames, int64_t present_ns)
                                [TIMED] = 1,
                                [JANK] = jank,
                                [BIG_JANK] = jank && time_ns > BIG_JANK_NS,
-                               [JANK_TIME] = jank ? time_ns : 0});
+                               [JANK_TIME] = jank ? time_ns : 0,
+                               [OVER_34MS] = time_ns / 1000000 > 34,
+                               [OVER_50MS] = time_ns / 1000000 > 50});
     memmove(recent + 1, recent, 2 * sizeof *recent);
     recent[0] = time_ns;
 }
@@ -99,10 +103,15 @@ void hws_frames_gap(hws_frames *frames)
     forget_history(frames);
 }
 
-void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, int64_t count)
+void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, hws_frame_tally tally)
 {
-    const int64_t unknown = HWS_NOT_MEASURED;
     write_row(frames, start_ns, end_ns,
-              (int64_t[WIDTH]){count, count > 0 ? count : unknown, unknown, unknown, unknown});
+              (int64_t[WIDTH]){[COUNT] = tally.count,
+                               [TIMED] = tally.count > 0 ? tally.count : HWS_NOT_MEASURED,
+                               [JANK] = HWS_NOT_MEASURED,
+                               [BIG_JANK] = HWS_NOT_MEASURED,
+                               [JANK_TIME] = HWS_NOT_MEASURED,
+                               [OVER_34MS] = tally.over_34ms,
+                               [OVER_50MS] = tally.over_50ms});
     hws_frames_gap(frames);
 }

@@ -21,7 +21,7 @@ bool hws_frames_wanted(const hws_request *request);
 /* One thread at a time may use it. It holds nothing to release. */
 typedef struct hws_frames {
     hws_ring *ring;
-    int64_t start_ns;     /* Earlier frames only serve as history. */
+    int64_t start_ns; /* The earliest that the next row may start. Frames before it only serve as history. */
     int64_t covered_ns;   /* The end of the last row, or where watching began. 0 in a gap. */
     int64_t present_ns;   /* The last frame. 0 when the next one has no frame time. */
     int64_t recent_ns[3]; /* The last frame times, newest first. 0 where there is none. */
@@ -38,7 +38,14 @@ void hws_frames_present(hws_frames *frames, int64_t present_ns);
 void hws_frames_complete(hws_frames *frames, int64_t until_ns);
 /* Frames may have been missed since the last call. */
 void hws_frames_gap(hws_frames *frames);
+
+typedef struct hws_frame_tally {
+    int64_t count;
+    int64_t over_34ms;
+    int64_t over_50ms;
+} hws_frame_tally;
+
 /* For a source that knows only how many frames an interval had. */
-void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, int64_t count);
+void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, hws_frame_tally tally);
 
 #endif

@@ -101,21 +101,20 @@ static int compare_groups(const void *left, const void *right)
     return (int)a->first_cpu - (int)b->first_cpu;
 }
 
-/* A trait takes part in the order only if it is known of every group. */
+/* Capacity and core type count only if they are known of every group. A group with no clock is wholly
+ * offline, which is what phones do to their fastest. */
 static void sort_slowest_first(group *groups, unsigned count)
 {
     bool capacities = true;
     bool types = true;
-    bool clocks = true;
     for (unsigned at = 0; at < count; at++) {
         capacities &= groups[at].traits.capacity != 0;
         types &= groups[at].traits.midr != 0;
-        clocks &= groups[at].traits.max_khz != 0;
     }
     for (group *g = groups; g < groups + count; g++) {
         g->rank[0] = capacities ? g->traits.capacity : 0;
         g->rank[1] = types && !is_little(g->traits.midr);
-        g->rank[2] = clocks ? g->traits.max_khz : 0;
+        g->rank[2] = g->traits.max_khz != 0 ? g->traits.max_khz : UINT32_MAX;
         g->rank[3] = types ? g->traits.midr & 0xfff0 : 0;
     }
     qsort(groups, count, sizeof *groups, compare_groups);

@@ -1,0 +1,123 @@
+/* Serves cpu.* for an app that hwscope may not count itself, by the best route that the app allows. It offers
+ * what could be counted for a process of this user, since that is what the app's own user can count. */
+#include <stdlib.h>
+
+#include "android/route.h"
+#include "android/run_as.h"
+#include "android/simpleperf.h"
+#include "android/simpleperf_text.h"
+#include "core/lines.h"
+
+extern const hws_source hws_android_cpu_source;
+
+typedef struct {
+    const hws_source *route;
+    void *self;
+} routed;
+
+typedef struct {
+    const hws_query *query;
+    bool has_route;
+    hws_route route;
+} listing;
+
+static void offer_routed(void *arg, const hws_counter *counter)
+{
+    listing *l = arg;
+    const hws_query *query = l->query;
+    if (counter->status != HWS_OK || hws_after(counter->name, "cpu.") == NULL)
+        return;
+    if (!l->has_route)
+        l->route = hws_find_route(query->context, query->target, &hws_android_cpu_source, false);
+    l->has_route = true;
+    char name[HWS_SIMPLEPERF_NAME_SIZE];
+    bool is_hardware;
+    if (l->route == HWS_ROUTE_RUN_AS ||
+        (l->route == HWS_ROUTE_SIMPLEPERF &&
+         (counter->kind == HWS_DERIVED || hws_simpleperf_name(counter, name, &is_hardware))))
+        query->visit(query->arg, counter);
+}
+
+static void list(const hws_query *query)
+{
+    const hws_os *os = query->context->os;
+    char package[HWS_PACKAGE_SIZE];
+    if (!hws_query_concerns(query, "cpu") || !hws_target_package(os, query->target, package) ||
+        !hws_has_tool(os, "dumpsys"))
+        return;
+    hws_query own = *query;
+    own.target = &(hws_target){HWS_TARGET_PROCESS};
+    own.visit = offer_routed;
+    own.arg = &(listing){query};
+    hws_ask_earlier_sources(&own, &hws_android_cpu_source);
+}
+
+static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
+{
+    if (topic != HWS_TOPIC_DEVICE || !hws_has_tool(context->os, "dumpsys"))
+        return;
+    /* With no target, the question is whether the whole system can be counted. */
+    const hws_target *asked = target->kind == HWS_TARGET_DEFAULT ? &(hws_target){HWS_TARGET_SYSTEM} : target;
+    hws_route route = hws_find_route(context, asked, &hws_android_cpu_source, true);
+    const hws_route_text *text = &hws_route_texts[route];
+    hws_fact_text(facts, text->name, "android/cpu_route");
+    hws_fact_source(facts, "cpu route", true, text->summary, text->more);
+}
+
+static hws_status open_routed(const hws_request *request, hws_output *output, hws_pace *pace, void **self,
+                              hws_error *error)
+{
+    const hws_target *target = &request->target;
+    if ((target->kind != HWS_TARGET_APP && target->kind != HWS_TARGET_PROCESS) ||
+        !hws_has_tool(request->os, "dumpsys"))
+        return HWS_OK;
+    bool serves = request->counter_count > 0;
+    hws_route route = hws_find_route(request->context, target, &hws_android_cpu_source, serves);
+    const hws_route_text *text = &hws_route_texts[route];
+    hws_add_condition(output, "cpu_route", text->name);
+    if (serves && route != HWS_ROUTE_RUN_AS && route != HWS_ROUTE_SIMPLEPERF) {
+        hws_set_error(error, HWS_ERR_DENIED, 0, "the app is neither debuggable nor profileable");
+        hws_set_remedy(error, "%s", hws_route_texts[HWS_ROUTE_PROC].more);
+        return HWS_ERR_DENIED;
+    }
+    if (serves || route == HWS_ROUTE_PROC)
+        hws_add_note(output, text->summary, text->more);
+    if (!serves)
+        return HWS_OK;
+    routed *r = *self = calloc(1, sizeof *r);
+    if (r == NULL)
+        return hws_fail_memory(error);
+    r->route = route == HWS_ROUTE_RUN_AS ? &hws_run_as_route : &hws_simpleperf_route;
+    return r->route->open(request, output, pace, &r->self, error);
+}
+
+static hws_status start(void *self, int64_t start_ns, hws_error *error)
+{
+    const routed *r = self;
+    return r != NULL && r->route->start != NULL ? r->route->start(r->self, start_ns, error) : HWS_OK;
+}
+
+static void poll_routed(void *self, const hws_interval *interval)
+{
+    const routed *r = self;
+    r->route->poll(r->self, interval);
+}
+
+static void close_routed(void *self)
+{
+    routed *r = self;
+    if (r->self != NULL)
+        r->route->close(r->self);
+    free(r);
+}
+
+const hws_source hws_android_cpu_source = {
+    .name = "app-cpu",
+    .always_open = true,
+    .list = list,
+    .describe = describe,
+    .open = open_routed,
+    .start = start,
+    .poll = poll_routed,
+    .close = close_routed,
+};

@@ -1,0 +1,10 @@
+/* A debuggable app's CPU events, counted by a copy of hwscope that run-as starts with the app's rights. */
+#ifndef HWS_ANDROID_RUN_AS_H
+#define HWS_ANDROID_RUN_AS_H
+
+#include "core/source.h"
+
+/* The open, start, poll and close of a source. */
+extern const hws_source hws_run_as_route;
+
+#endif

@@ -1,0 +1,131 @@
+/* The far end of the run-as route: samples with an app's rights, and prints the samples for the hwscope that
+ * started it. sampler/android/relay_reader.h describes the lines. */
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/sampling_options.h"
+
+enum { DRAIN_MS = 100 };
+
+typedef struct {
+    uint32_t widths[HWS_MAX_STREAMS];
+    int32_t columns[HWS_MAX_SERIES]; /* By series. */
+    int64_t lost;
+} relay;
+
+/* A thread chooses its own name, which may hold a line break. */
+static void print_text(const char *words, char end)
+{
+    for (; *words != '\0'; words++)
+        putchar(*words == '\n' || *words == '\t' ? ' ' : *words);
+    putchar(end);
+}
+
+static void print_message(const char *word, const char *cause, const char *remedy)
+{
+    print_text(word, ' ');
+    print_text(cause, '\t');
+    print_text(remedy, '\n');
+}
+
+static void print_stream(void *self, int32_t index, const hws_stream *stream)
+{
+    ((relay *)self)->widths[index] = stream->width;
+    printf("stream %" PRId32 " %" PRId64 " %" PRIu32 " ", index, stream->period_ns, stream->width);
+    print_text(stream->label, '\n');
+}
+
+static void print_series(void *self, int32_t index, const hws_series *series)
+{
+    relay *r = self;
+    r->columns[index] = series->column;
+    if (series->kind == HWS_DERIVED)
+        return;
+    bool has_times = series->enabled != HWS_NONE;
+    printf("column %" PRId32 " %d %" PRId32 " %" PRId32 " %.17g %s\n", series->stream,
+           series->role == HWS_ROLE_INTERNAL, has_times ? 1 + r->columns[series->enabled] : 0,
+           has_times ? 1 + r->columns[series->running] : 0, series->scale, series->name);
+}
+
+static void print_rows(void *self, int32_t stream, const int64_t *rows, size_t count)
+{
+    size_t stride = HWS_ROW_HEAD + ((relay *)self)->widths[stream];
+    for (const int64_t *row = rows; row < rows + count * stride; row += stride) {
+        printf("row %" PRId32, stream);
+        for (size_t at = 0; at < stride; at++)
+            if (row[at] >= 0)
+                printf(" %" PRId64, row[at]);
+            else
+                fputs(" -", stdout);
+        putchar('\n');
+    }
+}
+
+static void print_event(void *self, const hws_event *event)
+{
+    if (event->kind == HWS_EVENT_NOTE && strcmp(event->source, "cpu") == 0)
+        print_message("note", event->name, event->detail);
+}
+
+static bool drain(relay *r, hws_sampler *sampler)
+{
+    hws_sampler_drain(sampler, &(hws_sink){r, print_stream, print_series, print_rows, print_event});
+    int64_t lost = hws_sampler_progress(sampler).lost_samples;
+    if (lost > r->lost)
+        printf("lost %" PRId64 "\n", lost - r->lost);
+    r->lost = lost;
+    return fflush(stdout) == 0;
+}
+
+/* A byte on standard input starts it, and the end of that input stops it. */
+static hws_status pass_on(relay *r, hws_sampler *sampler, hws_error *error)
+{
+    puts("ready");
+    char byte;
+    if (fflush(stdout) != 0 || read(STDIN_FILENO, &byte, 1) != 1)
+        return HWS_OK;
+    hws_status status = hws_sampler_start(sampler, error);
+    if (status != HWS_OK)
+        return status;
+    while (drain(r, sampler) && poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, DRAIN_MS) == 0)
+        continue;
+    hws_sampler_stop(sampler);
+    drain(r, sampler);
+    return HWS_OK;
+}
+
+static int run_relay(invocation *call, problem *why)
+{
+    static relay state;
+    /* Android's tools are the other end's to run. */
+    unsetenv("PATH");
+    settings wanted = settings_default();
+    const machine *host = cli_settings(call, &wanted, why) ? cli_machine(call, why) : NULL;
+    hws_sampler_options options = {.size = sizeof options,
+                                   .counters = wanted.counters,
+                                   .target = settings_target(&wanted),
+                                   .interval_ns = wanted.interval_ns,
+                                   .per_cpu = wanted.per_cpu,
+                                   .per_thread = wanted.per_thread};
+    hws_sampler *sampler = NULL;
+    hws_error error = {0};
+    if (host != NULL && (hws_sampler_open(machine_context(host), &options, &sampler, &error) != HWS_OK ||
+                         pass_on(&state, sampler, &error) != HWS_OK)) {
+        print_message("failed", error.cause, error.remedy);
+        problem_set_from_sampler(why, &error);
+    }
+    hws_sampler_close(sampler);
+    settings_free(&wanted);
+    return 0;
+}
+
+const cli_command relay_command = {
+    .name = "relay",
+    .usage = "[OPTIONS]",
+    .options = {sampling_options, target_options},
+    .run = run_relay,
+};

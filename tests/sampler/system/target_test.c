@@ -1,0 +1,160 @@
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "support/fake_device.h"
+#include "support/suite.h"
+
+static hws_error refusal(const fake_device *device, hws_sampler_options options)
+{
+    hws_error error = {0};
+    hws_sampler *sampler = NULL;
+    ck_assert_int_ne(hws_sampler_open(device->context, &options, &sampler, &error), HWS_OK);
+    ck_assert_int_eq(device->open_files, 0);
+    return error;
+}
+
+START_TEST(a_missing_sensor_or_target_is_refused_with_its_cause)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_write(device, "proc/stat", "cpu0 0 0 0 0\n");
+    ck_assert_str_eq(refusal(device, (hws_sampler_options){.counters = "sys.power"}).cause,
+                     "sys.power cannot be measured: no battery or hwmon meter gives it");
+    ck_assert_int_eq(refusal(device, (hws_sampler_options){.counters = "app.rss"}).status,
+                     HWS_ERR_UNSUPPORTED);
+    ck_assert_int_eq(refusal(device, (hws_sampler_options){.target = {HWS_TARGET_PROCESS, 77}}).status,
+                     HWS_ERR_NO_TARGET);
+    ck_assert_int_eq(refusal(device, (hws_sampler_options){.target = {HWS_TARGET_CGROUP, 0, "none"}}).status,
+                     HWS_ERR_NO_TARGET);
+}
+END_TEST
+
+START_TEST(a_cgroup_has_its_cpu_time)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_write(device, "sys/fs/cgroup/db.slice/cgroup.procs", "1\n");
+    fake_write(device, "sys/fs/cgroup/db.slice/cpu.stat", "usage_usec 1000\n");
+    fake_start(device, (hws_sampler_options){.counters = "app.cpu_util",
+                                             .target = {HWS_TARGET_CGROUP, 0, "/db.slice"}});
+    fake_write(device, "sys/fs/cgroup/db.slice/cpu.stat", "usage_usec 1501000\n");
+    fake_step(device, 1000);
+    assert_value(device, "app.cpu_util", 150);
+    fake_stop(device);
+}
+END_TEST
+
+/* Each process has used as many ticks as its id after one step, which tells which one was followed. */
+static int followed(const char *name)
+{
+    static const struct {
+        const char *comm;
+        const char *command;
+    } processes[] = {
+        {"game", "/usr/bin/launcher|game"},
+        {"RenderThread", "/opt/game|--fast"},
+        {"worker", "/opt/game"},
+        {"com.example.gam", "com.example.game2"},
+        {"a-long-script-n", "/bin/sh|/opt/a-long-script-name.sh"},
+        {"a) b (c", "odd"},
+    };
+    fake_device *device = fake_device_new(NULL);
+    for (int at = 0; at < 6; at++)
+        fake_process(device, at + 1, processes[at].comm, processes[at].command, 0);
+    fake_start(device,
+               (hws_sampler_options){.counters = "app.cpu_util", .target = {HWS_TARGET_APP, 0, name}});
+    for (int at = 0; at < 6; at++)
+        fake_process(device, at + 1, processes[at].comm, processes[at].command, at + 1);
+    fake_step(device, 1000);
+    double ticks = fake_value(device, "app.cpu_util");
+    fake_stop(device);
+    return isnan(ticks) ? 0 : (int)(ticks + 0.5);
+}
+
+START_TEST(an_app_is_matched_by_its_first_argument_then_its_comm_and_always_whole)
+{
+    ck_assert_int_eq(followed("game"), 2);
+    ck_assert_int_eq(followed("worker"), 3);
+    ck_assert_int_eq(followed("Launcher"), 1);
+    ck_assert_int_eq(followed("com.example.game"), 0);
+    ck_assert_int_eq(followed("a-long-script-name.sh"), 5);
+    ck_assert_int_eq(followed("a) b (c"), 6);
+}
+END_TEST
+
+START_TEST(an_app_is_waited_for_and_followed_through_a_restart)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_start(device,
+               (hws_sampler_options){.counters = "app.process", .target = {HWS_TARGET_APP, 0, "game"}});
+    fake_step(device, 1000);
+    assert_null(device, "app.cpu_util");
+    ck_assert_int_eq(fake_logged(device, "note: Waiting for game"), 1);
+    for (int pid = 10; pid <= 11; pid++) {
+        fake_process(device, pid, "game", "game", 5000);
+        fake_step(device, 1000);
+        assert_null(device, "app.cpu_util");
+        fake_process(device, pid, "game", "game", 5040);
+        fake_step(device, 1000);
+        assert_value(device, "app.cpu_util", 40);
+        assert_value(device, "app.rss", 1000 * sysconf(_SC_PAGESIZE));
+        fake_exit(device, pid);
+        fake_step(device, 1000);
+        assert_null(device, "app.rss");
+    }
+    ck_assert_int_eq(fake_logged(device, "marker: game started\nmarker: game exited\n"), 2);
+    ck_assert(!hws_sampler_progress(device->sampler).finished);
+    fake_stop(device);
+}
+END_TEST
+
+START_TEST(only_busy_threads_get_a_series_unless_all_are_asked_for)
+{
+    for (int per_thread = 0; per_thread < 2; per_thread++) {
+        fake_device *device = fake_device_new(NULL);
+        fake_process(device, 10, "game", "game", 0);
+        fake_write(device, "proc/10/task/10/schedstat", "5 0 0\n");
+        fake_write(device, "proc/10/task/12/schedstat", "5 0 0\n");
+        fake_start(device, (hws_sampler_options){.counters = "app.process",
+                                                 .target = {HWS_TARGET_PROCESS, 10},
+                                                 .per_thread = per_thread});
+        fake_write(device, "proc/10/task/10/schedstat", "20000005 0 0\n");
+        fake_write(device, "proc/10/task/12/schedstat", "900000005 0 0\n");
+        fake_step(device, 1000);
+        assert_value(device, "app.busiest_thread", 90);
+        assert_value(device, "app.cpu_util@tid12", 90);
+        ck_assert_int_eq(fake_has_series(device, "app.cpu_time@tid10"), per_thread);
+        fake_exit(device, 10);
+        fake_step(device, 1000);
+        ck_assert(hws_sampler_progress(device->sampler).finished);
+        fake_stop(device);
+    }
+}
+END_TEST
+
+static void log_app(void *device, const hws_fact *fact)
+{
+    char *log = ((fake_device *)device)->log;
+    if (fact->type == HWS_FACT_TEXT)
+        snprintf(log + strlen(log), 200, "%s ", fact->text);
+}
+
+START_TEST(apps_are_listed_once_each_with_the_foreground_one_first)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_process(device, 1, "init", "/system/bin/init", 0);
+    fake_process(device, 2, "init", "/system/bin/init", 0);
+    fake_process(device, 3, "ndroid.systemui", "com.android.systemui", 0);
+    fake_process(device, 4, "org.zoo.game", "org.zoo.game", 0);
+    fake_write(device, "proc/3/cgroup", "3:cpuset:/top-app\n");
+    fake_write(device, "proc/3/oom_score_adj", "-800\n");
+    fake_write(device, "proc/4/cgroup", "3:cpuset:/top-app\n");
+    hws_describe(device->context, HWS_TOPIC_APPS, NULL, log_app, device);
+    ck_assert_str_eq(device->log, "org.zoo.game com.android.systemui init ");
+}
+END_TEST
+
+TESTS(a_missing_sensor_or_target_is_refused_with_its_cause, a_cgroup_has_its_cpu_time,
+      an_app_is_matched_by_its_first_argument_then_its_comm_and_always_whole,
+      an_app_is_waited_for_and_followed_through_a_restart,
+      only_busy_threads_get_a_series_unless_all_are_asked_for,
+      apps_are_listed_once_each_with_the_foreground_one_first)

@@ -1,3 +1,17 @@
+# libhwscope. This folder builds alone, and can be another project's subdirectory.
+cmake_minimum_required(VERSION 3.18)
+if(NOT PROJECT_NAME STREQUAL "hwscope")
+  project(hwscope VERSION 0.1.0 LANGUAGES C)
+  if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+  add_compile_options(-ffunction-sections -fdata-sections)
+  function(hwscope_warnings target)
+  endfunction()
+endif()
+include(GNUInstallDirs)
+
 option(HWSCOPE_CPU "CPU counters through perf events" ON)
 option(HWSCOPE_GPU "Mali GPU counters" ON)
 option(HWSCOPE_SYSTEM "Utilisation, memory, clocks, heat, power and processes" ON)
@@ -5,15 +19,16 @@ option(HWSCOPE_ANDROID "Frames, heat and CPU counters through Android's tools" O
 option(HWSCOPE_ANNOTATE "A program's own spans, markers and counters, and OpenCL kernels" ON)
 option(HWSCOPE_NAMES "Descriptions of counters, and the names of Arm's CPU events and cores" ON)
 option(HWSCOPE_SIM "The simulated Mali driver" ${HWSCOPE_PROGRAM})
+option(HWSCOPE_EXAMPLES "Build the examples" OFF)
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c os/*.c)
 add_library(libhwscope ${core_sources})
 add_library(hwscope::hwscope ALIAS libhwscope)
 set_target_properties(libhwscope PROPERTIES
   OUTPUT_NAME hwscope EXPORT_NAME hwscope C_STANDARD 99 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
-  POSITION_INDEPENDENT_CODE ON)
+  POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(libhwscope
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_options(libhwscope PUBLIC -pthread)
 hwscope_warnings(libhwscope)
@@ -26,3 +41,13 @@ foreach(part cpu gpu system android annotate names sim)
     include(${part}/part.cmake)
   endif()
 endforeach()
+
+if(HWSCOPE_ANNOTATE AND NOT HWSCOPE_STATIC)
+  add_subdirectory(opencl)
+endif()
+if(HWSCOPE_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(NOT HWSCOPE_STATIC)
+  include(cmake/Install.cmake)
+endif()

@@ -48,6 +48,8 @@ hws_progress hws_sampler_progress(const hws_sampler *sampler)
     bool stopped = hws_gate_is_open(&sampler->stopped);
     progress.stop_ns = stopped ? sampler->stop_ns : 0;
     progress.finished = stopped || __atomic_load_n(&sampler->target_ended, __ATOMIC_ACQUIRE);
+    progress.command_began_ns = __atomic_load_n(&sampler->command_began_ns, __ATOMIC_ACQUIRE);
+    progress.command_ended_ns = __atomic_load_n(&sampler->command_ended_ns, __ATOMIC_ACQUIRE);
 
     int64_t most_rows = 0;
     bool any_follows = false;

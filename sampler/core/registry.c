@@ -1,6 +1,7 @@
 /* Every source. Where two list the same name, the earlier one is tried first. */
 #include "core/source.h"
 
+extern const hws_source hws_wall_source;
 extern const hws_source hws_target_source;
 extern const hws_source hws_cpu_source;
 extern const hws_source hws_gpu_source;
@@ -12,6 +13,7 @@ extern const hws_source hws_annotate_source;
 
 /* clang-format off */
 const hws_source *const hws_sources[] = {
+    &hws_wall_source,
 #ifdef HWS_WITH_SYSTEM
     &hws_target_source,
 #endif

@@ -32,6 +32,17 @@ bool hws_query_concerns(const hws_query *query, const char *domain);
 /* Answers with the counter if the query asks for it. For an alias or a parsed name, call query->visit. */
 void hws_offer(const hws_query *query, const hws_counter *counter);
 
+/* The counter, marked as unavailable if there is a `why_not`. */
+static inline hws_counter hws_available_unless(hws_counter counter, const hws_error *why_not)
+{
+    if (why_not != NULL) {
+        counter.status = why_not->status;
+        counter.reason = why_not->cause;
+        counter.remedy = why_not->remedy;
+    }
+    return counter;
+}
+
 /* The inputs of one chosen formula, which should be counted at the same time. */
 typedef struct hws_bundle {
     const size_t *counters; /* Indexes into the request's counters. */

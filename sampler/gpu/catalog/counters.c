@@ -35,6 +35,7 @@ const hws_preset hws_mali_presets[] = {
     {"gpu.shader", "Shader units, warps, depth tests and hidden surface removal."},
     {"gpu.texture", "Texture filtering, its stalls and its memory traffic."},
     {"gpu.memory", "Bandwidth, stalls, latency, the L2 cache, and which unit causes the traffic."},
+    {"gpu.work", "Totals of the work done: cycles of the GPU, its cores and their units, and bytes moved."},
     {"gpu.all", "Every counter of this GPU."},
     {NULL, NULL},
 };
@@ -100,12 +101,7 @@ static void offer(const hws_query *query, const hws_mali_product *product, const
 void hws_mali_offer(const hws_query *query, const hws_mali_product *product, const hws_mali_config *config,
                     const hws_error *why_not)
 {
-    hws_counter counter = {.kind = HWS_DERIVED};
-    if (why_not != NULL) {
-        counter.status = why_not->status;
-        counter.reason = why_not->cause;
-        counter.remedy = why_not->remedy;
-    }
+    hws_counter counter = hws_available_unless((hws_counter){.kind = HWS_DERIVED}, why_not);
     size_t cursor = 0;
     for (const definition *row; (row = next_definition(product, &cursor)) != NULL;) {
         const counter_texts *texts = &counters[row->counter];

@@ -31,11 +31,12 @@ bool hws_mali_next_raw(const hws_mali_product *product, size_t *cursor, hws_mali
 bool hws_mali_find_raw(const hws_mali_product *product, const char *name, hws_mali_raw *out);
 
 /* Offers the product's hardware counters, formulas and constants, and gpu.bandwidth. With `why_not` they are
- * all listed as unavailable for that reason. `config` gives the constants; it may be NULL with `why_not`. */
+ * all listed as unavailable for that reason. `config` gives the constants; without it they have no formula.
+ */
 void hws_mali_offer(const hws_query *query, const hws_mali_product *product, const hws_mali_config *config,
                     const hws_error *why_not);
 
-/* gpu.overview, gpu.geometry, gpu.shader, gpu.texture, gpu.memory and gpu.all, for hws_source.presets. */
+/* The presets gpu.*, for hws_source.presets. */
 extern const hws_preset hws_mali_presets[];
 
 #endif

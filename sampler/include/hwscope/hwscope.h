@@ -4,6 +4,7 @@
 #ifndef HWSCOPE_HWSCOPE_H
 #define HWSCOPE_HWSCOPE_H
 
+#include "hwscope/annotate.h"
 #include "hwscope/catalog.h"
 #include "hwscope/context.h"
 #include "hwscope/error.h"

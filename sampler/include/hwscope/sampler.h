@@ -84,7 +84,9 @@ typedef struct hws_progress {
     int64_t samples;      /* Intervals drained, once for all streams. */
     int64_t lost_samples; /* Intervals that were missed or did not fit in a buffer. */
     int64_t lost_events;
-    bool finished; /* The duration has passed or the target has exited: time to stop. */
+    bool finished;            /* The duration has passed or the target has exited: time to stop. */
+    int64_t command_began_ns; /* Each is 0 until hws_sampler_command_began() or _ended() is called. */
+    int64_t command_ended_ns;
 } hws_progress;
 
 HWS_API hws_progress hws_sampler_progress(const hws_sampler *sampler);

@@ -1,0 +1,80 @@
+/* The memory that hwscope shares with a command and all its children. Its layout is the same for 32-bit and
+ * 64-bit programs, and all zeros is its starting state. The reader must trust nothing in it.
+ *
+ * Totals are cells that writers update and the reader samples, so they are never lost. Events go through a
+ * ring: a writer takes the ticket `head`, fills that record, then sets its `sealed` to the ticket + 1. */
+#ifndef HWS_ANNOTATE_CHANNEL_H
+#define HWS_ANNOTATE_CHANNEL_H
+
+#include "hwscope/annotate.h"
+
+#define HWS_CHANNEL_VARIABLE "HWSCOPE_CHANNEL"
+#define HWS_CHANNEL_MAGIC UINT32_C(0x31737768) /* "hws1": a new layout needs a new number. */
+#define HWS_CHANNEL_RECORDS 32768
+#define HWS_GAUGE_STEPS 1e6
+
+#define HWS_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define HWS_LOAD(shared) __atomic_load_n(&(shared), __ATOMIC_ACQUIRE)
+#define HWS_STORE(shared, value) __atomic_store_n(&(shared), (value), __ATOMIC_RELEASE)
+#define HWS_ADD(shared, amount) __atomic_add_fetch(&(shared), (amount), __ATOMIC_RELAXED)
+/* On failure, `expected` becomes what was there. */
+#define HWS_SWAP_IF(shared, expected, value)                                                                 \
+    __atomic_compare_exchange_n(&(shared), &(expected), (value), 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+
+typedef enum { HWS_RECORD_SPAN = 1, HWS_RECORD_MARKER, HWS_RECORD_FRAME, HWS_RECORD_KERNEL } hws_record_kind;
+
+/* Times are on CLOCK_BOOTTIME. */
+typedef struct HWS_ALIGNED(8) hws_record {
+    uint32_t sealed;
+    uint32_t kind;
+    int32_t thread;
+    uint32_t depth;
+    int64_t start_ns;
+    int64_t end_ns;
+    char name[HWS_ANNOTATION_NAME_SIZE];
+    struct hws_kernel_facts {
+        int64_t queued_ns;
+        int64_t submitted_ns;
+        uint64_t global[3];
+        uint16_t local[3]; /* 0 when the driver chose. */
+        uint16_t dimensions;
+    } kernel;
+} hws_record;
+
+typedef enum { HWS_CELL_UNNAMED, HWS_CELL_COUNT, HWS_CELL_GAUGE } hws_cell_kind;
+
+/* A writer claims a cell by setting `key`, names it, then sets `kind`. */
+typedef struct HWS_ALIGNED(64) hws_cell {
+    uint64_t key;
+    int64_t value;
+    uint32_t kind;
+    char name[HWS_ANNOTATION_NAME_SIZE];
+} hws_cell;
+
+typedef enum {
+    HWS_CL_KERNELS,
+    HWS_CL_KERNELS_TIMED,
+    HWS_CL_KERNEL_TIME,
+    HWS_CL_BUFFERS,
+    HWS_CL_IMAGES,
+    HWS_CL_SVM_BLOCKS,
+    HWS_CL_BYTES_ALLOCATED,
+    HWS_CL_BYTES_IN_USE,
+    HWS_CL_BYTES_PEAK,
+    HWS_CL_RECENT_PEAK, /* The reader takes it, and leaves 0. */
+    HWS_CL_TOTALS
+} hws_cl_total;
+
+typedef struct hws_channel {
+    uint32_t magic;
+    uint32_t has_writers;
+    uint32_t has_opencl; /* The tracer stands between some process and its OpenCL driver. */
+    HWS_ALIGNED(64) uint32_t head;
+    uint32_t lost;
+    HWS_ALIGNED(64) uint32_t tail;
+    HWS_ALIGNED(64) int64_t opencl[HWS_CL_TOTALS];
+    hws_cell cells[HWS_MAX_PROGRAM_COUNTERS];
+    hws_record records[HWS_CHANNEL_RECORDS];
+} hws_channel;
+
+#endif

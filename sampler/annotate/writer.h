@@ -1,0 +1,26 @@
+/* The program's end of the channel. It runs in the measured program, so it calls the system directly. */
+#ifndef HWS_ANNOTATE_WRITER_H
+#define HWS_ANNOTATE_WRITER_H
+
+#include <stddef.h>
+#include <time.h>
+
+#include "annotate/channel.h"
+
+/* Maps the channel that the environment names, or gives NULL. */
+hws_channel *hws_channel_attach(void);
+
+/* Copies the first `size` bytes of the record into the ring, or counts it as lost. */
+void hws_channel_send(hws_channel *channel, const hws_record *record, size_t size);
+
+/* Cuts the name to fit, between UTF-8 characters. Gives its length. */
+size_t hws_copy_annotation_name(char out[HWS_ANNOTATION_NAME_SIZE], const char *name);
+
+static inline int64_t hws_channel_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#endif

@@ -14,9 +14,8 @@ function stored(end) {
   samples.end = end;
   samples.fetch = async (names, { from, to }, points) => {
     requests.push({ names, from, to });
-    return names.map(() =>
-      columns(Array.from({ length: points }, (_, at) => from + ((at + 1) * (to - from)) / points)),
-    );
+    const t = Array.from({ length: points }, (_, at) => from + ((at + 1) * (to - from)) / points);
+    return names.map(() => ({ ...columns(t), start: from, after: null }));
   };
   return { samples, requests };
 }

@@ -46,7 +46,7 @@ export function scaleFor(size, unit) {
  */
 export function digits(value) {
   if (Number.isInteger(value) || Math.abs(value) >= 99.95) return value.toFixed(0);
-  return Math.abs(value) < 0.001 ? value.toExponential(1) : value.toPrecision(Math.abs(value) < 1 ? 2 : 3);
+  return Math.abs(value) < 0.001 ? value.toExponential(1) : value.toPrecision(Math.abs(value) < 0.995 ? 2 : 3);
 }
 
 /**

@@ -33,7 +33,7 @@ export const fetchSummary = (id, range, signal, series) =>
 /**
  * @param {number} id
  * @param {AbortSignal} signal
- * @returns {(series: string[], range: Range, points: number) => Promise<(import('./types.js').Columns & { name: string })[]>}
+ * @returns {(series: string[], range: Range, points: number) => Promise<import('./types.js').StoredColumns[]>}
  */
 export const samplesFetcher = (id, signal) => async (series, range, points) =>
   (await get(`/sessions/${id}/samples`, { series, ...rangeQuery(range), points }, signal)).series;

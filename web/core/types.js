@@ -4,6 +4,8 @@
  * @typedef {{ from: number, to: number }} Range
  * @typedef {{ t: number[], value: (number | null)[], min: (number | null)[], max: (number | null)[] }} Columns
  *   Each point covers the time from the point before to its own `t`.
+ * @typedef {Columns & { name: string, start?: number | null, after?: { t: number, value: number | null } | null }}
+ *   StoredColumns
  * @typedef {{ message: string, hint?: string | null }} Message
  * @typedef {{ pid?: number, app?: string, cgroup?: string, command?: string, system?: boolean }} Target
  *

@@ -5,9 +5,10 @@ import { append, noColumns, overlay, slice, thin } from '../charts/columns.js';
 
 /**
  * @typedef {import('../core/types.js').Columns} Columns
+ * @typedef {import('../core/types.js').StoredColumns} StoredColumns
  * @typedef {import('../core/types.js').Range} Range
  * @typedef {Range & { step: number }} Need
- * @typedef {(names: string[], range: Range, points: number) => Promise<Columns[]>} Fetch In the order of `names`.
+ * @typedef {(names: string[], range: Range, points: number) => Promise<StoredColumns[]>} Fetch In the order of `names`.
  */
 
 /** Past this many live points, all but the newest are merged, so that memory stays flat. */
@@ -138,7 +139,7 @@ export class Samples {
     const stored = Math.max(range.from, ...answers.map(({ t }) => t.at(-1) ?? 0));
     const to = this.end === Infinity ? stored : range.to;
     answers.forEach((columns, index) => {
-      const piece = { from: range.from, to, step: need.step, columns: withStart(columns, range.from) };
+      const piece = { from: range.from, to, step: need.step, columns: withEdges(columns) };
       pieces.set(names[index], [piece, ...(pieces.get(names[index]) ?? [])].slice(0, PIECES_KEPT));
     });
     return to >= need.to;
@@ -146,12 +147,11 @@ export class Samples {
 }
 
 /**
- * Adds a point for where the first one begins, without which it could not be drawn.
- * @param {Columns} columns
- * @param {number} from
+ * Adds a point for where the first one begins, and the sample that reaches past the end, so that a line is drawn
+ * right up to its edges.
+ * @param {StoredColumns} answer
  */
-function withStart(columns, from) {
-  return columns.t.length === 0
-    ? columns
-    : append({ ...slice(columns, 0, 1), t: [Math.min(from, columns.t[0])] }, columns);
+function withEdges({ start, after, ...columns }) {
+  const whole = append(start == null ? noColumns() : { ...slice(columns, 0, 1), t: [start] }, columns);
+  return after ? append(whole, { t: [after.t], value: [after.value], min: [after.value], max: [after.value] }) : whole;
 }

@@ -267,7 +267,7 @@ struct perf_event_attr hws_event_attributes(const hws_cores *cores, const hws_pe
         .config = event->config[0],
         .config1 = event->config[1],
         .config2 = event->config[2],
-        .read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+        .read_format = HWS_READ_FORMAT,
         .exclude_user = names_modes && !event->user,
         .exclude_kernel = no_kernel,
         .exclude_hv = no_kernel,

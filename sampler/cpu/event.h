@@ -9,6 +9,8 @@
 /* Leaves room in a series' name for a suffix and a part. */
 enum { HWS_EVENT_NAME_SIZE = HWS_NAME_SIZE - 24 };
 
+#define HWS_READ_FORMAT (PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+
 /* Who does the counting. */
 typedef enum hws_counted_by {
     HWS_BY_KERNEL,       /* Software events and tracepoints. */

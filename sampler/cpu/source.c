@@ -1,6 +1,7 @@
 /* The source of CPU counters: perf events, for any target. */
 #include <stdlib.h>
 
+#include "cpu/kernel_timing.h"
 #include "cpu/listing.h"
 #include "cpu/tasks.h"
 #include "cpu/threads.h"
@@ -17,6 +18,7 @@ typedef struct {
     hws_plan plan;
     hws_meter meter; /* Either of these two may stay all zero, and then has nothing to read. */
     hws_meter uncore;
+    hws_kernel_timing *timing; /* Reads `meter` in place of tick(), unless NULL. */
     hws_threads threads;
     bool follows_threads;
     int cgroup_fd;
@@ -84,7 +86,11 @@ static hws_status open_meter(cpu_source *self, hws_pace *pace, hws_error *error)
                                                     route == HWS_TARGET_COMMAND);
     if (self->follows_threads && route == HWS_TARGET_COMMAND)
         hws_threads_expect_exec(&self->threads, request->target.pid);
-    if (hws_access_is_cpu_wide(&self->plan.access))
+    if (route == HWS_TARGET_SYSTEM)
+        self->timing =
+            hws_kernel_timing_new(&self->meter, self->output, request->interval_ns, &pace->poll_ns);
+    pace->ticks = self->timing == NULL;
+    if (self->timing == NULL && hws_access_is_cpu_wide(&self->plan.access))
         pace->poll_ns = CPU_POLL_NS;
     else if (self->follows_threads || route == HWS_TARGET_APP)
         pace->poll_ns = TASK_POLL_NS;
@@ -111,6 +117,7 @@ static void tell_what_is_counted(const cpu_source *self)
     hws_output *output = self->output;
     hws_add_condition(output, "cpu_route", routes[access->route]);
     hws_add_condition(output, "cpu_modes", access->user_only ? "user" : "user and kernel");
+    hws_add_condition(output, "cpu_timing", self->timing != NULL ? "kernel" : "thread");
     hws_error limits;
     if (hws_access_limits(access, &limits))
         hws_add_note(output, limits.cause, limits.remedy);
@@ -136,11 +143,11 @@ static hws_status open_cpu(const hws_request *request, hws_output *output, hws_p
 
     hws_status status = hws_plan_make(request, output, &self->plan, error);
     size_t uncore_groups = hws_plan_groups_by(&self->plan, HWS_BY_UNCORE);
-    pace->ticks = true;
     if (status == HWS_OK && self->plan.group_count > uncore_groups)
         status = open_meter(self, pace, error);
     if (status == HWS_OK && uncore_groups > 0)
         status = open_uncore(self, error);
+    pace->ticks |= uncore_groups > 0;
     if (status == HWS_OK)
         tell_what_is_counted(self);
     return status;
@@ -175,7 +182,10 @@ static hws_status start_cpu(void *arg, int64_t start_ns, hws_error *error)
     if (is_used(&self->meter) && route == HWS_TARGET_APP)
         follow_app(self);
     hws_meter_enable(&self->uncore);
-    hws_meter_enable(&self->meter);
+    if (self->timing != NULL)
+        hws_kernel_timing_start(self->timing, start_ns);
+    else
+        hws_meter_enable(&self->meter);
     if (self->follows_threads && route != HWS_TARGET_COMMAND)
         hws_threads_follow(&self->threads, hws_target_pid(self->output), &(hws_interval){start_ns, start_ns});
     return HWS_OK;
@@ -184,7 +194,8 @@ static hws_status start_cpu(void *arg, int64_t start_ns, hws_error *error)
 static void tick_cpu(void *arg, const hws_interval *interval)
 {
     cpu_source *self = arg;
-    hws_meter_tick(&self->meter, interval);
+    if (self->timing == NULL)
+        hws_meter_tick(&self->meter, interval);
     hws_meter_tick(&self->uncore, interval);
     hws_threads_tick(&self->threads, interval);
 }
@@ -194,18 +205,24 @@ static void poll_cpu(void *arg, const hws_interval *interval)
     cpu_source *self = arg;
     if (self->follows_threads)
         hws_threads_follow(&self->threads, hws_target_pid(self->output), interval);
+    if (self->timing != NULL)
+        hws_kernel_timing_drain(self->timing, interval);
     if (interval->last)
         return;
     if (hws_access_is_cpu_wide(&self->plan.access))
         follow_cpus(self);
     else if (self->plan.access.route == HWS_TARGET_APP)
         follow_app(self);
-    hws_meter_enable(&self->meter);
+    if (self->timing != NULL)
+        hws_kernel_timing_wind(self->timing);
+    else
+        hws_meter_enable(&self->meter);
 }
 
 static void close_cpu(void *arg)
 {
     cpu_source *self = arg;
+    hws_kernel_timing_free(self->timing);
     hws_threads_free(&self->threads);
     hws_meter_free(&self->uncore);
     hws_meter_free(&self->meter);

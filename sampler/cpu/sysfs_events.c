@@ -144,9 +144,11 @@ static hws_status apply_listed(const hws_os *os, const char *pmu, const char *na
     char *list = text;
     const char *value;
     for (const char *term; status == HWS_OK && (term = next_term(&list, &value)) != NULL;) {
+        entry_name assignment;
+        snprintf(assignment, sizeof assignment, "%s=", term);
         if (value == NULL || *value != '?')
             status = apply_term(os, pmu, term, value != NULL ? value : "1", event, error);
-        else if (strstr(given, term) == NULL)
+        else if (strstr(given, assignment) == NULL)
             status = hws_fail(error, HWS_ERR_INVALID, "it needs a value, as in %s/%s,%s=1/", pmu, name, term);
     }
     return status;

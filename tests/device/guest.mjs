@@ -17,7 +17,7 @@ export function debianPackages(name, mode, ...packages) {
   return folder;
 }
 
-const kernelFolder = () => debianPackages('guest-kernel', 'closure', 'linux-image-arm64', 'busybox-static');
+export const kernelFolder = () => debianPackages('guest-kernel', 'closure', 'linux-image-arm64', 'busybox-static');
 
 /** Builds one C or assembly file as a static arm64 program, and gives its path. */
 export function arm64Program(source, ...flags) {

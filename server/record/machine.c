@@ -9,11 +9,35 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "hwscope/sim.h"
+
 struct machine {
     hws_os native;
+    hws_sim *sim;
     hws_context *context;
     char *sysroot;
 };
+
+static hws_status open_context(machine *host, const machine_options *options, hws_error *error)
+{
+    host->native = hws_os_native();
+    host->native.sysroot = host->sysroot;
+    hws_status status = HWS_OK;
+    if (options->listed_gpu != NULL) {
+        /* Listing cannot fail, so the simulator is asked whether there is such a product. */
+        hws_sim *product = NULL;
+        status = hws_sim_open(&host->native, options->listed_gpu, &product, error);
+        hws_sim_close(product);
+    }
+    if (status == HWS_OK && options->simulated_gpu != NULL)
+        status = hws_sim_open(&host->native, options->simulated_gpu, &host->sim, error);
+    char program[PATH_MAX];
+    hws_context_options given = {.size = sizeof given,
+                                 .os = host->sim != NULL ? hws_sim_os(host->sim) : &host->native,
+                                 .listed_gpu = options->listed_gpu,
+                                 .program = realpath("/proc/self/exe", program)};
+    return status == HWS_OK ? hws_context_open(&given, &host->context, error) : status;
+}
 
 machine *machine_open(const machine_options *options, problem *why)
 {
@@ -23,22 +47,13 @@ machine *machine_open(const machine_options *options, problem *why)
         return NULL;
     }
     machine *host = calloc(1, sizeof *host);
-    if (host == NULL || (options->sysroot != NULL && (host->sysroot = strdup(options->sysroot)) == NULL)) {
-        free(host);
-        (void)refuse_memory(why);
-        return NULL;
-    }
-    host->native = hws_os_native();
-    host->native.sysroot = host->sysroot;
-    char program[PATH_MAX] = "";
-    hws_context_options given = {.size = sizeof given,
-                                 .os = &host->native,
-                                 .listed_gpu = options->listed_gpu,
-                                 .program = realpath("/proc/self/exe", program)};
     hws_error error = {0};
-    if (hws_context_open(&given, &host->context, &error) == HWS_OK)
+    if (host == NULL || (options->sysroot != NULL && (host->sysroot = strdup(options->sysroot)) == NULL))
+        (void)refuse_memory(why);
+    else if (open_context(host, options, &error) != HWS_OK)
+        problem_set_from_sampler(why, &error);
+    else
         return host;
-    problem_set_from_sampler(why, &error);
     machine_close(host);
     return NULL;
 }
@@ -48,6 +63,7 @@ void machine_close(machine *host)
     if (host == NULL)
         return;
     hws_context_close(host->context);
+    hws_sim_close(host->sim);
     free(host->sysroot);
     free(host);
 }
@@ -59,7 +75,7 @@ const hws_context *machine_context(const machine *host)
 
 bool machine_is_simulated(const machine *host)
 {
-    return false;
+    return host->sim != NULL;
 }
 
 void machine_keep_off_big_cores(const machine *host)

@@ -9,6 +9,16 @@
 #include "storage/store.h"
 #include "support/json.h"
 
+/* In bytes, but for the number of tags. */
+enum {
+    MAX_NAME_LENGTH = 256,
+    MAX_NOTES_LENGTH = 16384,
+    MAX_TAGS = 64,
+    MAX_TAG_LENGTH = 128,
+    MAX_MARKER_LENGTH = 1024,
+    MAX_SEARCH_LENGTH = 512
+};
+
 /* Without `create`, a store that does not exist reads as empty and nothing is made. */
 store *sessions_open(const char *path, bool create, problem *why);
 void sessions_close(store *sessions);
@@ -30,6 +40,13 @@ cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_m
 bool sessions_recording(store *sessions, int64_t *id, problem *why);
 /* Asks another process's recorder to stop, which it does at its next commit. */
 bool sessions_ask_to_stop(store *sessions, int64_t id, problem *why);
+
+/* A name, tag or marker's text: trimmed, on one line and of 1 to `most` bytes. Free it. */
+char *sessions_tidy_line(const char *value, const char *what, size_t most, problem *why);
+
+/* Stores the totals of the sessions that have ended and lack them. A failure leaves that for the next time.
+ */
+void sessions_settle(store *sessions);
 
 /* Takes in a file made by reader_export(), which must be seekable: all of it, or on any failure nothing. A
  * session that the store has already is a `duplicate`, and `id` is the one it has. */

@@ -20,6 +20,9 @@ const route routes[] = {
     {"POST", SESSION "/stop", post_stop, ""},
     {"POST", SESSION "/markers", post_marker, "", TAKES_JSON | CREATES},
 
+    {"GET", SESSION "/samples", get_samples, "series from to points"},
+    {"GET", SESSION "/summary", get_summary, "series from to"},
+    {"GET", SESSION "/events", get_events, "from to points"},
     {"GET", API_ROOT "/openapi.json", get_openapi, ""},
     {"POST", API_ROOT "/codes", post_code, "", CREATES},
     {"POST", API_ROOT "/token", post_token, "", TAKES_JSON | OPEN_TO_ALL},

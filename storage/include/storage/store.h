@@ -107,6 +107,9 @@ typedef struct store store;
 store *store_open(const char *path, bool create, store_error *error);
 void store_close(store *self); /* Accepts NULL. */
 
+/* Where the file is, which is also the place for scratch files. */
+const char *store_folder(const store *self);
+
 const char *store_state_name(store_state state);
 
 /* Newest first, until the visitor returns false. */
@@ -122,9 +125,9 @@ bool store_ask_to_stop(store *self, int64_t id, store_error *error);
 /* Gives the space back. Refuses a session that is recording. */
 bool store_delete(store *self, int64_t id, store_error *error);
 
-/* The newest session that is not recording and has no totals yet, or 0. */
-bool store_find_unsettled(store *self, int64_t *id, store_error *error);
-/* Stores its totals, and `interrupted` if its recorder died. */
+/* The newest session below an id that has no totals yet, or 0. */
+int64_t store_find_unsettled(store *self, int64_t below_id);
+/* Stores the totals of a session that has ended, and `interrupted` if its recorder died. */
 bool store_settle(store *self, int64_t id, const store_total *totals, size_t count, store_error *error);
 
 #endif

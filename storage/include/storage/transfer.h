@@ -12,7 +12,7 @@ void store_view_export(store_view *view, bool (*write)(void *arg, const void *by
 typedef struct store_import {
     FILE *file; /* Read twice from its start: the store is not touched until its checksum has passed. */
     /* Judges the session while nobody else can see it. */
-    bool (*accept)(store_view *view, store_error *error);
+    bool (*accept)(store_view *view);
     int64_t id;     /* Out. */
     bool duplicate; /* Out: the store had this session already, as `id`. */
 } store_import;

@@ -49,13 +49,21 @@ void store_cursor_seek(store_cursor *self, int64_t at_ns);
 const int64_t *store_cursor_next(store_cursor *self);
 void store_cursor_close(store_cursor *self);
 
-/* Covers a window with as few rows as it can, in time order: summary rows that lie wholly inside it and last
- * at most `longest_ns`, and for the rest the samples that overlap it. */
+/* The coarsest summary rows that will do. {0} asks for samples alone. */
+typedef struct store_detail {
+    int top_level;
+    int64_t longest_ns;
+} store_detail;
+
+#define STORE_COARSEST ((store_detail){STORE_LEVELS - 1, INT64_MAX})
+
+/* Covers a window with as few rows as it can, in time order: summary rows that lie wholly inside it, and for
+ * the rest the samples that overlap it. */
 typedef void (*store_row_visitor)(void *arg, int level, const int64_t *row);
 
 store_walker *store_walker_open(store_view *view, int32_t stream, const store_columns *samples,
                                 const store_columns *summaries);
-void store_walk(store_walker *self, int64_t from_ns, int64_t to_ns, int64_t longest_ns,
+void store_walk(store_walker *self, int64_t from_ns, int64_t to_ns, store_detail detail,
                 store_row_visitor visit, void *arg);
 void store_walker_close(store_walker *self);
 

@@ -1,0 +1,190 @@
+/* Opening a store's file: making it, recognising it, and reading it where nothing can be written. */
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "locks.h"
+#include "schema.h"
+
+/* Some builds overwrite deleted pages by default, which would double the writes to flash. */
+static const char settings[] = "PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY;"
+                               "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 4194304;"
+                               "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON;";
+
+static bool exists_beside(const store *owner, const char *suffix)
+{
+    char path[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s%s", owner->path, suffix);
+    return access(path, F_OK) == 0 || errno != ENOENT;
+}
+
+static void open_sqlite(database *db, const char *name, int flags)
+{
+    if (!db_check(db, sqlite3_open_v2(name, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        return;
+    sqlite3_busy_timeout(db->sqlite, WAIT_MS);
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+}
+
+/* Without its shared index, which cannot be made here, SQLite reads a store only if told that nobody writes.
+ */
+static void open_in_read_only_folder(database *db)
+{
+    bool has_log = exists_beside(db->owner, "-wal");
+    char uri[3 * PATH_MAX + 32];
+    char *end = stpcpy(uri, "file:");
+    for (const char *at = db->owner->path; *at != '\0'; at++)
+        end += sprintf(end, "%%%02X", (unsigned char)*at);
+    stpcpy(end, has_log ? "?vfs=unix-none" : "?immutable=1");
+    open_sqlite(db, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    if (db_ok(db) && has_log)
+        db_check(db, sqlite3_exec(db->sqlite, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL));
+}
+
+/* Whether the database has nothing in it yet. It fails unless it is that or a store of this format. */
+static bool is_blank(database *db)
+{
+    /* Closing a file that is refused must not fold its log into it. */
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)exists_beside(db->owner, "-wal"),
+                      NULL);
+    db_run(db, "BEGIN", NULL);
+    int64_t application = db_integer(db, "PRAGMA application_id", NULL);
+    int64_t format = db_integer(db, "PRAGMA user_version", NULL);
+    bool blank = application == 0 && format == 0 && db_integer(db, "PRAGMA schema_version", NULL) == 0;
+    db_run(db, "COMMIT", NULL);
+    if (format > STORE_FORMAT && (application == STORE_APPLICATION_ID || application == 0))
+        return store_fail(&db->error, STORE_BAD_FILE, "upgrade hwscope, or name another store with --db",
+                          "%s is from a newer version of hwscope: its format is %lld, and this one reads %d",
+                          db->owner->path, (long long)format, STORE_FORMAT);
+    if (!blank && (application != STORE_APPLICATION_ID || format < 1))
+        return store_fail(&db->error, STORE_BAD_FILE, "name another file with --db",
+                          "%s is another program's database, not a store of hwscope", db->owner->path);
+    if (db_ok(db))
+        sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return blank && db_ok(db);
+}
+
+static void close_sqlite(database *db)
+{
+    for (sqlite3_stmt *one; db->sqlite != NULL && (one = sqlite3_next_stmt(db->sqlite, NULL)) != NULL;)
+        sqlite3_finalize(one);
+    sqlite3_close(db->sqlite);
+    db->sqlite = NULL;
+}
+
+void db_disconnect(database *db)
+{
+    close_sqlite(db);
+    free(db);
+}
+
+database *db_connect(store *owner, bool create, store_error *error)
+{
+    database *db = calloc(1, sizeof *db);
+    if (db == NULL) {
+        (void)store_fail_memory(error);
+        return NULL;
+    }
+    db->owner = owner;
+    db->write_lock = -1;
+    /* SQLite would follow the umask. A file that is new has no locks that closing it could drop. */
+    int file = create ? create_private_file(owner->path) : -1;
+    if (file >= 0)
+        close(file);
+
+    bool blank = !create && !exists_beside(owner, "");
+    if (!blank) {
+        db->reusable = access(owner->folder, W_OK) == 0;
+        if (db->reusable || exists_beside(owner, "-shm"))
+            open_sqlite(db, owner->path, SQLITE_OPEN_READWRITE);
+        else
+            open_in_read_only_folder(db);
+        blank = db_ok(db) && is_blank(db);
+    }
+    if (blank && !create) {
+        close_sqlite(db);
+        db->reusable = false;
+        open_sqlite(db, ":memory:", SQLITE_OPEN_READWRITE);
+    }
+    if (blank && db_ok(db))
+        schema_create(db);
+    if (db_ok(db) && db_check(db, sqlite3_exec(db->sqlite, settings, NULL, NULL, NULL)))
+        return db;
+    *error = db->error;
+    db_disconnect(db);
+    return NULL;
+}
+
+static bool make_folders(char *path, store_error *error)
+{
+    for (char *end = path; *end != '\0';) {
+        end += 1 + strcspn(end + 1, "/");
+        char kept = *end;
+        *end = '\0';
+        if (access(path, F_OK) != 0 && (mkdir(path, 0700) != 0 || chmod(path, 0700) != 0) && errno != EEXIST)
+            return store_fail(error, STORE_DISK, "name another store with --db",
+                              "cannot make the folder %s: %s", path, strerror(errno));
+        *end = kept;
+    }
+    return true;
+}
+
+/* Links are followed, so that all who share a file share its locks. The path never looks like a URI. */
+static bool find_paths(store *self, const char *path, store_error *error)
+{
+    struct stat status;
+    if (*path == '\0' || strlen(path) >= PATH_MAX - 2 || path[strlen(path) - 1] == '/' ||
+        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return store_fail(error, STORE_BAD_FILE, "give --db the name of a file, such as sessions.db",
+                          "\"%.300s\" is not a file", path);
+    char full[PATH_MAX];
+    if (realpath(path, full) == NULL)
+        snprintf(full, sizeof full, "%s%s", *path == '/' ? "" : "./", path);
+    self->path = strdup(full);
+    self->folder = strdup(dirname(full));
+    return (self->path != NULL && self->folder != NULL) || store_fail_memory(error);
+}
+
+store *store_open(const char *path, bool create, store_error *error)
+{
+    error->status = STORE_OK;
+    store *self = calloc(1, sizeof *self);
+    if (self == NULL) {
+        (void)store_fail_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&self->mutex, NULL);
+    bool opened = find_paths(self, path, error);
+    if (opened && create && !exists_beside(self, ""))
+        opened = make_folders(self->folder, error) &&
+                 db_end(db_begin_write(self, WRITE_QUICKLY, WAIT_MS, error), error);
+    else if (opened)
+        opened = db_end(db_begin_read(self, error), error);
+    if (opened)
+        return self;
+    store_close(self);
+    return NULL;
+}
+
+void store_close(store *self)
+{
+    if (self == NULL)
+        return;
+    while (self->idle_count > 0)
+        db_disconnect(self->idle[--self->idle_count]);
+    pthread_mutex_destroy(&self->mutex);
+    free(self->path);
+    free(self->folder);
+    free(self);
+}
+
+const char *store_folder(const store *self)
+{
+    return self->folder;
+}

@@ -1,0 +1,283 @@
+/* Rows gather in memory until there are enough for a chunk. So that a commit need not wait for that, it
+ * writes the new samples of all streams as one row of `tails`; those rows go once their samples are in
+ * chunks. Summaries have no tail, because a reader can do without them. */
+#include "storage/recorder.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "chunk.h"
+#include "locks.h"
+#include "records.h"
+#include "sessions.h"
+
+enum {
+    MOST_TAIL_ROWS = 128,
+    MOST_SUMMARY_ROWS = 128,
+    FEWEST_SUMMARY_ROWS = 16, /* A shorter chunk of summaries would cost more than it saves. */
+    COMMIT_WAIT_MS = 1000
+};
+
+static const int64_t sync_every_ns = 5000000000;
+
+typedef struct {
+    byte_buffer rows;
+    size_t count;
+    size_t in_tail; /* How many of them are in a committed tail row. */
+    uint32_t width;
+} open_chunk;
+
+typedef struct {
+    open_chunk levels[STORE_LEVELS];
+} open_stream;
+
+struct store_recorder {
+    store *owner;
+    int64_t id;
+    int lock;
+    byte_buffer streams; /* Of open_stream. */
+    int32_t stream_count;
+    int32_t series_count;
+    byte_buffer records; /* All that the next commit inserts. */
+    byte_buffer scratch;
+    size_t tail_rows;
+    size_t tail_bytes;
+    int64_t synced_at_ns;
+    int64_t synced_duration_ns;
+};
+
+static int64_t now_ns(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static open_chunk *chunk_of(const store_recorder *self, int32_t stream, int level)
+{
+    return &((open_stream *)self->streams.data)[stream].levels[level];
+}
+
+static void free_recorder(store_recorder *self)
+{
+    session_unlock(self->owner, self->id, self->lock);
+    for (int32_t stream = 0; stream < self->stream_count; stream++)
+        for (int level = 0; level < STORE_LEVELS; level++)
+            buffer_free(&chunk_of(self, stream, level)->rows);
+    buffer_free(&self->streams);
+    buffer_free(&self->records);
+    buffer_free(&self->scratch);
+    free(self);
+}
+
+store_recorder *store_record(store *owner, const store_session *session, const char *settings,
+                             const char *device, store_error *error)
+{
+    database *db = db_begin_write(owner, WRITE_QUICKLY, WAIT_MS, error);
+    store_recorder *self = db != NULL ? calloc(1, sizeof *self) : NULL;
+    if (self == NULL) {
+        if (db_end(db, error))
+            (void)store_fail_memory(error);
+        return NULL;
+    }
+    db_require_space(db);
+    db_run(db,
+           "INSERT INTO sessions (state, uuid, name, started_at, boot_ns, interval_ns, simulated, "
+           "duration_ns, samples, lost_samples, lost_events) "
+           "VALUES ('recording', lower(hex(randomblob(16))), ?, ?, ?, ?, ?, 0, 0, 0, 0)",
+           VALUES(TEXT(session->name), TEXT(session->started_at), INTEGER(session->boot_ns),
+                  INTEGER(session->interval_ns), INTEGER(session->simulated)));
+    *self = (store_recorder){
+        .owner = owner, .id = sqlite3_last_insert_rowid(db->sqlite), .synced_at_ns = now_ns()};
+    db_run(db, "UPDATE sessions SET name = 'session ' || id WHERE id = ? AND name = ''",
+           VALUES(INTEGER(self->id)));
+    db_run(db, store_tables[TABLE_SETUPS].insert, VALUES(INTEGER(self->id), TEXT(settings), TEXT(device)));
+    self->lock = session_lock(db, self->id);
+    if (db_end(db, error))
+        return self;
+    free_recorder(self);
+    return NULL;
+}
+
+int64_t store_recorder_id(const store_recorder *self)
+{
+    return self->id;
+}
+
+void store_add_stream(store_recorder *self, const store_stream *stream)
+{
+    buffer_append(&self->streams, &(open_stream){0}, sizeof(open_stream));
+    self->records.failed |= self->streams.failed;
+    if (!self->streams.failed)
+        record_append(&self->records, TABLE_STREAMS,
+                      VALUES(INTEGER(self->stream_count++), TEXT(stream->source), TEXT(stream->label),
+                             INTEGER(stream->width), INTEGER(stream->period_ns)));
+}
+
+static db_value number_or_null(int32_t number)
+{
+    return number >= 0 ? INTEGER(number) : TEXT(NULL);
+}
+
+void store_add_series(store_recorder *self, const store_series *series)
+{
+    record_append(&self->records, TABLE_SERIES,
+                  VALUES(INTEGER(self->series_count++), TEXT(series->name), TEXT(series->kind),
+                         TEXT(series->role), TEXT(series->unit), TEXT(series->group),
+                         TEXT(series->description), TEXT(series->formula), REAL(series->scale),
+                         number_or_null(series->stream), number_or_null(series->column),
+                         number_or_null(series->enabled), number_or_null(series->running),
+                         number_or_null(series->summary_column)));
+}
+
+void store_add_event(store_recorder *self, const store_event *event)
+{
+    if (event->kind == STORE_MARKER)
+        record_append(
+            &self->records, TABLE_MARKERS,
+            VALUES(INTEGER(event->start_ns), TEXT(event->name), TEXT(event->source), INTEGER(event->thread)));
+    else
+        record_append(&self->records, TABLE_EVENTS,
+                      VALUES(INTEGER(event->kind), INTEGER(event->start_ns), INTEGER(event->end_ns),
+                             TEXT(event->name), TEXT(event->detail), TEXT(event->source),
+                             INTEGER(event->thread), INTEGER(event->depth)));
+}
+
+/* Leaves the chunk's rows from `first` on in the scratch buffer. */
+static bool encode(store_recorder *self, const open_chunk *chunk, size_t first, chunk_head *head)
+{
+    const int64_t *rows = (const int64_t *)chunk->rows.data + first * (STORE_ROW_HEAD + (size_t)chunk->width);
+    self->scratch.size = 0;
+    *head = chunk_encode(&self->scratch, rows, chunk->count - first, chunk->width);
+    self->records.failed |= self->scratch.failed;
+    return !self->scratch.failed;
+}
+
+static void seal(store_recorder *self, int32_t stream, int level)
+{
+    open_chunk *chunk = chunk_of(self, stream, level);
+    chunk_head head;
+    if (chunk->count > 0 && encode(self, chunk, 0, &head))
+        record_append(&self->records, TABLE_CHUNKS,
+                      VALUES(INTEGER(stream), INTEGER(level), INTEGER(head.start_ns), INTEGER(head.end_ns),
+                             INTEGER(head.rows), BLOB(self->scratch.data, head.size)));
+    chunk->rows.size = chunk->count = chunk->in_tail = 0;
+}
+
+void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width)
+{
+    if (self->records.failed)
+        return;
+    open_chunk *chunk = chunk_of(self, stream, level);
+    chunk->width = width;
+    buffer_append(&chunk->rows, row, (STORE_ROW_HEAD + (size_t)width) * sizeof *row);
+    self->records.failed = chunk->rows.failed;
+    if (!chunk->rows.failed &&
+        (++chunk->count == chunk_capacity(width) || (level > 0 && chunk->count == MOST_SUMMARY_ROWS)))
+        seal(self, stream, level);
+}
+
+/* A stream that fills half a chunk between commits skips the tail, and so is written only once. */
+static void gather_tail(store_recorder *self, byte_buffer *tail)
+{
+    for (int32_t stream = 0; stream < self->stream_count; stream++) {
+        open_chunk *chunk = chunk_of(self, stream, 0);
+        chunk_head head;
+        if (chunk->count >= chunk_capacity(chunk->width) / 2) {
+            seal(self, stream, 0);
+        } else if (chunk->count > chunk->in_tail && encode(self, chunk, chunk->in_tail, &head)) {
+            head.stream = stream;
+            piece_append(tail, &head, self->scratch.data);
+        }
+    }
+}
+
+/* Gives the rows' memory back too, since many streams belong to threads that have ended. */
+static void seal_all_samples(store_recorder *self)
+{
+    for (int32_t stream = 0; stream < self->stream_count; stream++) {
+        seal(self, stream, 0);
+        buffer_free(&chunk_of(self, stream, 0)->rows);
+    }
+}
+
+static void write_gathered(store_recorder *self, database *db, const store_progress *progress,
+                           bool drop_tails)
+{
+    if (self->records.failed)
+        (void)store_fail_memory(&db->error);
+    if (drop_tails)
+        db_run(db, "DELETE FROM tails WHERE session = ?", VALUES(INTEGER(self->id)));
+    if (!records_insert(db, self->id, &self->records))
+        db_check(db, SQLITE_CONSTRAINT);
+    /* Counting commits makes each one a real write, which a sync needs. */
+    db_run(db,
+           "UPDATE sessions SET duration_ns = max(duration_ns, ?), samples = ?, lost_samples = ?, "
+           "lost_events = ?, commits = commits + 1 WHERE id = ?",
+           VALUES(INTEGER(progress->duration_ns), INTEGER(progress->samples), INTEGER(progress->lost_samples),
+                  INTEGER(progress->lost_events), INTEGER(self->id)));
+}
+
+bool store_commit(store_recorder *self, const store_progress *progress, bool *stop_asked, store_error *error)
+{
+    byte_buffer tail = {0};
+    gather_tail(self, &tail);
+    bool pack =
+        self->tail_rows == MOST_TAIL_ROWS || tail.failed || self->tail_bytes + tail.size > TAIL_MOST_BYTES;
+    if (pack) {
+        seal_all_samples(self);
+        buffer_free(&tail);
+    }
+    int64_t began_ns = now_ns();
+    bool sync = began_ns - self->synced_at_ns >= sync_every_ns ||
+                progress->duration_ns - self->synced_duration_ns >= sync_every_ns;
+
+    database *db = db_begin_write(self->owner, sync ? WRITE_DURABLY : WRITE_QUICKLY, COMMIT_WAIT_MS, error);
+    if (db != NULL) {
+        db_require_space(db);
+        write_gathered(self, db, progress, pack);
+        if (tail.size > 0)
+            db_run(db, store_tables[TABLE_TAILS].insert,
+                   VALUES(INTEGER(self->id), BLOB(tail.data, tail.size)));
+        *stop_asked =
+            db_integer(db, "SELECT stop_asked FROM sessions WHERE id = ?", VALUES(INTEGER(self->id))) != 0;
+    }
+    size_t tail_size = tail.size;
+    buffer_free(&tail);
+    if (!db_end(db, error))
+        return false;
+
+    self->records.size = 0;
+    self->tail_rows = pack ? 0 : self->tail_rows + (tail_size > 0);
+    self->tail_bytes = pack ? 0 : self->tail_bytes + tail_size;
+    for (int32_t stream = 0; stream < self->stream_count; stream++)
+        chunk_of(self, stream, 0)->in_tail = chunk_of(self, stream, 0)->count;
+    if (sync) {
+        self->synced_at_ns = began_ns;
+        self->synced_duration_ns = progress->duration_ns;
+    }
+    return true;
+}
+
+bool store_finish(store_recorder *self, const store_progress *progress, store_state state, store_error *error)
+{
+    seal_all_samples(self);
+    for (int32_t stream = 0; stream < self->stream_count; stream++)
+        for (int level = 1; level < STORE_LEVELS; level++)
+            if (chunk_of(self, stream, level)->count >= FEWEST_SUMMARY_ROWS)
+                seal(self, stream, level);
+
+    store *owner = self->owner;
+    database *db = db_begin_write(owner, WRITE_DURABLY, WAIT_MS, error);
+    if (db != NULL) {
+        write_gathered(self, db, progress, true);
+        db_run(db, "UPDATE sessions SET state = ? WHERE id = ?",
+               VALUES(TEXT(store_state_name(state)), INTEGER(self->id)));
+        db_shrink(db);
+    }
+    bool finished = db_end(db, error);
+    free_recorder(self);
+    if (finished)
+        sessions_remove_abandoned(owner);
+    return finished;
+}

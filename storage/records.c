@@ -1,0 +1,106 @@
+#include "records.h"
+
+#define TABLE(name, columns, marks, types, batch)                                                            \
+    {                                                                                                        \
+        types, "SELECT " columns " FROM " name " WHERE session = ?",                                         \
+            "INSERT OR IGNORE INTO " name " (session, " columns ") VALUES (?," marks ")",                    \
+            "DELETE FROM " name " WHERE rowid IN (SELECT rowid FROM " name                                   \
+            " WHERE session = ? LIMIT " #batch ")"                                                           \
+    }
+
+#define SESSION_COLUMNS                                                                                      \
+    "state, uuid, name, started_at, boot_ns, interval_ns, simulated, duration_ns, samples, lost_samples, "   \
+    "lost_events, tags, notes"
+
+const table store_tables[TABLE_COUNT] = {
+    [TABLE_SESSIONS] = {"ttttiiiiiiitt", "SELECT " SESSION_COLUMNS " FROM sessions WHERE id = ?",
+                        "INSERT INTO sessions (" SESSION_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+                        "DELETE FROM sessions WHERE id = ?"},
+    [TABLE_SETUPS] = TABLE("setups", "settings, device", "?,?", "tt", 1),
+    [TABLE_STREAMS] = TABLE("streams", "stream, source, label, width, period_ns", "?,?,?,?,?", "ittii", 9000),
+    [TABLE_SERIES] = TABLE("series",
+                           "series, name, kind, role, unit, group_name, description, formula, scale, stream, "
+                           "sample_column, enabled, running, summary_column",
+                           "?,?,?,?,?,?,?,?,?,?,?,?,?,?", "itttttttnnnnnn", 9000),
+    [TABLE_TOTALS] = TABLE("totals", "series, total, mean, coverage", "?,?,?,?", "innn", 9000),
+    [TABLE_MARKERS] = TABLE("markers", "t_ns, text, source, thread", "?,?,?,?", "itti", 9000),
+    [TABLE_EVENTS] = TABLE("events", "kind, start_ns, end_ns, name, detail, source, thread, depth",
+                           "?,?,?,?,?,?,?,?", "iiitttii", 9000),
+    [TABLE_CHUNKS] =
+        TABLE("chunks", "stream, level, start_ns, end_ns, row_count, data", "?,?,?,?,?,?", "iiiiib", 64),
+    [TABLE_TAILS] = TABLE("tails", "data", "?", "b", 9000),
+};
+
+static void append_value(byte_buffer *out, const db_value *value)
+{
+    buffer_add_byte(out, (uint8_t)value->type);
+    if (value->type == SQLITE_INTEGER) {
+        buffer_add_varint(out, value->integer);
+    } else if (value->type == SQLITE_FLOAT) {
+        int64_t bits;
+        memcpy(&bits, &value->real, sizeof bits);
+        buffer_add_varint(out, bits);
+    } else if (value->type != SQLITE_NULL) {
+        buffer_add_varint(out, (int64_t)value->size);
+        buffer_append(out, value->bytes, value->size);
+    }
+}
+
+void record_append(byte_buffer *out, table_id id, const db_value *values)
+{
+    size_t start = out->size;
+    buffer_add_byte(out, (uint8_t)id);
+    buffer_add_u32(out, 0);
+    for (; values->type != 0; values++)
+        append_value(out, values);
+    if (!out->failed)
+        save_u32(out->data + start + 1, (uint32_t)(out->size - start - RECORD_HEAD_SIZE));
+}
+
+static bool take_value(byte_reader *in, char wanted, db_value *value)
+{
+    *value = (db_value){.type = take_byte(in)};
+    if (value->type == SQLITE_NULL)
+        return wanted == 'n';
+    value->integer = take_varint(in);
+    if (value->type == SQLITE_INTEGER)
+        return wanted == 'i' || wanted == 'n';
+    if (value->type == SQLITE_FLOAT) {
+        memcpy(&value->real, &value->integer, sizeof value->real);
+        return wanted == 'n';
+    }
+    if ((uint64_t)value->integer > in->left)
+        return false;
+    value->size = (size_t)value->integer;
+    value->bytes = take_bytes(in, value->size);
+    return (value->type == SQLITE_TEXT && wanted == 't') || (value->type == SQLITE_BLOB && wanted == 'b');
+}
+
+bool record_take(byte_reader *in, table_id *id, db_value *values)
+{
+    uint8_t number = take_byte(in);
+    byte_reader content = {.left = take_u32(in)};
+    content.at = take_bytes(in, content.left);
+    if (in->failed || number >= TABLE_COUNT)
+        return false;
+    *id = (table_id)number;
+    for (const char *type = store_tables[number].types; *type != '\0'; type++)
+        if (!take_value(&content, *type, values++))
+            return false;
+    *values = (db_value){0};
+    return !content.failed && content.left == 0;
+}
+
+bool records_insert(database *db, int64_t session, const byte_buffer *records)
+{
+    db_value values[1 + RECORD_MOST_VALUES] = {INTEGER(session)};
+    for (byte_reader in = {.at = records->data, .left = records->size}; in.left > 0 && db_ok(db);) {
+        table_id id;
+        if (!record_take(&in, &id, values + 1) || id == TABLE_SESSIONS)
+            return false;
+        db_run(db, store_tables[id].insert, values);
+        if (db_ok(db) && sqlite3_changes(db->sqlite) == 0)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+/* The tables. A released format never changes: a new one gets a new version, and this one must still open. */
+#ifndef STORAGE_SCHEMA_H
+#define STORAGE_SCHEMA_H
+
+#include "database.h"
+
+enum { STORE_APPLICATION_ID = 0x68777363 /* "hwsc" */, STORE_FORMAT = 1 };
+
+/* Turns an empty database into an empty store. */
+void schema_create(database *db);
+
+#endif

@@ -1,0 +1,16 @@
+/* The `sessions` table. A session that is being imported or deleted has the state `hidden`: no reader sees
+ * it, and if its lock is free, whoever comes next removes it. */
+#ifndef STORAGE_SESSIONS_H
+#define STORAGE_SESSIONS_H
+
+#include "database.h"
+
+/* Gives a statement that holds the session's strings until it is reset, or NULL with STORE_NO_SESSION. */
+sqlite3_stmt *session_find(database *db, int64_t id, store_session *out);
+
+/* Removes a hidden session whose lock the caller holds, a little at a time. */
+bool session_remove(store *owner, int64_t id, store_error *error);
+/* Finishes the imports and deletions that were cut short. */
+void sessions_remove_abandoned(store *owner);
+
+#endif

@@ -42,7 +42,7 @@ static bool keeps_alive(const request *r)
 {
     const char *wish = request_header(r, "Connection");
     return speaks_http_1_1(r) && (*wish == '\0' || strcasecmp(wish, "keep-alive") == 0) &&
-           !request_has_unwanted_body(r) && atomic_load(&r->server->connections) <= HTTP_MAX_KEPT_ALIVE;
+           !request_has_unread_body(r) && atomic_load(&r->server->connections) <= HTTP_MAX_KEPT_ALIVE;
 }
 
 /* A short count is a timeout, after which the connection is of no use. */

@@ -6,9 +6,6 @@
 #include "http/bounds.h"
 #include "http/sockets.h"
 
-/* Closing on unread bytes resets the connection, and the client may then miss our answer. */
-enum { MAX_DROPPED_BODY_BYTES = 16 << 20 };
-
 const char *request_header(const request *r, const char *name)
 {
     const char *value = mg_get_header(r->conn, name);
@@ -30,15 +27,10 @@ static long long declared_length(const request *r)
     return mg_get_request_info(r->conn)->content_length;
 }
 
-static bool awaits_go_ahead(const request *r)
-{
-    return !r->body_started && strcasecmp(request_header(r, "Expect"), "100-continue") == 0;
-}
-
 ssize_t request_read(void *arg, void *bytes, size_t size)
 {
     request *r = arg;
-    if (awaits_go_ahead(r))
+    if (!r->body_started && strcasecmp(request_header(r, "Expect"), "100-continue") == 0)
         mg_printf(r->conn, "HTTP/1.1 100 Continue\r\n\r\n");
     r->body_started = true;
     int count = mg_read(r->conn, bytes, size);
@@ -46,8 +38,7 @@ ssize_t request_read(void *arg, void *bytes, size_t size)
     /* civetweb reports a timeout as the end. */
     if (count == 0 && r->body_read < declared_length(r))
         count = -1;
-    r->body_failed = count < 0;
-    r->body_finished = count == 0;
+    r->body_finished = count == 0 || r->body_read == declared_length(r);
     return count;
 }
 
@@ -79,11 +70,7 @@ cJSON *request_read_json(request *r, problem *why)
     return document;
 }
 
-bool request_has_unwanted_body(const request *r)
+bool request_has_unread_body(const request *r)
 {
-    bool chunked = *request_header(r, "Transfer-Encoding") != '\0';
-    if (r->body_finished)
-        return false;
-    return chunked || r->body_failed || declared_length(r) > MAX_DROPPED_BODY_BYTES ||
-           (declared_length(r) > 0 && awaits_go_ahead(r));
+    return !r->body_finished && (declared_length(r) > 0 || *request_header(r, "Transfer-Encoding") != '\0');
 }

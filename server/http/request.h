@@ -43,7 +43,7 @@ typedef struct request {
     char allow[32];    /* The methods to name in a 405. */
     bool answered;
     /* How far reading the body has got. */
-    bool body_started, body_finished, body_failed;
+    bool body_started, body_finished;
     int64_t body_read;
 } request;
 
@@ -59,8 +59,6 @@ ssize_t request_read(void *arg, void *bytes, size_t size);
 /* Reads the body as JSON, whatever its Content-Type says. */
 cJSON *request_read_json(request *r, problem *why);
 
-/* Whether the client is yet to send a body that is too long, or too unlikely to come, to be read and dropped.
- */
-bool request_has_unwanted_body(const request *r);
+bool request_has_unread_body(const request *r);
 
 #endif

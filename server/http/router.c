@@ -8,6 +8,7 @@
 #include "http/reply.h"
 #include "http/roomy_stack.h"
 #include "http/routes.h"
+#include "http/sockets.h"
 
 typedef struct call {
     request *r;
@@ -144,4 +145,6 @@ void router_answer(request *r)
     dispatch(r, &why);
     if (!r->answered)
         reply_problem(r, &why);
+    if (r->state->live_settings == NULL && request_has_unread_body(r))
+        socket_linger(request_socket(r));
 }

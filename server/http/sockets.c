@@ -2,9 +2,14 @@
 
 #include <arpa/inet.h>
 #include <dirent.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+
+#include "support/clock.h"
+
+enum { LINGER_MS = 2000 };
 
 typedef union socket_address {
     struct sockaddr any;
@@ -99,6 +104,16 @@ int socket_find(int port, const endpoint *remote)
     if (descriptors != NULL)
         closedir(descriptors);
     return matches == 1 ? found : -1;
+}
+
+void socket_linger(int fd)
+{
+    int64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + LINGER_MS * NS_PER_MS;
+    char dropped[4096];
+    bool open = shutdown(fd, SHUT_WR) == 0;
+    while (open && clock_ns(CLOCK_MONOTONIC) < deadline_ns)
+        open =
+            poll(&(struct pollfd){fd, POLLIN}, 1, LINGER_MS) > 0 && recv(fd, dropped, sizeof dropped, 0) > 0;
 }
 
 void sockets_shut_down(int port)

@@ -23,6 +23,10 @@ bool socket_endpoints(int fd, endpoint *local, endpoint *remote);
 /* The connection from `remote` to our `port`, or -1 unless there is exactly one. */
 int socket_find(int port, const endpoint *remote);
 
+/* Ends our side, then drops what the peer still sends, for a moment. Closing on unread bytes would reset the
+ * connection, and the peer could miss our answer. */
+void socket_linger(int fd);
+
 /* Shuts down the listener on `port` and its connections, which wakes every thread that waits on them. */
 void sockets_shut_down(int port);
 

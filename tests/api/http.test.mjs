@@ -91,7 +91,7 @@ test('each mistake gets its cause and a remedy, and changes nothing', async () =
 test('a query works as people type it', async () => {
   const names = async (query) => (await server.api('GET', `/now?${query}`)).series.map(({ name }) => name);
   const both = await names('series=sys.mem_used,sys.mem_available');
-  assert.deepEqual(await names('Series=mem-used&series=+SYS.MEM_AVAILABLE&Interval-ms=5&pid=&'), both);
+  assert.deepEqual(await names('Series=sys.mem-used&series=+SYS.MEM_AVAILABLE&Interval-ms=5&pid=&'), both);
   assert.ok((await names('series=sys.cpu_util&per_cpu')).some((name) => name.includes('@cpu')));
   assert.equal((await server.request('GET', '/sessions/latest/samples/?series=&from=&to=&points=')).status, 200);
 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { buildFolder, serve, start, until } from '../support/hwscope.mjs';
-import { head, openBareLive, openLive, openSocket, send } from '../support/wire.mjs';
+import { head, openBareLive, openLive, openSocket, send, tokenOf } from '../support/wire.mjs';
 
 const MAX_JSON_BYTES = 128 << 10;
 const MAX_LIVE_CLIENTS = 32;
@@ -51,10 +51,12 @@ test('a body is taken up to its limit, and refused past it without being read', 
 });
 
 test('a body that is cut short, or has two lengths, is not acted on', async () => {
-  const cut = await openSocket(server, `${head('PATCH /api/v1/sessions/1', 'Content-Length: 99')}{"name": "cut"}`);
-  await until(async () => (await server.request('GET', '/sessions')).status === 200);
+  // With the token, since a peer that has closed its side cannot be identified.
+  const patch = head('PATCH /api/v1/sessions/1', 'Content-Length: 99', `Authorization: Bearer ${await tokenOf(server)}`);
+  const cut = await openSocket(server, `${patch}{"name": "cut"}`);
   cut.socket.end();
   await cut.closed;
+  assert.match(cut.received(), /^HTTP\/1.1 400[^]*cut short/);
   const twice = head('DELETE /api/v1/sessions/1', 'Content-Length: 5', 'Transfer-Encoding: chunked');
   assert.match(await answerTo(`${twice}0\r\n\r\n`), /^HTTP\/1.1 400/);
   assert.notEqual((await server.api('GET', '/sessions/1')).name, 'cut');

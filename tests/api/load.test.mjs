@@ -15,7 +15,7 @@ test('stalled clients, wrk and half-sent requests cost no sample, and healthy cl
   const server = await serve();
   t.after(server.stop);
   // Long names make long batches, which soon fill a stalled client's buffers.
-  const bulk = Array.from({ length: 300 }, (_, at) => `${'f'.repeat(120)}${at}=cpu_util`);
+  const bulk = Array.from({ length: 400 }, (_, at) => `${'f'.repeat(60)}${at}=sys.cpu_util`);
   const { id } = await server.api('POST', '/sessions', { counters: ['sys.cpu_util', ...bulk], interval_ms: 50 });
 
   const healthy = await times(12, () => openLive(server.url));

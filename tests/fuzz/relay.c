@@ -1,0 +1,35 @@
+/* What the copy of hwscope in an app's folder prints, into a real sampler. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "android/relay_reader.h"
+#include "core/sampler.h"
+
+static void check_rows(void *self, int32_t stream, const int64_t *rows, size_t count)
+{
+    if (count > 0 && (rows[HWS_ROW_START] < 0 || rows[HWS_ROW_END] <= rows[HWS_ROW_START]))
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    hws_context *context;
+    hws_sampler *sampler;
+    if (hws_context_open(&(hws_context_options){.sysroot = "/nonexistent"}, &context, NULL) != HWS_OK ||
+        hws_sampler_open(context, &(hws_sampler_options){.counters = "one=1"}, &sampler, NULL) != HWS_OK)
+        abort();
+    hws_request request = {.counters = (const char *[]){"cpu.page-faults"}, .counter_count = 1};
+    hws_relay_reader reader = {&request, &sampler->outputs[0], .latest_ns = INT64_MAX / 2};
+    char *text = strndup((const char *)data, size);
+    char *rest = text;
+    for (const char *line; (line = strsep(&rest, "\n")) != NULL;) {
+        reader.first = *line == '\0' ? reader.count : reader.first; /* As when the relay is started anew. */
+        hws_relay_read_line(&reader, line);
+    }
+    hws_sampler_drain(sampler, &(hws_sink){.rows = check_rows});
+    free(text);
+    hws_relay_reader_free(&reader);
+    hws_sampler_close(sampler);
+    hws_context_close(context);
+    return 0;
+}

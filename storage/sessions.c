@@ -116,6 +116,24 @@ bool store_add_marker(store *self, int64_t id, int64_t at_ns, const char *text, 
     return db_end(db, error);
 }
 
+bool store_new_markers(store *self, int64_t id, int64_t *cursor,
+                       void (*visit)(void *arg, int64_t at_ns, const char *text), void *arg,
+                       store_error *error)
+{
+    database *db = db_begin_read(self, error);
+    if (db == NULL)
+        return false;
+    sqlite3_stmt *row = db_query(db,
+                                 "SELECT rowid, t_ns, text FROM markers NOT INDEXED "
+                                 "WHERE rowid > ? AND session = ? AND source = 'user' ORDER BY rowid",
+                                 VALUES(INTEGER(*cursor), INTEGER(id)));
+    while (db_next(db, row)) {
+        *cursor = sqlite3_column_int64(row, 0);
+        visit(arg, db_time(row, 1), db_text(row, 2));
+    }
+    return db_end(db, error);
+}
+
 bool store_ask_to_stop(store *self, int64_t id, store_error *error)
 {
     store_state state;

@@ -75,6 +75,14 @@ static bool add_condition(void *conditions, const hws_event *condition)
     return cJSON_GetArraySize(conditions) < MOST_NOTES;
 }
 
+cJSON *marker_json(int64_t at_ns, const char *label)
+{
+    cJSON *marker = cJSON_CreateObject();
+    json_add_milliseconds(marker, "t", at_ns);
+    json_add_text(marker, "text", label);
+    return marker;
+}
+
 typedef struct {
     cJSON *array;
     int64_t count;
@@ -83,11 +91,8 @@ typedef struct {
 static bool add_marker(void *arg, const hws_event *marker)
 {
     marker_list *markers = arg;
-    cJSON *entry = markers->count++ < MOST_MARKERS ? json_add_object(markers->array, NULL) : NULL;
-    if (entry != NULL) {
-        json_add_milliseconds(entry, "t", marker->start_ns);
-        json_add_text(entry, "text", marker->name);
-    }
+    if (markers->count++ < MOST_MARKERS)
+        json_add(markers->array, NULL, marker_json(marker->start_ns, marker->name));
     return true;
 }
 

@@ -46,6 +46,7 @@ reader *reader_open_query(store *sessions, const session_query *query, time_rang
                           problem *why);
 
 cJSON *session_row_json(const store_session *session);
+cJSON *marker_json(int64_t at_ns, const char *label);
 
 const char *role_name(hws_role role);
 /* Gives false. */

@@ -18,6 +18,7 @@ typedef struct {
     text min;
     text max;
     peaks peaks;
+    double after;
 } plotted_series;
 
 typedef struct {
@@ -29,7 +30,9 @@ typedef struct {
     int64_t bin_ns; /* 0 when each sample is a point. */
     int64_t bin_end_ns;
     bool is_open; /* Steps have been taken that are not yet a point. */
+    trace_step first;
     trace_step last;
+    trace_step after; /* The sample that the window ends in. */
 } plot;
 
 /* Less than half a sample is only the time that a source takes between two readings. */
@@ -81,9 +84,14 @@ static void plot_step(void *arg, const trace_step *step)
 {
     plot *self = arg;
     const time_range *range = &self->request->range;
-    /* A sample that ends after the window is shown only if the window lies within it. */
-    if (step->end_ns > range->to_ns && self->last.end_ns > 0)
+    if (self->first.end_ns == 0)
+        self->first = *step;
+    if (step->end_ns > range->to_ns) {
+        self->after = *step;
+        for (size_t at = 0; at < self->count; at++)
+            self->series[at].after = trace_pick(self->trace, at);
         return;
+    }
     if (step->end_ns > self->bin_end_ns) {
         if (self->is_open)
             add_point(self, self->last.end_ns);
@@ -118,6 +126,22 @@ static void add_array(reader *source, cJSON *entry, const char *key, text *items
     json_add_raw(entry, key, items);
 }
 
+/* A chart needs these to reach the edges of its window. */
+static void add_edges(const plot *self, size_t at, cJSON *entry)
+{
+    if (self->first.end_ns > 0)
+        json_add_milliseconds(entry, "start", self->first.start_ns);
+    else
+        json_add_text(entry, "start", NULL);
+    if (self->after.end_ns == 0 || is_gap(&self->last, &self->after)) {
+        json_add_text(entry, "after", NULL);
+        return;
+    }
+    cJSON *after = json_add_object(entry, "after");
+    json_add_milliseconds(after, "t", self->after.end_ns);
+    json_add_number(after, "value", self->series[at].after);
+}
+
 static void plot_group(void *arg, const trace_group *group)
 {
     const samples_request *request = arg;
@@ -142,6 +166,7 @@ static void plot_group(void *arg, const trace_group *group)
         add_array(source, entry, "value", &self.series[at].value);
         add_array(source, entry, "min", &self.series[at].min);
         add_array(source, entry, "max", &self.series[at].max);
+        add_edges(&self, at, entry);
     }
     text_finish(&self.times);
     free(self.series);

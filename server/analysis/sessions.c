@@ -156,3 +156,17 @@ bool sessions_import(store *sessions, FILE *file, int64_t *id, bool *duplicate, 
     *duplicate = import.duplicate;
     return true;
 }
+
+cJSON *sessions_backup(store *sessions, const char *path, problem *why)
+{
+    store_error error;
+    if (!store_backup(sessions, path, &error)) {
+        refuse_store(why, &error);
+        return NULL;
+    }
+    cJSON *answer = cJSON_CreateObject();
+    json_add_text(answer, "file", path);
+    if (answer == NULL)
+        (void)refuse_memory(why);
+    return answer;
+}

@@ -36,10 +36,15 @@ bool sessions_delete(store *sessions, int64_t id, problem *why);
 
 /* Adds a marker at `at_ms`, or for NaN now, in a session that any process is recording. Gives {t, text}. */
 cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_ms, problem *why);
+/* [{t, text}] for each marker that sessions_mark() added since `*cursor`, which starts at 0. */
+cJSON *sessions_new_markers(store *sessions, int64_t id, int64_t *cursor, problem *why);
 /* The newest session that any process is recording, or PROBLEM_CONFLICT. */
 bool sessions_recording(store *sessions, int64_t *id, problem *why);
 /* Asks another process's recorder to stop, which it does at its next commit. */
 bool sessions_ask_to_stop(store *sessions, int64_t id, problem *why);
+
+/* Copies the store to a new file, while it may be recording. Gives {file}. */
+cJSON *sessions_backup(store *sessions, const char *path, problem *why);
 
 /* A name, tag or marker's text: trimmed, on one line and of 1 to `most` bytes. Free it. */
 char *sessions_tidy_line(const char *value, const char *what, size_t most, problem *why);

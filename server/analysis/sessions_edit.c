@@ -119,11 +119,25 @@ cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_m
         view != NULL ? marker_time(store_view_session(view), at_ms, &at_ns, why) : refuse_store(why, &error);
     store_view_close(view);
     marked = marked && (store_add_marker(sessions, id, at_ns, line, &error) || refuse_store(why, &error));
-    cJSON *marker = marked ? cJSON_CreateObject() : NULL;
-    json_add_milliseconds(marker, "t", at_ns);
-    json_add_text(marker, "text", line);
+    cJSON *marker = marked ? marker_json(at_ns, line) : NULL;
     free(line);
     if (marked && marker == NULL)
         (void)refuse_memory(why);
     return marker;
+}
+
+static void list_marker(void *list, int64_t at_ns, const char *label)
+{
+    json_add(list, NULL, marker_json(at_ns, label));
+}
+
+cJSON *sessions_new_markers(store *sessions, int64_t id, int64_t *cursor, problem *why)
+{
+    cJSON *list = cJSON_CreateArray();
+    store_error error;
+    if ((list != NULL || refuse_memory(why)) &&
+        (store_new_markers(sessions, id, cursor, list_marker, list, &error) || refuse_store(why, &error)))
+        return list;
+    cJSON_Delete(list);
+    return NULL;
 }

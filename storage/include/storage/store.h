@@ -120,7 +120,14 @@ bool store_list(store *self, store_session_visitor visit, void *arg, store_error
 bool store_edit(store *self, int64_t id, const char *name, const char *notes, const char *tags,
                 store_error *error);
 bool store_add_marker(store *self, int64_t id, int64_t at_ns, const char *text, store_error *error);
+/* Visits the markers added that way since `*cursor`, which starts at 0. */
+bool store_new_markers(store *self, int64_t id, int64_t *cursor,
+                       void (*visit)(void *arg, int64_t at_ns, const char *text), void *arg,
+                       store_error *error);
 bool store_ask_to_stop(store *self, int64_t id, store_error *error);
+
+/* Copies the whole store, as it is at one moment, to a file that does not exist yet. */
+bool store_backup(store *self, const char *path, store_error *error);
 
 /* Gives the space back. Refuses a session that is recording. */
 bool store_delete(store *self, int64_t id, store_error *error);

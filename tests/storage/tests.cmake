@@ -1,0 +1,1 @@
+target_link_libraries(programs.make_sessions PRIVATE test_support)

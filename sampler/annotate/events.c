@@ -12,17 +12,24 @@
 #define FRAME_DELAY_NS INT64_C(100000000)
 #define SHORTEST_FRAME_NS INT64_C(50000)
 
+static void open_frames(hws_channel_reader *reader)
+{
+    hws_error why;
+    if (hws_frames_open(&reader->frames, reader->output, SHORTEST_FRAME_NS, &why) != HWS_OK) {
+        hws_add_note(reader->output, why.cause, why.remedy);
+        reader->wants_frames = false;
+        return;
+    }
+    hws_frames_start(&reader->frames, reader->totals.start_ns);
+    /* As after a still screen, the first frame counts but has no frame time. */
+    reader->frames.covered_ns = reader->totals.start_ns;
+    reader->frames.still = true;
+}
+
 static void add_frame(hws_channel_reader *reader, int64_t time_ns)
 {
-    if (reader->wants_frames && reader->frames.ring == NULL) {
-        hws_error why;
-        reader->wants_frames =
-            hws_frames_open(&reader->frames, reader->output, SHORTEST_FRAME_NS, &why) == HWS_OK;
-        if (reader->wants_frames)
-            hws_frames_start(&reader->frames, reader->totals.start_ns);
-        else
-            hws_add_note(reader->output, why.cause, why.remedy);
-    }
+    if (reader->wants_frames && reader->frames.ring == NULL)
+        open_frames(reader);
     if (reader->wants_frames)
         hws_frames_present(&reader->frames, time_ns);
 }

@@ -1,6 +1,7 @@
-/* A program that annotates known work: 4 threads of 50 steps with 2 layers each, then 5 frames. */
+/* A program that annotates known work: 4 threads of 50 steps with 2 layers each, then 5 frames.
+ * Given a number, it only counts that many items. */
 #include <pthread.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "hwscope/hwscope.h"
@@ -20,9 +21,14 @@ static void *work(void *annotator)
     return NULL;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     hws_annotator *annotator = hws_annotator_open();
+    if (argc > 1) {
+        hws_count(annotator, "items", strtoll(argv[1], NULL, 10));
+        hws_annotator_close(annotator);
+        return 0;
+    }
     hws_gauge(annotator, "queue depth", 2.5);
     hws_mark(annotator, "loaded");
     pthread_t threads[4];

@@ -42,6 +42,8 @@ bool hws_keep_counter(hws_kept_counter *kept, const hws_counter *counter, const 
                                     &copy.presets, &copy.reason, &copy.remedy);
     if (strings == NULL)
         return false;
+    if (copy.attributes == NULL)
+        copy.attribute_count = 0;
     if (copy.attribute_count > HWS_LENGTH(kept->attributes))
         copy.attribute_count = HWS_LENGTH(kept->attributes);
     for (size_t at = 0; at < copy.attribute_count; at++)

@@ -106,6 +106,7 @@ static hws_status prepare(hws_sampler *sampler, hws_error *error)
         if (status == HWS_OK)
             status = hws_selection_settle(&sampler->selection, error);
     }
+    hws_memo_free(&sampler->selection.memo);
     return status;
 }
 

@@ -24,6 +24,7 @@ void hws_selection_free(hws_selection *selection)
     for (size_t at = 0; at < selection->count; at++)
         free_choice(selection->choices[at]);
     free(selection->choices);
+    hws_memo_free(&selection->memo);
 }
 
 hws_choice *hws_selection_find(const hws_selection *selection, const char *name)
@@ -94,9 +95,13 @@ static hws_status resolve_exactly(hws_selection *selection, const char *name, un
 {
     if ((*out = hws_selection_find(selection, name)) != NULL)
         return HWS_OK;
+    const hws_kept_counter *known = hws_memo_find(&selection->memo, name);
+    if (known != NULL)
+        return admit(selection, &known->counter, known->source, level, out, error);
     hws_kept_counter found;
     hws_status status = hws_look_up(selection->context, selection->target, name, &found, error);
-    found.counter.attribute_count = 0;
+    if (status == HWS_OK && found.source->probes_once_a_query)
+        hws_memo_fill(&selection->memo, found.source, selection->context, selection->target);
     if (status == HWS_OK)
         status = admit(selection, &found.counter, found.source, level, out, error);
     free(found.strings);

@@ -3,7 +3,7 @@
 #ifndef HWS_CORE_SELECTION_H
 #define HWS_CORE_SELECTION_H
 
-#include "core/catalog.h"
+#include "core/memo.h"
 
 typedef struct hws_choice hws_choice;
 
@@ -30,6 +30,7 @@ typedef struct hws_selection {
     size_t count;
     bool names_cpus; /* Some name has the part of a CPU or cluster, or of a thread. */
     bool names_threads;
+    hws_memo memo;
 } hws_selection;
 
 /* Start from {context, target}. */

@@ -84,6 +84,7 @@ typedef struct hws_source {
     const char *name;
     const hws_preset *presets; /* Ended by a NULL name. The preset "overview" needs no entry. */
     bool always_open;          /* Opened even when none of its counters is wanted. */
+    bool probes_once_a_query;  /* Listing all costs no more than listing one, so the core asks once. */
 
     /* A derived counter's formula names other counters, which are looked for in its own domain first. Where
      * two sources list one name, the first in the registry that has it available serves it. */

@@ -32,7 +32,7 @@ test('clusters join their total, and many CPUs become a heat map', () => {
   const [main, byCpu] = defaultCharts([...total, ...parts('sys.cpu_util', 'cpu', 128).reverse()]);
   assert.deepEqual(
     main.lines.map(({ label }) => label),
-    ['cpu_util', 'cluster0', 'cluster1', 'cluster2'],
+    ['sys.cpu_util', 'cluster0', 'cluster1', 'cluster2'],
   );
   assert.deepEqual([byCpu.title, byCpu.isHeatMap, byCpu.lines[10].label], ['CPU utilisation by CPU', true, 'cpu10']);
   assert.equal(defaultCharts(parts('sys.cpu_util', 'cpu', 2))[0].isHeatMap, false);

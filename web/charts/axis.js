@@ -23,6 +23,8 @@ export class TimeAxis {
   selection = null;
   /** @type {Marks} */
   marks = { markers: [], throttled: [] };
+  /** @type {(Range & { title: string })[]} The outermost spans, while they are few enough to draw across all charts. */
+  spans = [];
   /** While not null, the view stays on the newest this many ms. */
   followMs = /** @type {number | null} */ (Infinity);
   /** @type {Set<(change: Change) => void>} */
@@ -74,7 +76,8 @@ export class TimeAxis {
    */
   zoom(factor, at = null) {
     const length = clamp(lengthOf(this.view) * factor, SHORTEST_VIEW_MS, lengthOf(this.extent));
-    if (at === null && Number.isFinite(this.followMs)) return this.follow(length);
+    const following = at === null ? (this.followMs ?? Infinity) : Infinity;
+    if (following < Infinity) return this.follow(factor > 1 ? Math.max(length, following) : length);
     const share = at === null ? 0.5 : clamp(this.shareOf(at), 0, 1);
     const from = this.timeAt(share) - share * length;
     this.setView({ from, to: from + length });
@@ -106,6 +109,13 @@ export class TimeAxis {
     const ends = range ? [range.from, range.to].map((t) => clamp(t, this.extent.from, this.extent.to)) : [0, 0];
     this.selection = ends[0] === ends[1] ? null : { from: Math.min(...ends), to: Math.max(...ends) };
     this.#tell('selection');
+  }
+
+  /** @param {TimeAxis['spans']} spans */
+  setSpans(spans) {
+    if (spans.length + this.spans.length === 0) return;
+    this.spans = spans;
+    this.#tell('marks');
   }
 
   /** @param {Marks} marks */

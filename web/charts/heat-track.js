@@ -12,7 +12,7 @@ import { valueScale } from './value-scale.js';
 const PIXELS_PER_CELL = 4;
 const ROW_HEIGHT = 13;
 const TALLEST = 390;
-const BUSIEST_ROWS = 24;
+const BUSIEST_ROWS = 16;
 const MARGIN = 4;
 
 export class HeatTrack {
@@ -44,7 +44,7 @@ export class HeatTrack {
       this.#scale = valueScale(low, Math.max(...values.map((row) => Math.max(...row))), unit);
       setText(least, formatValue(this.#scale.min, unit));
       setText(most, formatValue(this.#scale.max, unit));
-      setText(note, all.length > count ? `The ${count} busiest of ${all.length}` : plural(count, 'row'));
+      setText(note, all.length > count ? `The ${count} highest of ${all.length}` : plural(count, 'row'));
     };
     const plot = new Plot(axis, {
       label: `Heat map of ${title}`,

@@ -4,7 +4,7 @@ import { h, setText } from '../ui/dom.js';
 import { color } from '../ui/theme.js';
 import { lengthOf } from './axis.js';
 import { FONT } from './chartjs.js';
-import { colorIndexOf, laneRows } from './lanes.js';
+import { colorIndexOf, laneRows, outermostSpans } from './lanes.js';
 import { clipTo, fitText, Plot } from './plot.js';
 import { seriesColor } from './track.js';
 
@@ -16,6 +16,7 @@ export class LaneTrack {
   /** @type {import('./lanes.js').LaneRow[]} */
   #rows = [];
   #note = h('span', { class: 'muted' });
+  #axis;
   #plot;
   #tallest = 2;
 
@@ -24,6 +25,7 @@ export class LaneTrack {
    * @param {AbortSignal} signal
    */
   constructor(axis, signal) {
+    this.#axis = axis;
     /** @type {(t: number, y: number) => import('../core/types.js').TimedEvent | undefined} */
     const eventAt = (t, y) => {
       const slack = lengthOf(axis.view) / this.#plot.width;
@@ -62,6 +64,7 @@ export class LaneTrack {
     this.element.hidden &&= rows.length === 0;
     const missing = rows.slice(MOST_ROWS).reduce((sum, row) => sum + row.events.length, omitted);
     setText(this.#note, missing > 0 ? `${formatCount(missing)} more are not drawn: zoom in` : 'Click one to select it');
+    this.#axis.setSpans(outermostSpans(rows));
     this.#plot.redraw();
   }
 

@@ -4,6 +4,7 @@
 /** @typedef {{ label: string, events: TimedEvent[] }} LaneRow Only a lane's first row has a label. */
 
 const DEEPEST = 11;
+const MOST_ACROSS_CHARTS = 150;
 
 /**
  * @param {TimedEvent[]} events
@@ -34,3 +35,16 @@ export function laneRows(events) {
  * @param {string} name
  */
 export const colorIndexOf = (name) => [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0);
+
+/**
+ * The outermost spans of the thread that spends most time in spans, or none if they are too many to tell apart.
+ * @param {LaneRow[]} rows
+ */
+export function outermostSpans(rows) {
+  const timeIn = (/** @type {LaneRow} */ { events }) => events.reduce((sum, { start, end }) => sum + end - start, 0);
+  const events =
+    rows.filter(({ label }) => label.startsWith('tid')).sort((a, b) => timeIn(b) - timeIn(a))[0]?.events ?? [];
+  return events.length > MOST_ACROSS_CHARTS
+    ? []
+    : events.map(({ name, start, end }) => ({ from: start, to: end, title: name }));
+}

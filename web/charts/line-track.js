@@ -98,7 +98,7 @@ export class LineTrack {
       Object.assign(chart.data.datasets[index] ?? {}, {
         label: line.label,
         data: points(line),
-        stepped: line.t.length * 6 < width && /** @type {const} */ ('after'),
+        stepped: /** @type {const} */ ('after'),
         borderColor: color(seriesColor(line.color)),
         borderDash: line.dashed ? [4, 3] : [],
       }),

@@ -154,6 +154,9 @@ export class Plot {
     ctx.restore();
     ctx.save();
     clipTo(ctx, area);
+    ctx.fillStyle = color('span');
+    for (const { from, to } of this.#options.isRuler ? [] : this.#axis.spans)
+      ctx.fillRect(x(from), 0, Math.max(1, x(to) - x(from) - 1), height);
     ctx.fillStyle = color('throttled');
     for (const { from, to } of throttled) ctx.fillRect(x(from), 0, Math.min(x(to), area.right) - x(from), height);
     ctx.fillStyle = color('marker');

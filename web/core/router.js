@@ -64,6 +64,11 @@ export function startRouter(pages) {
     }
   }
 
+  // A page that is open keeps its state when its own tab is clicked.
+  document.querySelector('.top')?.addEventListener('click', (event) => {
+    const link = /** @type {Element} */ (event.target).closest('a');
+    if (current?.update && link?.hash === `#${current.path}`) event.preventDefault();
+  });
   addEventListener('hashchange', show);
   show();
 }

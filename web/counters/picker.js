@@ -3,7 +3,7 @@ import { splitList } from '../core/address.js';
 import { plural, valueUnit } from '../core/format.js';
 import { recall, remember } from '../core/remembered.js';
 import { groupBy } from '../timeline/layout.js';
-import { subjectOf } from '../timeline/subjects.js';
+import { subjectOf, SUBJECTS } from '../timeline/subjects.js';
 import { openForm } from '../ui/dialogs.js';
 import { button, field, fill, h } from '../ui/dom.js';
 import { icon, iconButton } from '../ui/icons.js';
@@ -13,6 +13,15 @@ import { isChosen, search, toggled, withItem } from './choice.js';
 /** @typedef {import('./choice.js').Counter} Counter */
 
 const MOST_ITEMS_SHOWN = 12;
+
+/** @param {Counter} counter */
+const topicOf = ({ name }) => subjectOf(name).replace(' in detail', '');
+
+/** @param {Counter} counter */
+function headingOf(counter) {
+  const [topic, group] = [topicOf(counter), counter.group ?? ''];
+  return topic.includes(group) ? topic : group.includes(topic) ? group : `${topic} · ${group}`;
+}
 
 /**
  * @param {object} options
@@ -59,9 +68,10 @@ class Picker {
    * @param {string[]} choice
    */
   constructor({ counters, presets }, choice) {
-    this.#counters = counters;
+    const rank = (/** @type {Counter} */ counter) => SUBJECTS.indexOf(topicOf(counter));
+    this.#counters = [...counters].sort((a, b) => rank(a) - rank(b));
     this.#choice = choice;
-    const subjects = [...new Set(counters.map(({ name }) => subjectOf(name)))];
+    const subjects = [...new Set(this.#counters.map(topicOf))];
     fill(
       this.#filter,
       ['All', 'Chosen', 'Favourites', ...subjects].map((name) => h('option', {}, name)),
@@ -115,13 +125,11 @@ class Picker {
     this.#choice = choice;
     for (const [counter, box] of this.#boxes) box.checked = isChosen(choice, counter);
     for (const chip of this.#presets.querySelectorAll('button')) chip.ariaPressed = String(choice.includes(chip.value));
-    const chips = choice
-      .slice(-MOST_ITEMS_SHOWN)
-      .map((item) =>
-        button([h('span', {}, item), icon('close')], () => this.#choose(this.#without(item)), {
-          'aria-label': `Drop ${item}`,
-        }),
-      );
+    const chips = choice.slice(-MOST_ITEMS_SHOWN).map((item) =>
+      button([h('span', {}, item), icon('close')], () => this.#choose(this.#without(item)), {
+        'aria-label': `Drop ${item}`,
+      }),
+    );
     const count = plural(this.#counters.filter((counter) => isChosen(choice, counter)).length, 'counter');
     const more = choice.length > chips.length && `and ${choice.length - chips.length} more`;
     const clear = choice.length > 1 && button('Clear', () => this.#choose([]), { class: 'quiet' });
@@ -133,7 +141,7 @@ class Picker {
     const filter = this.#filter.value;
     if (filter === 'Chosen') return isChosen(this.#choice, counter);
     if (filter === 'Favourites') return this.#favourites.has(counter.name);
-    return filter === 'All' || filter === subjectOf(counter.name);
+    return filter === 'All' || filter === topicOf(counter);
   }
 
   #showList() {
@@ -143,9 +151,7 @@ class Picker {
     );
     const favourite = found.filter(({ name }) => this.#favourites.has(name));
     const others = found.filter(({ name }) => !this.#favourites.has(name));
-    const groups = [
-      ...groupBy(others, ({ name, group }) => [...new Set([subjectOf(name), group || subjectOf(name)])].join(' · ')),
-    ];
+    const groups = [...groupBy(others, headingOf)];
     const isUsable = (/** @type {[string, Counter[]]} */ [, group]) =>
       Number(group.some(({ available }) => available !== false));
     groups.sort((a, b) => isUsable(b) - isUsable(a));

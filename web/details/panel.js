@@ -12,7 +12,7 @@ import { spanTable, summaryTable } from './tables.js';
  * @typedef {object} Details
  * @property {import('../core/types.js').Summary} summary
  * @property {import('../core/types.js').Diagnosis | import('../core/types.js').Message} diagnosis Or why there is none.
- * @property {number} targetFps
+ * @property {number} [targetFps]
  */
 
 /** @type {(title: string, ...content: import('../ui/dom.js').Child[]) => HTMLElement} */
@@ -65,7 +65,7 @@ export class DetailsPanel {
 
   /** @param {Details} details */
   show(details) {
-    const { summary, diagnosis, targetFps } = details;
+    const { summary, diagnosis, targetFps = 60 } = details;
     const main = summary.series.filter(({ name, role }) => role !== 'input' && !name.includes('@'));
     const others = summary.series.length - main.length;
     const showAll = () => {

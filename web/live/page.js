@@ -1,24 +1,25 @@
 // The Live page: the device as it is now, and the recording of it.
 import { api, curlFor, get } from '../core/api.js';
 import { deviceFacts, deviceName } from '../core/describe.js';
-import { formatCount, formatValue } from '../core/format.js';
-import { every, onceSettled, oneAtATime } from '../core/latest.js';
-import { fetchDiagnosis, fetchSummary, rangeQuery, samplesFetcher } from '../core/stored.js';
+
+import { every } from '../core/latest.js';
+import { rangeQuery, samplesFetcher } from '../core/stored.js';
 import { withItem } from '../counters/choice.js';
 import { openPicker } from '../counters/picker.js';
-import { DetailsPanel } from '../details/panel.js';
+import { Examiner } from '../details/examiner.js';
 import { marksOf } from '../timeline/layout.js';
 import { showMissing } from '../timeline/missing.js';
 import { Samples } from '../timeline/samples.js';
 import { Tiles } from '../timeline/tiles.js';
 import { Timeline } from '../timeline/timeline.js';
-import { fill, h, setText } from '../ui/dom.js';
+import { fill, h } from '../ui/dom.js';
 import { onKeys } from '../ui/keys.js';
 import { openMarkerForm } from '../ui/marker-form.js';
 import { notice, simulatedBadge, toast, toastError } from '../ui/notices.js';
 import { Controls } from './controls.js';
 import { LiveFeed } from './feed.js';
-import { settingsFrom } from './settings.js';
+import { nowQuery, settingsFrom } from './settings.js';
+import { liveStatus, savedNotice } from './status.js';
 import { openTargetPicker } from './target-picker.js';
 import { currentValue, unrecordedDetails } from './unrecorded.js';
 import { Watch } from './watch.js';
@@ -26,6 +27,7 @@ import { Watch } from './watch.js';
 const FOLLOW_MS = 30_000;
 /** The charts fill this much from the left before they start to scroll. */
 const FIRST_VIEW_MS = 10_000;
+const SESSION_REFRESH_MS = 3000;
 const DISCONNECTED = {
   message: 'The connection is lost. A recording carries on; this page keeps trying and will fill in what it missed',
   hint: 'after a pulled cable, repeat `adb forward tcp:8080 tcp:8080`',
@@ -45,14 +47,15 @@ class LivePage {
   #banner = h('div', { class: 'banner', role: 'status' });
   #outcome = h('div', { class: 'outcome' });
   #missing = h('div', { class: 'missing', hidden: true });
-  #cost = h('span', { title: 'hwscope’s own CPU use, as a share of one core' }, 'Connecting…');
-  #lost = h('span');
+
   /** @type {URLSearchParams | null} Holds a view that can be shown once it is known how far the recording goes. */
   #arrival;
   /** @type {Timeline} */
   #timeline;
   #controls;
-  #details;
+  #examiner;
+  #device;
+  #status;
   #watch;
   #signal;
 
@@ -64,20 +67,28 @@ class LivePage {
   constructor(device, params, signal) {
     const simulated = Boolean(device.simulated);
     this.#signal = signal;
+    this.#device = device;
+    this.#status = liveStatus(simulated);
     this.#arrival = params;
     this.#timeline = new Timeline({
       samples: this.#samples,
       device,
       simulated,
       followMs: FOLLOW_MS,
-      status: h('div', { class: 'status' }, this.#cost, this.#lost, simulated && simulatedBadge()),
+      status: this.#status.element,
       restingValue: (name) => this.#currentValue(name),
       curl: (series) => this.#curl(series),
       addFormula: (formula) => this.#change({ counters: withItem(this.#watch.settings.counters, formula) }),
-      onTargetFps: () => this.#showDetails(),
+      onTargetFps: () => this.#examiner.showDetails(),
       signal,
     });
-    this.#details = new DetailsPanel(this.#timeline.axis, simulated);
+    const { axis } = this.#timeline;
+    this.#examiner = new Examiner(this.#timeline, {
+      session: () => this.#feed.session,
+      unrecorded: (range) => unrecordedDetails(this.#feed.series, (name) => this.#samples.live(name), range),
+      simulated,
+      signal,
+    });
     const actions = {
       record: () => this.#record().catch(toastError),
       mark: () => openMarkerForm(this.#nextMarker(), (marker) => this.#mark(marker)),
@@ -95,36 +106,27 @@ class LivePage {
       signal,
     });
     this.#controls.show(this.#watch.settings, null);
-    this.#followAxis();
+    axis.setExtent({ from: 0, to: FIRST_VIEW_MS });
+    axis.listen((change) => change === 'view' && this.#controls.showPaused(axis.followMs === null), signal);
     this.#timeline.applyParams(params, true);
-    every(() => this.#feed.session && this.#showBand(), 3000, signal);
+    every(() => this.#refreshSession(), SESSION_REFRESH_MS, signal);
 
     const facts = h('span', { class: 'muted' }, deviceFacts(device).join(' · '));
-    const heading = h(
-      'div',
-      { class: 'row heading' },
-      h('h1', {}, deviceName(device)),
-      simulated && simulatedBadge(),
-      facts,
-    );
-    const lower = [this.#tiles.element, this.#missing, this.#timeline.element, this.#details.element, this.#banner];
-    this.content = [heading, this.#controls.element, this.#outcome, ...lower];
+    const heading = [h('h1', {}, deviceName(device)), simulated && simulatedBadge(), facts];
+    const lower = [this.#tiles.element, this.#missing, this.#timeline.element, this.#examiner.panel.element];
+    this.content = [
+      h('div', { class: 'row heading' }, heading),
+      this.#controls.element,
+      this.#outcome,
+      ...lower,
+      this.#banner,
+    ];
   }
 
   /** @param {URLSearchParams} params */
   applyParams(params) {
     this.#timeline.applyParams(params, false);
     if (!this.#feed.session) this.#change(settingsFrom(params)).catch(toastError);
-  }
-
-  #followAxis() {
-    const { axis } = this.#timeline;
-    const showDetails = onceSettled(this.#showDetails, 60, this.#signal);
-    axis.setExtent({ from: 0, to: FIRST_VIEW_MS });
-    axis.listen((change) => {
-      if (change === 'view') this.#controls.showPaused(axis.followMs === null);
-      if (change === 'selection') showDetails();
-    }, this.#signal);
   }
 
   /** @param {import('../core/types.js').LiveMessage} message */
@@ -137,8 +139,10 @@ class LivePage {
 
   /** @param {import('../core/types.js').Feed} message */
   #startFeed(message) {
-    const { axis, ruler } = this.#timeline;
-    const { session } = message;
+    // Another server has taken the port, and its label and facts differ.
+    if (message.simulated !== Boolean(this.#device.simulated)) return location.reload();
+    const { axis, ruler, lanes } = this.#timeline;
+    const { session, settings } = message;
     const before = this.#feed.session;
     this.#samples.fetch = null;
     if (this.#feed.start(message)) {
@@ -146,18 +150,35 @@ class LivePage {
       axis.select(null);
       axis.setExtent({ from: 0, to: FIRST_VIEW_MS });
       ruler.showDiagnosis([]);
+      lanes.show([], 0);
+      this.#refreshDevice(settings.target);
     }
     if (session) fill(this.#outcome);
     else this.#arrival = null;
-    if (before && before !== session) this.#announceSaved(before);
-    if (session)
-      get(`/sessions/${session}`, {}, this.#signal).then(
-        ({ markers }) => session === this.#feed.session && this.#showMarkers(markers),
-        () => {},
-      );
-    this.#controls.show(message.settings, session);
+    if (before && before !== session) this.#outcome.append(savedNotice(before));
+    this.#controls.show(settings, session);
     this.#showSeries();
     this.#showMarkers([]);
+  }
+
+  /**
+   * What can be had, and by which route on Android, depends on the target.
+   * @param {import('../core/types.js').Target | null} [target]
+   */
+  async #refreshDevice(target) {
+    const { app, pid, cgroup } = target ?? {};
+    if (!this.#device.android) return;
+    this.#device = await get('/device', { app, pid, cgroup }, this.#signal).catch(() => this.#device);
+    showMissing(this.#missing, this.#feed.messages, this.#device.sources);
+  }
+
+  /** Fetches what the feed does not carry: the diagnosis, and markers set by scripts or while the page was away. */
+  async #refreshSession() {
+    const { session } = this.#feed;
+    if (!session || document.hidden || this.#banner.hasChildNodes()) return;
+    this.#examiner.showBand();
+    const stored = await get(`/sessions/${session}`, {}, this.#signal).catch(() => null);
+    if (stored && session === this.#feed.session) this.#showMarkers(stored.markers);
   }
 
   /** @param {import('../core/types.js').Batch} batch */
@@ -165,7 +186,10 @@ class LivePage {
     const [feed, { axis, lanes }] = [this.#feed, this.#timeline];
     const { markers } = feed;
     feed.add(batch);
-    if (feed.session) this.#samples.fetch ??= samplesFetcher(feed.session, this.#signal);
+    if (feed.session && !this.#samples.fetch) {
+      this.#samples.fetch = samplesFetcher(feed.session, this.#signal);
+      queueMicrotask(() => this.#refreshSession());
+    }
     const { from, to } = feed.extent ?? axis.extent;
     axis.setExtent({ from, to: Math.max(to, from + Math.min(FIRST_VIEW_MS, axis.followMs ?? Infinity)) });
     if (this.#arrival) this.#timeline.applyParams(this.#arrival, true);
@@ -181,16 +205,13 @@ class LivePage {
     );
     this.#timeline.redraw();
     this.#controls.showElapsed(to);
-    setText(this.#cost, `hwscope ${formatValue(batch.own_cpu_percent, '%')} CPU`);
-    setText(this.#lost, `${formatCount(batch.lost_samples)} lost`);
-    this.#lost.className = batch.lost_samples > 0 ? 'lost' : '';
-    this.#lost.title = `Lost samples, beside ${formatCount(batch.samples)} taken`;
+    this.#status.show(batch);
   }
 
   #showSeries() {
     this.#tiles.setSeries(this.#feed.series);
     this.#timeline.setSeries(this.#feed.series);
-    showMissing(this.#missing, this.#feed.messages);
+    showMissing(this.#missing, this.#feed.messages, this.#device.sources);
   }
 
   /** @param {import('../core/types.js').Marker[]} more */
@@ -208,49 +229,9 @@ class LivePage {
   /** @param {string[]} series */
   #curl(series) {
     const { session, settings } = this.#feed;
-    if (session) return curlFor(`/sessions/${session}/samples`, { series, ...rangeQuery(this.#timeline.axis.view) });
-    const formulaOf = (/** @type {string} */ name) =>
-      settings.counters?.find((item) => `user.${item}`.startsWith(`${name}=`));
-    const counters = [...new Set(series.map((name) => formulaOf(name) ?? name.split('@')[0]))];
-    return curlFor('/now', {
-      series: counters,
-      per_cpu: settings.per_cpu,
-      per_thread: settings.per_thread,
-      ...settings.target,
-    });
+    if (!session) return curlFor('/now', nowQuery(settings, series));
+    return curlFor(`/sessions/${session}/samples`, { series, ...rangeQuery(this.#timeline.axis.view) });
   }
-
-  #showDetails = oneAtATime(async () => {
-    const {
-      axis: { selection },
-      targetFps,
-      fps,
-    } = this.#timeline;
-    const { session, series } = this.#feed;
-    if (!selection) return (this.#details.element.hidden = true);
-    this.#details.expect();
-    if (!session)
-      return this.#details.show({
-        ...unrecordedDetails(series, (name) => this.#samples.live(name), selection),
-        targetFps: fps,
-      });
-    await Promise.all([
-      fetchSummary(session, selection, this.#signal),
-      fetchDiagnosis(session, selection, targetFps, this.#signal),
-    ]).then(
-      ([summary, diagnosis]) => this.#details.show({ summary, diagnosis, targetFps: fps }),
-      (error) => this.#details.fail(error),
-    );
-  });
-
-  /** A failure leaves the band as it was: the banner already tells of a lost connection. */
-  #showBand = oneAtATime(async () => {
-    const { session } = this.#feed;
-    const { axis, ruler, targetFps } = this.#timeline;
-    if (!session || document.hidden || !this.#feed.series.some(({ name }) => /^(gpu|frame|app)\./.test(name))) return;
-    const diagnosis = await fetchDiagnosis(session, axis.view, targetFps, this.#signal).catch(() => null);
-    if (diagnosis && session === this.#feed.session) ruler.showDiagnosis(diagnosis.timeline);
-  });
 
   /** @param {import('../core/types.js').Settings} changes */
   async #change(changes) {
@@ -273,16 +254,6 @@ class LivePage {
     const name = this.#controls.name.value.trim() || undefined;
     if (this.#feed.session) await api('POST', `/sessions/${this.#feed.session}/stop`);
     else await api('POST', '/sessions', { body: { name, ...this.#watch.settings } });
-  }
-
-  /** @param {number} session */
-  #announceSaved(session) {
-    const links = [
-      h('a', { href: `#/sessions/${session}` }, `Open session ${session}`),
-      ' or ',
-      h('a', { href: '#/sessions' }, 'see all sessions'),
-    ];
-    this.#outcome.append(h('p', { class: 'notice saved', role: 'status' }, 'The recording has ended. ', links, '.'));
   }
 
   #nextMarker() {

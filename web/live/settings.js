@@ -48,3 +48,14 @@ export function targetFrom(typed) {
   if (/^\d+$/.test(text)) return { pid: Number(text) };
   return text.startsWith('/') ? { cgroup: text } : text ? { app: text } : {};
 }
+
+/**
+ * The query that makes /now give these series of a feed.
+ * @param {import('../core/types.js').Settings} settings
+ * @param {string[]} names
+ */
+export function nowQuery({ counters = [], per_cpu, per_thread, target }, names) {
+  const itemOf = (/** @type {string} */ name) =>
+    counters.find((item) => `user.${item}`.startsWith(`${name}=`)) ?? name.split('@')[0];
+  return { series: [...new Set(names.map(itemOf))], per_cpu, per_thread, ...target };
+}

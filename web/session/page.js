@@ -3,11 +3,12 @@ import { splitList } from '../core/address.js';
 import { api, curlFor, get } from '../core/api.js';
 import { every, onceSettled, oneAtATime } from '../core/latest.js';
 import { setParams, setTitle } from '../core/router.js';
-import { fetchDiagnosis, fetchSummary, rangeQuery, samplesFetcher } from '../core/stored.js';
+import { rangeQuery, samplesFetcher } from '../core/stored.js';
 import { isFormula, withItem } from '../counters/choice.js';
 import { openPicker } from '../counters/picker.js';
+import { Examiner } from '../details/examiner.js';
 import { verdictView } from '../details/findings.js';
-import { DetailsPanel } from '../details/panel.js';
+
 import { confirmDeletion, exportActions, nameOf, openEditor } from '../sessions/actions.js';
 import { baseOf, groupBy, marksOf } from '../timeline/layout.js';
 import { showMissing } from '../timeline/missing.js';
@@ -54,7 +55,7 @@ class SessionPage {
   #means = new Map();
   /** @type {Timeline} */
   #timeline;
-  #details;
+  #examiner;
   #session;
   #path;
   #signal;
@@ -78,17 +79,19 @@ class SessionPage {
       restingValue: (name) => this.#means.get(name),
       curl: (names) => curlFor(`${this.#path}/samples`, { series: this.#itemsOf(names), ...rangeQuery(axis.view) }),
       addFormula: (formula) => this.#choose(withItem(this.#choice, formula)),
-      onTargetFps: () => Promise.all([this.#showDetails(), this.#showLanesAndBand()]),
+      onTargetFps: () => Promise.all([this.#examiner.showDetails(), this.#examiner.showBand()]),
       signal,
     });
     const { axis } = this.#timeline;
-    this.#details = new DetailsPanel(axis, session.simulated);
-    // Both wait a moment, so that the charts' samples are asked for first.
-    const settled = {
-      selection: onceSettled(this.#showDetails, 60, signal),
-      view: onceSettled(this.#showLanesAndBand, 80, signal),
-    };
-    axis.listen((change) => (change === 'view' || change === 'selection') && settled[change](), signal);
+    this.#examiner = new Examiner(this.#timeline, {
+      session: () => session.id,
+      formulas: () => this.#changes.add.filter(isFormula),
+      onDetails: (details) => this.#showMeans(details),
+      simulated: session.simulated,
+      signal,
+    });
+    const showLanes = onceSettled(this.#showLanes, 50, signal);
+    axis.listen((change) => change === 'view' && showLanes(), signal);
     const mark = () => ({
       t: axis.cursor ?? axis.selection?.from ?? axis.timeAt(0.5),
       text: `Marker ${this.#session.markers.length + 1}`,
@@ -101,11 +104,11 @@ class SessionPage {
     const top = h('div', { class: 'row session-top' }, this.#heading, this.#buttons());
     this.content = [
       top,
-      this.#tiles.element,
       this.#verdict,
+      this.#tiles.element,
       this.#missing,
       this.#timeline.element,
-      this.#details.element,
+      this.#examiner.panel.element,
       this.#banner,
     ];
   }
@@ -155,7 +158,7 @@ class SessionPage {
       this.#session = await get(this.#path, {}, this.#signal);
       this.#showSession();
       if (before.series.length !== this.#session.series.length) this.#showSeries();
-      if (before.state === 'recording' && !this.#timeline.axis.selection) this.#showDetails();
+      if (before.state === 'recording' && !this.#timeline.axis.selection) this.#examiner.showDetails();
       fill(this.#banner);
     } catch (error) {
       fill(this.#banner, errorNotice(error));
@@ -198,49 +201,25 @@ class SessionPage {
     this.#timeline.redraw();
   }
 
-  #showDetails = oneAtATime(async () => {
-    const { id } = this.#session;
-    const {
-      axis: { selection },
-      targetFps,
-    } = this.#timeline;
-    const formulas = this.#changes.add.filter(isFormula);
-    this.#details.expect();
-    try {
-      const [summary, ofFormulas, diagnosis] = await Promise.all([
-        fetchSummary(id, selection, this.#signal),
-        formulas.length > 0 ? fetchSummary(id, selection, this.#signal, formulas) : { series: [] },
-        fetchDiagnosis(id, selection, targetFps, this.#signal),
-      ]);
-      summary.series.push(...ofFormulas.series);
-      const assumedFps = diagnosis.thresholds.find(({ name }) => name === 'target_fps')?.value;
-      if (assumedFps && !targetFps && !selection) this.#timeline.assumeFps(assumedFps);
-      this.#means = new Map(summary.series.map(({ name, mean }) => [name, mean]));
-      this.#details.show({ summary, diagnosis, targetFps: this.#timeline.fps });
-      const toFigures = button('See why', () => this.#details.reveal(), { class: 'quiet' });
-      const lead = h('span', { class: 'muted' }, selection ? 'Means of the selection.' : 'Means of the whole session.');
-      fill(this.#verdict, lead, diagnosis.limit !== 'unknown' && [verdictView(diagnosis), toFigures]);
-      this.#onSamples();
-    } catch (error) {
-      this.#details.fail(error);
-    }
-  });
+  /** @param {import('../details/panel.js').Details} details */
+  #showMeans({ summary, diagnosis }) {
+    this.#means = new Map(summary.series.map(({ name, mean }) => [name, mean]));
+    const lead = `Means of the ${this.#timeline.axis.selection ? 'selection' : 'whole session'}`;
+    const verdict = 'limit' in diagnosis && diagnosis.limit !== 'unknown' && verdictView(diagnosis);
+    const reveal = button('All figures', () => this.#examiner.panel.reveal(), { class: 'quiet link' });
+    fill(this.#verdict, verdict, h('span', { class: 'muted' }, lead), reveal);
+    this.#onSamples();
+  }
 
-  #showLanesAndBand = oneAtATime(async () => {
-    const {
-      axis: { view },
-      lanes,
-      ruler,
-      targetFps,
-    } = this.#timeline;
-    await Promise.all([
-      get(`${this.#path}/events`, { ...rangeQuery(view), points: MOST_EVENTS }, this.#signal).then(
-        ({ events, omitted }) => lanes.show(events, omitted),
-      ),
-      fetchDiagnosis(this.#session.id, view, targetFps, this.#signal).then(({ timeline }) =>
-        ruler.showDiagnosis(timeline),
-      ),
-    ]).catch((error) => fill(this.#banner, errorNotice(error)));
+  #showLanes = oneAtATime(async () => {
+    const { axis, lanes } = this.#timeline;
+    const query = { ...rangeQuery(axis.view), points: MOST_EVENTS };
+    try {
+      const { events, omitted } = await get(`${this.#path}/events`, query, this.#signal);
+      lanes.show(events, omitted);
+    } catch (error) {
+      fill(this.#banner, errorNotice(error));
+    }
   });
 
   #pickSeries() {
@@ -268,7 +247,7 @@ class SessionPage {
     this.#changes = changes;
     setParams(changes, { push: true });
     this.#showSeries();
-    this.#showDetails();
+    this.#examiner.showDetails();
   }
 
   /** @param {import('../core/types.js').Marker} marker */

@@ -117,7 +117,7 @@ function linesOf(series) {
   const uncapped = series.filter(({ name }) => !isCap(name)).map(({ name }) => name);
   return series.map((one, index) => {
     const part = one.label && familyOf(one) === 'tid' ? `${one.label} ${partOf(one).slice(3)}` : partOf(one);
-    const counter = part && isOneCounter ? '' : shortName(baseOf(one.name));
+    const counter = isOneCounter ? (part ? '' : one.name) : shortName(baseOf(one.name));
     const label = [counter, part, !counter && isCap(one.name) && 'cap'].filter(Boolean).join(' ');
     const color = uncapped.indexOf(one.name.replace(/_cap(?=@|$)/, ''));
     return { name: one.name, label, color: color < 0 ? index : color, dashed: isCap(one.name) };
@@ -181,7 +181,7 @@ export function marksOf(markers) {
  */
 export function budgetOf({ series: [{ name, formula }] }, fps, gpuHz) {
   if (name === 'frame.fps') return fps;
-  if (name === 'frame.time') return 1000 / fps;
+  if (name === 'frame.time' || name === 'frame.cpu_time') return 1000 / fps;
   const isCyclesPerFrame = /^\{?gpu\.\w+Cy\}?\s*\/\s*frame\.count$/.test(formula ?? '');
   return isCyclesPerFrame && gpuHz ? gpuHz / fps : null;
 }

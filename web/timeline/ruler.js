@@ -10,13 +10,16 @@ import { overviewStrip } from './overview.js';
 
 /** @typedef {import('../charts/plot.js').Surface} Surface */
 
-const [TIMES_END, MARKERS_END, BAND_END] = [17, 34, 54];
+/** @typedef {import('../core/types.js').Range & { title: string, limit?: string }} Bar */
+
+const [TIMES_END, MARKERS_END, BAND_HEIGHT] = [17, 34, 20];
 /** @type {Record<string, string>} */
 const LIMIT_COLORS = { gpu: 'series-2', cpu: 'series-1', frame_cap: 'series-3', none: 'series-7' };
 
 export class Ruler {
   /** @type {import('../core/types.js').Stretch[]} */
   #stretches = [];
+  #mostBands = 0;
   #axis;
   #plot;
 
@@ -34,8 +37,9 @@ export class Ruler {
       signal,
       isRuler: true,
       paint: (surface) => this.#paint(surface),
-      describe: (t, y) => (y > MARKERS_END ? this.#stretchAt(t)?.title : this.#markerBefore(t)?.text),
-      rangeAt: (t, y) => (y > MARKERS_END ? this.#stretchAt(t) : y > TIMES_END ? this.#sceneAt(t) : null),
+      prepare: () => this.#makeRoom(),
+      describe: (t, y) => (y > MARKERS_END ? this.#barAt(t, y)?.title : this.#markerBefore(t)?.text),
+      rangeAt: (t, y) => (y > MARKERS_END ? this.#barAt(t, y) : y > TIMES_END ? this.#sceneAt(t) : null),
     });
     const strip = overviewStrip(axis, overview, signal);
     this.redraw = strip.redraw;
@@ -59,14 +63,23 @@ export class Ruler {
   /** @param {import('../core/types.js').Stretch[]} stretches */
   showDiagnosis(stretches) {
     this.#stretches = stretches.filter(({ limit }) => Object.hasOwn(LIMIT_COLORS, limit));
-    if (this.#stretches.length > 0) this.#plot.element.style.minHeight = `${BAND_END + 3}px`;
     this.#plot.redraw();
   }
 
-  /** @param {number} t */
-  #stretchAt(t) {
-    return this.#stretches.find(({ from, to }) => from <= t && t <= to);
+  /** @returns {Bar[][]} */
+  get #bands() {
+    return [this.#stretches, this.#axis.spans].filter((bars) => bars.length > 0);
   }
+
+  /** It never shrinks, so that the page does not jump during a zoom. */
+  #makeRoom() {
+    this.#mostBands = Math.max(this.#mostBands, this.#bands.length);
+    this.#plot.element.style.minHeight = `${MARKERS_END + 3 + this.#mostBands * BAND_HEIGHT}px`;
+  }
+
+  /** @type {(t: number, y: number) => Bar | undefined} */
+  #barAt = (t, y) =>
+    this.#bands[Math.floor((y - MARKERS_END) / BAND_HEIGHT)]?.find(({ from, to }) => from <= t && t <= to);
 
   /** @param {number} t */
   #markerBefore(t) {
@@ -100,11 +113,14 @@ export class Ruler {
       write(text, t, all[index + 1]?.t ?? Infinity, MARKERS_END - 4);
     });
 
-    for (const { from, to, limit, title } of this.#stretches) {
-      Object.assign(ctx, { fillStyle: color(LIMIT_COLORS[limit]), globalAlpha: limit === 'none' ? 0.18 : 0.38 });
-      ctx.fillRect(x(from), MARKERS_END + 2, Math.max(1, x(to) - x(from) - 1), BAND_END - MARKERS_END - 2);
-      Object.assign(ctx, { fillStyle: color('text'), globalAlpha: 1 });
-      write(title, from, to, BAND_END - 5);
-    }
+    this.#bands.forEach((bars, row) => {
+      const top = MARKERS_END + 2 + row * BAND_HEIGHT;
+      for (const { from, to, title, limit = 'none' } of bars) {
+        Object.assign(ctx, { fillStyle: color(LIMIT_COLORS[limit]), globalAlpha: limit === 'none' ? 0.18 : 0.38 });
+        ctx.fillRect(x(from), top, Math.max(1, x(to) - x(from) - 1), BAND_HEIGHT - 2);
+        Object.assign(ctx, { fillStyle: color('text'), globalAlpha: 1 });
+        write(title, from, to, top + 13);
+      }
+    });
   }
 }

@@ -1,14 +1,26 @@
 // Which series belong together, and what to call them. The order here is the order on the page.
 
-export const SUBJECTS = ['Frames', 'GPU', 'CPU', 'App', 'Program', 'Memory', 'Heat and power', 'System', 'Formulas'];
+export const SUBJECTS = [
+  'Frames',
+  'GPU',
+  'CPU',
+  'App',
+  'Program',
+  'Memory',
+  'Heat and power',
+  'GPU in detail',
+  'System',
+  'Formulas',
+];
 
 /** @type {[RegExp, string][]} The first that matches a series' name gives its subject. */
 const SUBJECT_OF = [
   [/^frame\./, 'Frames'],
-  [/^(gpu|cl)\./, 'GPU'],
+  [/^gpu\.(util|freq|bandwidth|Mali(\w+Queue|ALU|LS|Var|Tex)Util|MaliExtBus..BPS)/, 'GPU'],
+  [/^gpu\./, 'GPU in detail'],
   [/^(cpu\.|sys\.cpu_)/, 'CPU'],
   [/^app\./, 'App'],
-  [/^(prog|wall)\./, 'Program'],
+  [/^(prog|wall|cl)\./, 'Program'],
   [/^sys\.(mem_|bus_)/, 'Memory'],
   [/^sys\.(temp|cooling|thermal|power|energy|battery)/, 'Heat and power'],
   [/^user\./, 'Formulas'],

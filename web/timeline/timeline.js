@@ -24,9 +24,9 @@ import { applyViewParams, viewParams } from './view-state.js';
  * @property {number} followMs How much is in view at first.
  * @property {HTMLElement} status Stays in view.
  * @property {(name: string) => number | null | undefined} restingValue
- * @property {(names: string[]) => string} curl
- * @property {(formula: string) => unknown} addFormula
- * @property {() => void} onTargetFps
+ * @property {(names: string[]) => string} [curl]
+ * @property {(formula: string) => unknown} [addFormula]
+ * @property {() => unknown} [onTargetFps]
  * @property {AbortSignal} signal
  */
 
@@ -106,7 +106,7 @@ export class Timeline {
     if (fps === this.targetFps) return;
     this.targetFps = fps;
     this.redraw();
-    this.#options.onTargetFps();
+    this.#options.onTargetFps?.();
   }
 
   get fps() {
@@ -115,6 +115,7 @@ export class Timeline {
 
   /** @param {number} fps The target while the user names none. */
   assumeFps(fps) {
+    if (fps === this.#assumedFps) return;
     this.#assumedFps = fps;
     this.#fpsInput.placeholder = String(Math.round(fps));
     this.redraw();
@@ -151,11 +152,11 @@ export class Timeline {
       simulated,
       description: meanings.slice(0, chart.isHeatMap ? 1 : 4).join('\n\n'),
       traces: (view, width) => lines.map((line) => ({ ...line, ...samples.columns(line.name, view, width / 2) })),
-      curl: () => curl(lines.map(({ name }) => name)),
+      curl: curl && (() => curl(lines.map(({ name }) => name))),
       actions: () => [...this.#perFrameActions(chart), ...this.#list.actionsFor(chart.id)],
     };
     if (chart.isHeatMap)
-      return new HeatTrack(this.axis, { ...options, rows: lines.length, busiestFirst: lines[0].name.includes('@tid') });
+      return new HeatTrack(this.axis, { ...options, rows: lines.length, busiestFirst: !/@cpu\d/.test(lines[0].name) });
     return new LineTrack(this.axis, { ...options, restingValue, budget: () => this.#budget(chart) });
   }
 
@@ -169,7 +170,9 @@ export class Timeline {
 
   /** @param {ChartPlan} chart */
   #perFrameActions({ series: [{ name, kind }], isHeatMap }) {
-    const isPossible = kind === 'count' && !isHeatMap && this.#series.some((one) => one.name === 'frame.count');
-    return isPossible ? [{ label: 'Show per frame', run: () => this.#options.addFormula(perFrameFormula(name)) }] : [];
+    const { addFormula } = this.#options;
+    const hasFrames = this.#series.some((one) => one.name === 'frame.count');
+    if (!addFormula || !hasFrames || kind !== 'count' || isHeatMap) return [];
+    return [{ label: 'Show per frame', run: () => addFormula(perFrameFormula(name)) }];
   }
 }

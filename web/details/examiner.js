@@ -1,0 +1,85 @@
+// Keeps the details panel and the ruler's band in step with the time axis, by asking about a stored session.
+import { onceSettled, oneAtATime } from '../core/latest.js';
+import { fetchDiagnosis, fetchSummary } from '../core/stored.js';
+import { DetailsPanel } from './panel.js';
+
+/** @typedef {import('./panel.js').Details} Details */
+
+/** Long enough for a drag to pause, and for the charts' samples to be asked for first. */
+const SETTLE_MS = 70;
+
+export class Examiner {
+  #timeline;
+  #options;
+
+  /**
+   * @param {import('../timeline/timeline.js').Timeline} timeline
+   * @param {object} options
+   * @param {() => number | null} options.session
+   * @param {boolean} options.simulated
+   * @param {AbortSignal} options.signal
+   * @param {() => string[]} [options.formulas] To sum up beside the session's own series.
+   * @param {(details: Details) => void} [options.onDetails]
+   * @param {(range: import('../core/types.js').Range) => Details} [options.unrecorded] For when there is no session.
+   *   With this, there are details only for a selection.
+   */
+  constructor(timeline, options) {
+    this.#timeline = timeline;
+    this.#options = options;
+    this.panel = new DetailsPanel(timeline.axis, options.simulated);
+    const showDetails = onceSettled(this.showDetails, SETTLE_MS, options.signal);
+    const showBand = onceSettled(this.showBand, SETTLE_MS, options.signal);
+    let last = '';
+    timeline.axis.listen((change) => {
+      if (change === 'selection') showDetails();
+      // A view that follows live data changes all the time, so its page says when.
+      const isMoving = options.unrecorded && timeline.axis.followMs !== null;
+      const view = change === 'view' && !isMoving ? JSON.stringify(timeline.axis.view) : last;
+      if (view !== last) showBand();
+      last = view;
+    }, options.signal);
+  }
+
+  showDetails = oneAtATime(async () => {
+    const { unrecorded, onDetails } = this.#options;
+    const { selection } = this.#timeline.axis;
+    const id = this.#options.session();
+    if (unrecorded && !selection) return (this.panel.element.hidden = true);
+    this.panel.expect();
+    try {
+      const details = id ? await this.#fetchDetails(id, selection) : selection && unrecorded?.(selection);
+      if (!details) return;
+      this.panel.show({ ...details, targetFps: this.#timeline.fps });
+      onDetails?.(details);
+    } catch (error) {
+      this.panel.fail(error);
+    }
+  });
+
+  /**
+   * @param {number} id
+   * @param {import('../core/types.js').Range | null} range
+   */
+  async #fetchDetails(id, range) {
+    const { signal } = this.#options;
+    const formulas = this.#options.formulas?.() ?? [];
+    const [summary, ofFormulas, diagnosis] = await Promise.all([
+      fetchSummary(id, range, signal),
+      formulas.length > 0 ? fetchSummary(id, range, signal, formulas) : { series: [] },
+      fetchDiagnosis(id, range, this.#timeline.targetFps, signal).catch((/** @type {Error} */ error) => error),
+    ]);
+    summary.series.push(...ofFormulas.series);
+    return { summary, diagnosis };
+  }
+
+  /** A failure leaves the band as it was; the charts' own requests report it. */
+  showBand = oneAtATime(async () => {
+    const { axis, ruler, targetFps } = this.#timeline;
+    const id = this.#options.session();
+    const diagnosis = id && (await fetchDiagnosis(id, axis.view, targetFps, this.#options.signal).catch(() => null));
+    if (!diagnosis || id !== this.#options.session()) return;
+    ruler.showDiagnosis(diagnosis.timeline);
+    const assumedFps = diagnosis.thresholds.find(({ name }) => name === 'target_fps')?.value;
+    if (assumedFps && !targetFps) this.#timeline.assumeFps(assumedFps);
+  });
+}

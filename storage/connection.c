@@ -184,7 +184,7 @@ void store_close(store *self)
     free(self);
 }
 
-const char *store_folder(const store *self)
+const char *store_path(const store *self)
 {
-    return self->folder;
+    return self->path;
 }

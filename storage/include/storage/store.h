@@ -107,8 +107,7 @@ typedef struct store store;
 store *store_open(const char *path, bool create, store_error *error);
 void store_close(store *self); /* Accepts NULL. */
 
-/* Where the file is, which is also the place for scratch files. */
-const char *store_folder(const store *self);
+const char *store_path(const store *self);
 
 const char *store_state_name(store_state state);
 

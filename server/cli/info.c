@@ -93,7 +93,7 @@ static void print_device(const cJSON *device)
     }
     cJSON_ArrayForEach (item, device) {
         if (cJSON_IsObject(item) && strcmp(item->string, "cpu") != 0) {
-            print_line(stdout, "\n%s", item->string);
+            printf("\n%s\n", item->string);
             print_facts(item, "  ");
         }
     }

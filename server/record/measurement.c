@@ -5,22 +5,9 @@
 /* Four pumps, so that a crash costs under a second even when one of them comes late. */
 #define COMMIT_PERIOD_NS (7 * PUMP_PERIOD_NS / 2)
 
-static hws_sampler_options options_for(const settings *wanted)
-{
-    return (hws_sampler_options){
-        .size = sizeof(hws_sampler_options),
-        .counters = wanted->counters,
-        .target = settings_target(wanted),
-        .interval_ns = wanted->interval_ns,
-        .duration_ns = wanted->duration_ns,
-        .per_cpu = wanted->per_cpu,
-        .per_thread = wanted->per_thread,
-    };
-}
-
 bool measurement_check(const machine *host, const settings *wanted, problem *why)
 {
-    hws_sampler_options options = options_for(wanted);
+    hws_sampler_options options = settings_sampler_options(wanted);
     hws_error error = {0};
     return hws_sampler_check(machine_context(host), &options, &error) == HWS_OK ||
            refuse_sampler(why, &error);
@@ -75,7 +62,7 @@ static bool start_both(measurement *m, const cJSON *device, problem *why)
 
 bool measurement_start(measurement *m, problem *why)
 {
-    hws_sampler_options options = options_for(m->wanted);
+    hws_sampler_options options = settings_sampler_options(m->wanted);
     cJSON *device = m->sessions != NULL ? machine_device(m->host, &options.target) : NULL;
     hws_error error = {0};
     bool started = hws_sampler_open(machine_context(m->host), &options, &m->sampler, &error) == HWS_OK

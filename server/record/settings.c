@@ -182,3 +182,16 @@ hws_target settings_target(const settings *wanted)
 {
     return (hws_target){.kind = wanted->target_kind, .pid = wanted->pid, .name = wanted->target_name};
 }
+
+hws_sampler_options settings_sampler_options(const settings *wanted)
+{
+    return (hws_sampler_options){
+        .size = sizeof(hws_sampler_options),
+        .counters = wanted->counters,
+        .target = settings_target(wanted),
+        .interval_ns = wanted->interval_ns,
+        .duration_ns = wanted->duration_ns,
+        .per_cpu = wanted->per_cpu,
+        .per_thread = wanted->per_thread,
+    };
+}

@@ -36,7 +36,8 @@ bool settings_copy(settings *out, const settings *wanted, problem *why);
 bool settings_equal(const settings *a, const settings *b);
 void settings_free(settings *wanted);
 
-/* Points into the settings. */
+/* These point into the settings. */
 hws_target settings_target(const settings *wanted);
+hws_sampler_options settings_sampler_options(const settings *wanted);
 
 #endif

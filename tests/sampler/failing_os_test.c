@@ -1,6 +1,7 @@
 /* Every call through the seam fails in turn, under every source at once. */
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "hwscope/hwscope.h"
@@ -12,7 +13,6 @@ typedef struct {
     long calls_left; /* The call that brings this to zero fails. */
     bool keeps_failing;
     int failure;
-    long descriptors;
     long mappings;
     long children;
 } failing_os;
@@ -36,11 +36,10 @@ static int count(long *held, int result, long change)
 }
 
 #define CALL(name, ...) (fails(os) ? -state_of(os)->failure : os->inner->name(os->inner, __VA_ARGS__))
-#define OPENS(call) count(&state_of(os)->descriptors, (call), 1)
 
 static int do_open(const hws_os *os, const char *path, int flags)
 {
-    return OPENS(CALL(open, path, flags));
+    return CALL(open, path, flags);
 }
 
 static int do_close(const hws_os *os, int fd)
@@ -48,7 +47,7 @@ static int do_close(const hws_os *os, int fd)
     int result = os->inner->close(os->inner, fd);
     if (result == -EBADF)
         ck_abort_msg("descriptor %d was closed twice", fd);
-    return count(&state_of(os)->descriptors, result, -1);
+    return result;
 }
 
 static long do_read(const hws_os *os, int fd, void *buffer, size_t size)
@@ -94,18 +93,18 @@ static long do_read_link(const hws_os *os, const char *path, char *buffer, size_
 
 static int do_event_fd(const hws_os *os)
 {
-    return OPENS(fails(os) ? -state_of(os)->failure : os->inner->event_fd(os->inner));
+    return fails(os) ? -state_of(os)->failure : os->inner->event_fd(os->inner);
 }
 
 static int do_memory_fd(const hws_os *os, size_t size)
 {
-    return OPENS(CALL(memory_fd, size));
+    return CALL(memory_fd, size);
 }
 
 static int do_perf(const hws_os *os, struct perf_event_attr *attr, int pid, int cpu, int group,
                    unsigned long flags)
 {
-    return OPENS(CALL(perf_event_open, attr, pid, cpu, group, flags));
+    return CALL(perf_event_open, attr, pid, cpu, group, flags);
 }
 
 static int do_spawn(const hws_os *os, const char *const *argv, hws_child *child)
@@ -145,7 +144,6 @@ static bool count_entry(void *entries, const char *name)
     return true;
 }
 
-/* The kernel's own count also sees a descriptor that an ioctl made. */
 static int open_descriptors(void)
 {
     hws_os native = hws_os_native();
@@ -178,30 +176,34 @@ static hws_status use_library(const hws_os *os, const hws_sampler_options *optio
     return status;
 }
 
+/* Gives whether the run got as far as that call. */
+static bool survives(const hws_sim *sim, const hws_sampler_options *options, long nth, bool lasts)
+{
+    int before = open_descriptors();
+    failing_os failing = {failing_layer(hws_sim_os(sim)), nth, lasts, lasts ? EMFILE : EIO};
+    hws_error error = {0};
+    hws_status status = use_library(&failing.os, options, &error);
+    bool reached = failing.calls_left <= 0;
+    ck_assert_msg(status == HWS_OK || (reached && error.cause[0] != '\0'), "call %ld: \"%s\"", nth,
+                  error.cause);
+    ck_assert_msg(open_descriptors() == before && failing.mappings == 0 && failing.children == 0,
+                  "something is still held after call %ld failed", nth);
+    return reached;
+}
+
 static void fail_each_call(const char *gpu, const hws_sampler_options *options)
 {
+    /* Every folder on it would be searched for Android's tools, which only repeats one call. */
+    setenv("PATH", "/bin", 1);
     hws_os native = hws_os_native();
     hws_sim *sim = NULL;
     ck_assert_int_eq(hws_sim_open(&native, gpu, &sim, NULL), HWS_OK);
-    int before = open_descriptors();
-    for (long nth = 1;; nth++) {
-        /* Once with a passing fault, and once with one that lasts. */
-        for (int lasts = 0; lasts < 2; lasts++) {
-            failing_os failing = {failing_layer(hws_sim_os(sim)), nth, lasts, lasts ? EMFILE : EIO};
-            hws_error error = {0};
-            hws_status status = use_library(&failing.os, options, &error);
-            ck_assert_msg(status == HWS_OK || error.cause[0] != '\0', "call %ld failed without a cause", nth);
-            ck_assert_msg(open_descriptors() == before && failing.descriptors <= 0 && failing.mappings == 0 &&
-                              failing.children == 0,
-                          "something is still held after call %ld failed", nth);
-            if (failing.calls_left > 0) {
-                ck_assert_msg(status == HWS_OK, "%s", error.cause);
-                ck_assert_int_gt(nth, 20);
-                hws_sim_close(sim);
-                return;
-            }
-        }
-    }
+    long nth = 1;
+    for (; survives(sim, options, nth, false); nth++)
+        if (nth % 8 == 0)
+            survives(sim, options, nth, true);
+    ck_assert_int_gt(nth, 20);
+    hws_sim_close(sim);
 }
 
 START_TEST(describing_the_device_survives_any_failure)

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.18)
 if(NOT PROJECT_NAME STREQUAL "hwscope")
   project(hwscope VERSION 0.1.0 LANGUAGES C)
   if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    set(CMAKE_BUILD_TYPE MinSizeRel CACHE STRING "" FORCE)
   endif()
   add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
   add_compile_options(-ffunction-sections -fdata-sections)
@@ -22,6 +22,9 @@ option(HWSCOPE_SIM "The simulated Mali driver" ${HWSCOPE_PROGRAM})
 option(HWSCOPE_EXAMPLES "Build the examples" OFF)
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c os/*.c)
+if(NOT HWSCOPE_ANDROID AND NOT HWSCOPE_ANNOTATE)
+  list(FILTER core_sources EXCLUDE REGEX "/frames[^/]*$")
+endif()
 add_library(libhwscope ${core_sources})
 add_library(hwscope::hwscope ALIAS libhwscope)
 set_target_properties(libhwscope PROPERTIES
@@ -31,6 +34,10 @@ target_include_directories(libhwscope
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_options(libhwscope PUBLIC -pthread)
+# Built for size, it goes without unwind tables, which are an eighth of it: no exception may cross it anyway.
+target_compile_options(libhwscope PRIVATE
+  "$<$<CONFIG:MinSizeRel>:-fno-asynchronous-unwind-tables;-fno-unwind-tables>")
+target_link_options(libhwscope PRIVATE -Wl,--gc-sections -Wl,-Bsymbolic)
 hwscope_warnings(libhwscope)
 
 # Each part adds its sources to libhwscope, and its row to core/registry.c through HWS_WITH_<PART>.

@@ -12,7 +12,7 @@ static void draw_frame(void)
 int main(void)
 {
     const uint32_t ids[] = {hws_counter_id("gpu.MaliExtBusRdBt"), hws_counter_id("gpu.MaliALUUtil")};
-    hws_sampler_options options = {.size = sizeof options, .ids = ids, .id_count = 2};
+    hws_sampler_options options = {.size = sizeof options, .counters = "MaliExtBusRdBt,MaliALUUtil"};
     hws_context *context = NULL;
     hws_sampler *sampler = NULL;
     hws_error error;

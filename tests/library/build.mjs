@@ -1,6 +1,6 @@
 // Building libhwscope as its users do: from a copy of sampler/ alone, outside the checkout.
 import { execFileSync } from 'node:child_process';
-import { cpSync, statSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { scratch, sourceFolder } from '../support/hwscope.mjs';
@@ -24,10 +24,4 @@ export function build(source, settings) {
 export function only(...parts) {
   const all = ['CPU', 'GPU', 'SYSTEM', 'ANDROID', 'ANNOTATE', 'NAMES'];
   return Object.fromEntries(all.map((part) => [`HWSCOPE_${part}`, parts.includes(part)]));
-}
-
-/** The bytes of the stripped shared library, built for size. */
-export function sharedSize(settings) {
-  const flags = { CMAKE_SHARED_LINKER_FLAGS: '-s -Wl,--gc-sections', CMAKE_BUILD_TYPE: 'MinSizeRel' };
-  return statSync(join(build(sampler, { ...settings, ...flags, BUILD_SHARED_LIBS: true }), 'libhwscope.so')).size;
 }

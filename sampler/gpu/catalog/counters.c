@@ -1,6 +1,7 @@
 #include "gpu/catalog/counters.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { LAST_MIDGARD_ARCH = 5 };
 
@@ -69,25 +70,42 @@ bool hws_mali_find_raw(const hws_mali_product *product, const char *name, hws_ma
     return false;
 }
 
+/* In the pool, a formula names a counter by two bytes that each hold 0x80 and six bits of its number. */
+static void spell_formula(const char *packed, char *text, size_t size)
+{
+    size_t length = 0;
+    for (const unsigned char *at = (const unsigned char *)packed; *at != '\0' && length + 1 < size; at++) {
+        if (*at < 0x80) {
+            text[length++] = (char)*at;
+            continue;
+        }
+        const char *name = pool + counters[(at[0] & 63) * 64 + (at[1] & 63)].name + strlen("gpu.");
+        length += (size_t)snprintf(text + length, size - length, "%s", name);
+        at++;
+    }
+    text[length < size ? length : size - 1] = '\0';
+}
+
 static void offer(const hws_query *query, const hws_mali_product *product, const hws_mali_config *config,
                   const definition *row, hws_counter counter)
 {
     const hws_attribute place[] = {{"block", row->from}, {"index", row->index}, {"shift", row->shift}};
     const hws_attribute mark = {"unconfirmed", 1};
     bool unconfirmed = row->from == FROM_FORMULA && product->arch_major <= LAST_MIDGARD_ARCH;
-    char number[16];
+    char formula[HWS_TEXT_SIZE];
     if (row->from <= FROM_CORE) {
         counter.kind = HWS_COUNT;
         counter.attributes = place;
         counter.attribute_count = HWS_LENGTH(place);
     } else if (row->from == FROM_FORMULA) {
-        counter.formula = pool + row->formula;
+        spell_formula(pool + row->formula, formula, sizeof formula);
+        counter.formula = formula;
         counter.attributes = &mark;
         counter.attribute_count = unconfirmed;
     } else if (config != NULL) {
         const unsigned values[] = {hws_mali_core_count(config), config->l2_slices, config->bus_bytes};
-        snprintf(number, sizeof number, "%u", values[row->index]);
-        counter.formula = number;
+        snprintf(formula, sizeof formula, "%u", values[row->index]);
+        counter.formula = formula;
     }
 #ifdef HWS_WITH_NAMES
     char description[HWS_TEXT_SIZE];

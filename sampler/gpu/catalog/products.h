@@ -27,9 +27,9 @@ typedef struct hws_mali_core {
 } hws_mali_core;
 
 typedef struct hws_mali_product {
-    const char *key;  /* "G720" */
-    const char *name; /* "Mali-G720". hws_mali_marketing_name() knows the names that go by core count. */
-    const char *architecture;
+    char key[11];  /* "G720" */
+    char name[16]; /* "Mali-G720". hws_mali_marketing_name() knows the names that go by core count. */
+    char architecture[8];
     uint16_t id; /* The bits of gpu_id >> 16 that name the product. */
     uint8_t arch_major;
     uint8_t layout;       /* Products with the same layout have the same counters. */

@@ -43,7 +43,7 @@ static void list(const hws_query *query)
     const hws_os *os = query->context->os;
     char package[HWS_PACKAGE_SIZE];
     if (!hws_query_concerns(query, "cpu") || !hws_target_package(os, query->target, package) ||
-        !hws_has_tool(os, "dumpsys"))
+        !hws_is_android(os))
         return;
     hws_query own = *query;
     own.target = &(hws_target){HWS_TARGET_PROCESS};
@@ -54,7 +54,7 @@ static void list(const hws_query *query)
 
 static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
 {
-    if (topic != HWS_TOPIC_DEVICE || !hws_has_tool(context->os, "dumpsys"))
+    if (topic != HWS_TOPIC_DEVICE || !hws_is_android(context->os))
         return;
     /* With no target, the question is whether the whole system can be counted. */
     const hws_target *asked = target->kind == HWS_TARGET_DEFAULT ? &(hws_target){HWS_TARGET_SYSTEM} : target;
@@ -69,7 +69,7 @@ static hws_status open_routed(const hws_request *request, hws_output *output, hw
 {
     const hws_target *target = &request->target;
     if ((target->kind != HWS_TARGET_APP && target->kind != HWS_TARGET_PROCESS) ||
-        !hws_has_tool(request->os, "dumpsys"))
+        !hws_is_android(request->os))
         return HWS_OK;
     bool serves = request->counter_count > 0;
     hws_route route = hws_find_route(request->context, target, &hws_android_cpu_source, serves);

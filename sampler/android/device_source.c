@@ -39,7 +39,7 @@ static void list(const hws_query *query)
         hws_counter counter = counters[at];
         if (!hws_query_wants(query, counter.name, counter.presets))
             continue;
-        if (!hws_has_tool(query->context->os, "dumpsys")) {
+        if (!hws_is_android(query->context->os)) {
             counter.status = HWS_ERR_UNSUPPORTED;
             counter.reason = "it comes from Android's dumpsys, which is not on PATH";
             counter.presets = NULL;
@@ -57,7 +57,7 @@ static void describe(const hws_context *context, hws_topic topic, const hws_targ
         {"ro.build.id", "android/build"},
     };
     const hws_os *os = context->os;
-    if (topic != HWS_TOPIC_DEVICE || !hws_has_tool(os, "dumpsys"))
+    if (topic != HWS_TOPIC_DEVICE || !hws_is_android(os))
         return;
     hws_fact_source(facts, "thermalservice", true, NULL, NULL);
     char *value;
@@ -74,7 +74,7 @@ static hws_status open_device(const hws_request *request, hws_output *output, hw
                               hws_error *error)
 {
     /* Someone who samples by hand would have to wait for dumpsys, so they get only what they asked for. */
-    if (!hws_has_tool(request->os, "dumpsys") || (request->interval_ns == 0 && request->counter_count == 0))
+    if (!hws_is_android(request->os) || (request->interval_ns == 0 && request->counter_count == 0))
         return HWS_OK;
     device *d = *self = calloc(1, sizeof *d);
     if (d == NULL)

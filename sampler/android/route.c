@@ -75,6 +75,6 @@ hws_route hws_find_route(const hws_context *context, const hws_target *target, c
         return HWS_ROUTE_PROC;
     if (context->program != NULL && hws_run_tool(os, HWS_ARGV("run-as", package, "true"), NULL) == 0)
         return HWS_ROUTE_RUN_AS;
-    return hws_has_tool(os, "simpleperf") && is_profileable(os, package, thorough) ? HWS_ROUTE_SIMPLEPERF
-                                                                                   : HWS_ROUTE_PROC;
+    return hws_is_on_path(os, "simpleperf") && is_profileable(os, package, thorough) ? HWS_ROUTE_SIMPLEPERF
+                                                                                     : HWS_ROUTE_PROC;
 }

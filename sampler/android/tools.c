@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,23 +11,6 @@
 #include "os/files.h"
 
 enum { READ_SIZE = 16384, MAX_OUTPUT = 8 << 20 };
-
-bool hws_has_tool(const hws_os *os, const char *name)
-{
-    const char *folders = getenv("PATH");
-    while (folders != NULL && *folders != '\0') {
-        int length = (int)strcspn(folders, ":");
-        char path[HWS_PATH_SIZE];
-        snprintf(path, sizeof path, "%.*s/%s", length, folders, name);
-        int fd = os->open(os, path, O_PATH);
-        if (fd >= 0) {
-            os->close(os, fd);
-            return true;
-        }
-        folders += length + (folders[length] == ':');
-    }
-    return false;
-}
 
 /* Two or more words joined by dots, each a letter followed by letters, digits and "_". */
 static bool is_package(const char *name)

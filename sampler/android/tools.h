@@ -3,13 +3,12 @@
 #define HWS_ANDROID_TOOLS_H
 
 #include "core/source.h"
+#include "os/programs.h"
 
 #define HWS_TOOL_TIMEOUT_NS INT64_C(2000000000)
 #define HWS_ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum { HWS_PACKAGE_SIZE = 256 };
-
-bool hws_has_tool(const hws_os *os, const char *name);
 
 /* The package that an app or process target belongs to. False if it has no valid package name, which is the
  * only kind that may be given to a tool. */

@@ -5,12 +5,16 @@
 /* civetweb gives each connection a thread for as long as it is open, a WebSocket included. */
 #define HTTP_WORKERS 64
 #define HTTP_MAX_LIVE_CLIENTS 32
-/* Past this many open connections none is kept alive, so that a few clients cannot hold every worker. */
+/* Live clients and connections kept alive, together. The other workers are there for whoever comes next. */
 #define HTTP_MAX_KEPT_ALIVE 48
 
 #define HTTP_MAX_HEADER_BYTES 65536 /* With the request line. */
 #define HTTP_MAX_JSON_BYTES (128 << 10)
+
+/* A live client is dropped when it is behind by both of these. One big message alone is no sign of a stall.
+ */
 #define HTTP_MAX_LIVE_BACKLOG_BYTES (1 << 20)
+#define HTTP_MAX_LIVE_BACKLOG_S 2
 
 /* For a request's headers to arrive, for a read or a write to make progress, and for an idle connection. */
 #define HTTP_TIMEOUT_MS 10000

@@ -11,6 +11,7 @@
 #include "http/inbound.h"
 #include "http/roomy_stack.h"
 #include "http/routes.h"
+#include "support/clock.h"
 
 enum { CLOSE_NORMAL = 1000, CLOSE_MALFORMED = 1002, CLOSE_TOO_LARGE = 1009 };
 /* The kernel would otherwise hold some 4 MB for a stalled client, on top of its backlog. */
@@ -25,13 +26,18 @@ typedef struct client {
     int wake; /* An eventfd, written when the backlog grows. */
     pthread_mutex_t lock;
     text backlog; /* Messages, each ended by a NUL. */
+    int64_t backlog_since_ns;
 } client;
 
 static void enqueue(void *arg, const char *message, size_t length)
 {
     client *c = arg;
     pthread_mutex_lock(&c->lock);
-    c->backlog.failed |= c->backlog.length > HTTP_MAX_LIVE_BACKLOG_BYTES;
+    int64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+    if (c->backlog.length == 0)
+        c->backlog_since_ns = now_ns;
+    c->backlog.failed |= c->backlog.length > HTTP_MAX_LIVE_BACKLOG_BYTES &&
+                         now_ns - c->backlog_since_ns > HTTP_MAX_LIVE_BACKLOG_S * NS_PER_S;
     text_append(&c->backlog, message, length);
     text_append(&c->backlog, "", 1);
     /* Dropping it beats skipping messages: a client that reconnects knows that it has missed some. */

@@ -41,8 +41,13 @@ static bool wants_body(const request *r)
 static bool keeps_alive(const request *r)
 {
     const char *wish = request_header(r, "Connection");
-    return speaks_http_1_1(r) && (*wish == '\0' || strcasecmp(wish, "keep-alive") == 0) &&
-           !request_has_unread_body(r) && atomic_load(&r->server->connections) <= HTTP_MAX_KEPT_ALIVE;
+    bool keeps = speaks_http_1_1(r) && (*wish == '\0' || strcasecmp(wish, "keep-alive") == 0) &&
+                 !request_has_unread_body(r);
+    int others = r->server->kept_alive - r->state->is_counted + r->server->live_clients;
+    keeps = keeps && others < HTTP_MAX_KEPT_ALIVE;
+    r->server->kept_alive += keeps - r->state->is_counted;
+    r->state->is_counted = keeps;
+    return keeps;
 }
 
 /* A short count is a timeout, after which the connection is of no use. */

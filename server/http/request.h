@@ -16,13 +16,14 @@ struct http_server {
     int port;
     char url[96];
     char token_url[160];
-    atomic_int connections;
+    atomic_int kept_alive;
     atomic_int live_clients;
     cJSON *_Atomic device; /* As of the first scrape. */
 };
 
 /* What lasts from one request to the next. */
 typedef struct connection {
+    bool is_counted; /* In the server's `kept_alive`. */
     bool peer_checked;
     bool peer_trusted;
     /* Set once it is admitted as a live client. */

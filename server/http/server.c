@@ -21,8 +21,6 @@ static http_server *server_of(const struct mg_connection *conn)
 static int on_open(const struct mg_connection *conn, void **state)
 {
     *state = calloc(1, sizeof(connection));
-    if (*state != NULL)
-        atomic_fetch_add(&server_of(conn)->connections, 1);
     return 0;
 }
 
@@ -32,7 +30,7 @@ static void on_close(const struct mg_connection *conn)
     if (state == NULL)
         return;
     live_release(server_of(conn), state);
-    atomic_fetch_sub(&server_of(conn)->connections, 1);
+    server_of(conn)->kept_alive -= state->is_counted;
     free(state);
 }
 

@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { binary, scratch, serve, start, until } from '../support/hwscope.mjs';
-import { head, openLive, send, tokenOf } from '../support/wire.mjs';
+import { head, openLive, send, tcpSockets, tokenOf } from '../support/wire.mjs';
 
 const STRANGER = 54321;
 const asRoot = { skip: process.getuid() !== 0 && 'needs root, to act as another user' };
@@ -62,18 +62,17 @@ describe('a server with the defaults', () => {
     assert.equal(await statusFor(2000, sessions), 401);
   });
 
-  test('a peer that sends and closes at once is not taken for root', asRoot, async () => {
-    // The server is held, so that it meets each request only after its sender has gone.
-    const script = 'for _ in 1 2 3 4 5; do printf %s "$1" >/dev/tcp/127.0.0.1/$2; done';
-    const words = ['-c', script, 'bash', head('POST /api/v1/sessions'), new URL(server.url).port];
+  test('a peer that sends and closes at once is not taken for root', asRoot, async (t) => {
+    // The server is held until the kernel shows the sender's socket as root's.
+    const { port } = new URL(server.url);
+    const words = ['-c', 'printf %s "$1" >/dev/tcp/127.0.0.1/$2', 'bash', head('POST /api/v1/sessions'), port];
     server.child.kill('SIGSTOP');
-    const sender = await start('bash', words, { uid: STRANGER, gid: STRANGER }).done;
+    t.after(() => server.child.kill('SIGCONT'));
+    await start('bash', words, { uid: STRANGER, gid: STRANGER }).done;
+    await until(() => tcpSockets().some((row) => row.remote === +port && row.state === 'FIN_WAIT2' && row.uid === 0));
     server.child.kill('SIGCONT');
-    assert.equal(sender.code, 0, sender.stderr);
-    // Only one recording can run, so a request that got in would stand in this one's way, or be listed.
-    const { id } = await server.api('POST', '/sessions', { counters: ['sys.mem_used'] });
-    await server.api('POST', `/sessions/${id}/stop`);
-    assert.equal((await server.api('GET', '/sessions')).sessions.length, 1);
+    await until(() => !tcpSockets().some((row) => row.local === +port && row.state === 'CLOSE_WAIT'));
+    assert.deepEqual(await server.api('GET', '/sessions'), { sessions: [] });
   });
 
   test('a foreign Host needs the token', async () => {
@@ -195,8 +194,11 @@ test('a peer that is not on loopback needs the token', { skip: !ownAddress && 'n
 
 test('a port alone listens on loopback only', async (t) => {
   const server = await started(t, { listen: '0' });
-  const port = Number(new URL(server.url).port).toString(16).toUpperCase().padStart(4, '0');
-  assert.match(readFileSync('/proc/net/tcp', 'utf8'), new RegExp(` 0100007F:${port} 00000000:0000 0A `));
+  const listeners = tcpSockets().filter(({ local, state }) => local === +new URL(server.url).port && state === 'LISTEN');
+  assert.deepEqual(
+    listeners.map(({ address }) => address),
+    ['0100007F'],
+  );
 });
 
 test('files are 0600 in a 0700 folder, even under umask 0', async (t) => {

@@ -1,28 +1,28 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { serve, seriesOf, start, until } from '../support/hwscope.mjs';
 import { openBareLive, openLive, openSocket } from '../support/wire.mjs';
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
-const hex = (port) => Number(port).toString(16).toUpperCase().padStart(4, '0');
 
-/** Whether the server's end of this client's connection is still open. */
-const isHeld = ({ socket }) =>
-  new RegExp(`:${hex(socket.remotePort)} \\w+:${hex(socket.localPort)} 01 `).test(readFileSync('/proc/net/tcp', 'utf8'));
+const PONG = Buffer.from([0x8a, 0x80, 0, 0, 0, 0]);
 
 test('stalled clients, wrk and half-sent requests cost no sample, and healthy clients are served', async (t) => {
   const server = await serve();
   t.after(server.stop);
   // Long names make long batches, which soon fill a stalled client's buffers.
   const bulk = Array.from({ length: 400 }, (_, at) => `${'f'.repeat(60)}${at}=sys.cpu_util`);
-  const { id } = await server.api('POST', '/sessions', { counters: ['sys.cpu_util', ...bulk], interval_ms: 50 });
+  const { id } = await server.api('POST', '/sessions', { counters: ['sys.cpu_util', ...bulk], interval_ms: 100 });
 
   const healthy = await times(12, () => openLive(server.url));
   const stalled = await times(4, () => openBareLive(server));
   for (const { socket } of stalled) socket.pause();
   const slow = await times(8, () => openSocket(server, 'GET /api/v1/sessions HTTP/1.1\r\nHost: localhost\r\nSlow: '));
-  const trickle = setInterval(() => slow.forEach(({ socket }) => socket.write('a')), 200);
+  const trickle = setInterval(() => {
+    for (const { socket } of slow) socket.write('a');
+    // A client that does not read learns only by writing that it has been dropped.
+    for (const { socket } of stalled) socket.write(PONG);
+  }, 200);
   const wrk = start('wrk', ['-t', '1', '-c', '64', '-d', '300', '--timeout', '60', `${server.url}/api/v1/sessions`]);
   t.after(() => {
     clearInterval(trickle);
@@ -30,8 +30,9 @@ test('stalled clients, wrk and half-sent requests cost no sample, and healthy cl
     for (const { socket } of [...stalled, ...slow]) socket.destroy();
   });
 
-  assert.ok(stalled.every(isHeld));
-  await until(async () => (await server.api('GET', `/sessions/${id}`)) && !stalled.some(isHeld), 'the stalled to go');
+  const dropped = () => stalled.every(({ socket }) => socket.destroyed);
+  await until(async () => (await server.api('GET', '/sessions')) && dropped(), 'the stalled clients to be dropped');
+  for (const { received } of stalled) assert.match(received(), /^HTTP\/1.1 101/);
   wrk.child.kill('SIGINT');
   const { stdout } = await wrk.done;
   assert.match(stdout, /[1-9]\d* requests in/);

@@ -1,5 +1,6 @@
 // Talking to a server of the test's own below fetch(): exact bytes, any headers, and the live WebSocket.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import WebSocket from 'ws';
@@ -7,6 +8,17 @@ import { until } from './hwscope.mjs';
 
 export const tokenOf = (server) =>
   until(() => server.output.stdout.match(/#token=([0-9a-f]+)\s/)?.[1], 'the URL with the token');
+
+const TCP_STATES = { 1: 'ESTABLISHED', 5: 'FIN_WAIT2', 8: 'CLOSE_WAIT', 10: 'LISTEN' };
+
+/** The rows of /proc/net/tcp as {address, local, remote, state, uid}; `local` and `remote` are ports. */
+export function tcpSockets() {
+  const rows = readFileSync('/proc/net/tcp', 'utf8').matchAll(/: (\w+):(\w+) \w+:(\w+) (\w+) \S+ \S+ \S+ +(\d+)/g);
+  return [...rows].map(([, address, ...fields]) => {
+    const [local, remote, state] = fields.map((field) => parseInt(field, 16));
+    return { address, local, remote, state: TCP_STATES[state], uid: Number(fields[3]) };
+  });
+}
 
 /** One request on a new connection, with node:http's options. Gives {status, headers, bytes, text, json}. */
 export function send(url, { body, ...options } = {}) {

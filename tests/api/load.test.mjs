@@ -1,58 +1,73 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { serve, seriesOf, start, until } from '../support/hwscope.mjs';
 import { openBareLive, openLive, openSocket } from '../support/wire.mjs';
 
+const NAME = 'sys.mem_used';
+const PING = Buffer.concat([Buffer.from([0x89, 0x80 | 125]), Buffer.alloc(4 + 125)]);
+
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 
-const PONG = Buffer.from([0x8a, 0x80, 0, 0, 0, 0]);
+function repeat(t, action) {
+  const timer = setInterval(action, 200);
+  t.after(() => clearInterval(timer));
+}
 
-test('stalled clients, wrk and half-sent requests cost no sample, and healthy clients are served', async (t) => {
-  const server = await serve();
-  t.after(server.stop);
-  // Long names make long batches, which soon fill a stalled client's buffers.
-  const bulk = Array.from({ length: 400 }, (_, at) => `${'f'.repeat(60)}${at}=sys.cpu_util`);
-  const { id } = await server.api('POST', '/sessions', { counters: ['sys.cpu_util', ...bulk], interval_ms: 100 });
+/** A live client that reads nothing. The answers to its pings fill its buffers, so that writes to it block. */
+async function stalledClient(t, server) {
+  const { socket, received } = await openBareLive(server);
+  assert.match(received(), /^HTTP\/1.1 101/);
+  socket.pause().write(Buffer.concat(Array(10_000).fill(PING)));
+  // It learns only by writing that it has been dropped.
+  repeat(t, () => socket.write(PING));
+  return socket;
+}
 
-  const healthy = await times(12, () => openLive(server.url));
-  const stalled = await times(4, () => openBareLive(server));
-  for (const { socket } of stalled) socket.pause();
-  const slow = await times(8, () => openSocket(server, 'GET /api/v1/sessions HTTP/1.1\r\nHost: localhost\r\nSlow: '));
-  const trickle = setInterval(() => {
-    for (const { socket } of slow) socket.write('a');
-    // A client that does not read learns only by writing that it has been dropped.
-    for (const { socket } of stalled) socket.write(PONG);
-  }, 200);
-  const wrk = start('wrk', ['-t', '1', '-c', '64', '-d', '300', '--timeout', '60', `${server.url}/api/v1/sessions`]);
-  t.after(() => {
-    clearInterval(trickle);
-    wrk.child.kill();
-    for (const { socket } of [...stalled, ...slow]) socket.destroy();
+async function slowRequest(t, server) {
+  const { socket } = await openSocket(server, 'GET /api/v1/sessions HTTP/1.1\r\nHost: localhost\r\nSlow: ');
+  repeat(t, () => socket.write('a'));
+  return socket;
+}
+
+describe('under load', { concurrency: true }, () => {
+  test('stalled clients, wrk and half-sent requests cost no sample, and healthy clients miss none', async (t) => {
+    const server = await serve();
+    t.after(server.stop);
+    const { id } = await server.api('POST', '/sessions', { interval_ms: 10 });
+    const healthy = await times(12, () => openLive(server.url));
+    const harmful = [...(await times(4, () => stalledClient(t, server))), ...(await times(8, () => slowRequest(t, server)))];
+    const wrk = start('wrk', ['-t', '1', '-c', '32', '-d', '300', '--timeout', '60', `${server.url}/api/v1/sessions`]);
+    t.after(() => wrk.child.kill());
+
+    const answers = () => server.api('GET', '/sessions');
+    await until(async () => (await answers()) && harmful.every((socket) => socket.destroyed), 'them to be dropped');
+    wrk.child.kill('SIGINT');
+    const { stdout } = await wrk.done;
+    assert.match(stdout, /\s[1-9]\d* requests in/);
+    assert.doesNotMatch(stdout, /Non-2xx/);
+    const session = await server.api('POST', `/sessions/${id}/stop`);
+    t.diagnostic(`${session.samples} samples, ${session.lost_samples} late; ${stdout.match(/\d+ requests in \S+s/)}`);
+
+    // On a busy machine a tick can be late: that counts as lost too, but only makes one sample longer.
+    // A sample that found no room leaves a gap.
+    const stored = seriesOf(await server.api('GET', `/sessions/${id}/samples?series=${NAME}&points=100000`), NAME);
+    assert.ok(!stored.value.includes(null));
+    for (const { messages, next } of healthy) {
+      const batches = messages.slice(0, messages.indexOf(await next('feed', (feed) => feed.session === null)));
+      const seen = batches.flatMap(({ series }) => series?.find(({ name }) => name === NAME)?.t ?? []);
+      assert.ok(seen.length > 5);
+      assert.deepEqual(seen.map(Math.round), stored.t.slice(-seen.length).map(Math.round));
+    }
   });
 
-  const dropped = () => stalled.every(({ socket }) => socket.destroyed);
-  await until(async () => (await server.api('GET', '/sessions')) && dropped(), 'the stalled clients to be dropped');
-  for (const { received } of stalled) assert.match(received(), /^HTTP\/1.1 101/);
-  wrk.child.kill('SIGINT');
-  const { stdout } = await wrk.done;
-  assert.match(stdout, /[1-9]\d* requests in/);
-  assert.doesNotMatch(stdout, /Non-2xx/);
-  const session = await server.api('POST', `/sessions/${id}/stop`);
-
-  // On a busy machine a tick can be late: that counts as lost too, but only makes one sample longer.
-  // A sample that found no room leaves a gap.
-  const name = 'sys.cpu_util';
-  const stored = seriesOf(await server.api('GET', `/sessions/${id}/samples?series=${name}&points=100000`), name);
-  assert.equal(stored.t.length, session.samples);
-  t.diagnostic(`${session.samples} samples, ${session.lost_samples} late; ${stdout.match(/\d+ requests in \S+s/)}`);
-
-  for (const { messages, next, socket } of healthy) {
-    await next('feed', (feed) => feed.session === null);
-    socket.close();
-    const ended = messages.findIndex((message) => message.session === null);
-    const batches = messages.slice(0, ended).filter(({ type }) => type === 'batch');
-    const seen = batches.flatMap(({ series }) => series.find((one) => one.name === name)?.t ?? []);
-    assert.ok(seen.length > 5);
-    assert.deepEqual(seen.map(Math.round), stored.t.slice(-seen.length).map(Math.round));
-  }
+  test('a live client that reads, but too slowly, is dropped', async (t) => {
+    const server = await serve();
+    t.after(server.stop);
+    const counters = Array.from({ length: 900 }, (_, at) => `${'f'.repeat(50)}${at}=${NAME}`);
+    await server.api('POST', '/sessions', { counters });
+    const { socket } = await openBareLive(server);
+    socket.pause();
+    repeat(t, () => socket.write(PING) && socket.read(16_384));
+    await until(() => socket.destroyed, 'it to be dropped');
+  });
 });

@@ -4,8 +4,9 @@
 
 #include "analysis/sessions.h"
 
-/* {limit, title, findings, missing, timeline, thresholds, ...}. `thresholds` is NULL or such as
+/* {limit, title, findings, missing, timeline, thresholds, ...}. `typed_thresholds` is NULL or such as
  * "target_fps=30,overdraw=2.5". The timeline is judged in at most `query->points` steps. */
-cJSON *diagnose_session(store *sessions, const session_query *query, const char *thresholds, problem *why);
+cJSON *diagnose_session(store *sessions, const session_query *query, const char *typed_thresholds,
+                        problem *why);
 
 #endif

@@ -27,6 +27,6 @@ typedef ssize_t (*import_source)(void *arg, void *bytes, size_t size);
 
 /* Adds the session of a `hwscope` export. Gives it as sessions_get() does, with `duplicate` true if the store
  * held it already. */
-cJSON *import_session(store *sessions, import_source read, void *arg, problem *why);
+cJSON *import_session(store *sessions, import_source source, void *arg, problem *why);
 
 #endif

@@ -23,6 +23,11 @@ const route routes[] = {
     {"GET", SESSION "/samples", get_samples, "series from to points"},
     {"GET", SESSION "/summary", get_summary, "series from to"},
     {"GET", SESSION "/events", get_events, "from to points"},
+    {"GET", SESSION "/diagnosis", get_diagnosis, "from to points thresholds"},
+    {"GET", SESSION "/export", get_export, "format series from to"},
+    {"POST", API_ROOT "/import", post_import, "", CREATES},
+    {"GET", API_ROOT "/compare", get_compare, "base new series per from to scene scenes fail_if format"},
+
     {"GET", API_ROOT "/openapi.json", get_openapi, ""},
     {"POST", API_ROOT "/codes", post_code, "", CREATES},
     {"POST", API_ROOT "/token", post_token, "", TAKES_JSON | OPEN_TO_ALL},

@@ -1,0 +1,79 @@
+// A comparison's charts: each side's runs as one line, aligned where the compared range starts.
+import { lengthOf, TimeAxis } from '../charts/axis.js';
+import { LineTrack } from '../charts/line-track.js';
+import { navigateByKeys } from '../charts/navigation.js';
+import { valueUnit } from '../core/format.js';
+import { fill, h } from '../ui/dom.js';
+import { aligned, meanOfRuns, SIDES } from './overlay.js';
+
+/**
+ * @typedef {import('./overlay.js').Change} Change
+ * @typedef {import('./overlay.js').SideName} SideName
+ * @typedef {(side: SideName, place: number, redraw: () => void) => import('../timeline/samples.js').Samples} SamplesOf
+ */
+
+export const MOST_RUNS = 10;
+const PIXELS_PER_STEP = 3;
+
+/** @param {Change} change Its rate is one second a second, and a comparison may have added it. */
+export const hasChart = ({ name }) => name !== 'wall.time';
+
+export class OverlaidCharts {
+  element = h('section', { class: 'tracks overlaid', 'aria-label': 'Charts' });
+  #axis = new TimeAxis();
+  /** @type {Map<string, { track: LineTrack, removal: AbortController }>} */
+  #shown = new Map();
+  #comparison;
+  #runs;
+
+  /**
+   * @param {import('./overlay.js').Comparison} comparison
+   * @param {SamplesOf} samplesOf
+   * @param {AbortSignal} signal
+   */
+  constructor(comparison, samplesOf, signal) {
+    this.#comparison = comparison;
+    const redraw = () => this.#shown.forEach(({ track }) => track.redraw());
+    this.#runs = SIDES.map((side) =>
+      comparison[side].sessions.slice(0, MOST_RUNS).map((range, place) => ({ range, samples: samplesOf(side, place, redraw) })),
+    );
+    this.#axis.setExtent({ from: 0, to: Math.max(...this.#runs.flat().map(({ range }) => lengthOf(range))) });
+    navigateByKeys(this.#axis, signal);
+    signal.addEventListener('abort', () => this.show([]));
+  }
+
+  /** @param {string[]} names */
+  show(names) {
+    const before = this.#shown;
+    const wanted = this.#comparison.series.filter((change) => names.includes(change.name) && hasChart(change));
+    this.#shown = new Map(wanted.map((change) => [change.name, before.get(change.name) ?? this.#newTrack(change)]));
+    before.forEach(({ removal }, name) => this.#shown.has(name) || removal.abort());
+    this.element.hidden = wanted.length === 0;
+    fill(this.element, [...this.#shown.values()].map(({ track }) => track.element));
+  }
+
+  /** @param {Change} change */
+  #newTrack(change) {
+    const removal = new AbortController();
+    const { name, kind, unit } = change;
+    const track = new LineTrack(this.#axis, {
+      title: name,
+      unit: valueUnit({ kind, unit: kind === 'count' ? unit.split('/')[0] : unit }),
+      signal: removal.signal,
+      simulated: this.#comparison.simulated,
+      timeLabels: true,
+      traces: (view, width) =>
+        SIDES.map((side, color) => {
+          const steps = Math.ceil(width / PIXELS_PER_STEP);
+          const runs = this.#runs[color]
+            .filter((_, place) => change[`${side}_runs`][place] !== null)
+            .map(({ range, samples }) => {
+              const ownView = { from: range.from + view.from, to: range.from + view.to };
+              return aligned(samples.columns(name, ownView, steps), range);
+            });
+          return { name: side, label: side === 'base' ? 'Base' : 'New', color, ...meanOfRuns(runs, view, steps) };
+        }),
+    });
+    return { track, removal };
+  }
+}

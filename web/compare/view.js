@@ -1,0 +1,128 @@
+// A comparison, as the Compare page and the HTML report both show it. Nothing here fetches.
+import { plural } from '../core/format.js';
+import { h, table } from '../ui/dom.js';
+import { sentence, simulatedBadge } from '../ui/notices.js';
+import { changesView } from './changes.js';
+import { hasChart, MOST_RUNS, OverlaidCharts } from './charts.js';
+import { isClear, SIDES } from './overlay.js';
+
+/** @typedef {import('./overlay.js').Comparison} Comparison */
+
+/** @type {Record<string, string>} */
+const GATE_CLASSES = { pass: 'passed', fail: 'failed' };
+
+/**
+ * @param {Comparison} comparison
+ * @param {(id: number) => string} [linkTo]
+ */
+export function sidesView(comparison, linkTo) {
+  const sides = SIDES.map((side) => {
+    const { sessions } = comparison[side];
+    const names = [...new Set(sessions.map(({ name }) => name))];
+    const ids = sessions.flatMap(({ id }, place) => [place > 0 && ', ', linkTo ? h('a', { href: linkTo(id) }, id) : id]);
+    return h(
+      'p',
+      { class: `side ${side}` },
+      h('b', {}, side === 'base' ? 'Base ' : 'New '),
+      names.length <= 2 && `${names.join(', ')} `,
+      h('span', { class: 'muted' }, sessions.length === 1 ? 'session ' : `${plural(sessions.length, 'run')}: `, ids),
+    );
+  });
+  return h('div', { class: 'row sides' }, sides, comparison.simulated && simulatedBadge());
+}
+
+/** @param {import('./overlay.js').Gate} gate */
+function gateView({ result, rules }) {
+  const badge = (/** @type {string} */ words) => h('span', { class: `badge ${GATE_CLASSES[words] ?? 'interrupted'}` }, words);
+  const rows = rules.map((one) => [[h('code', {}, one.rule), one.scene && ` in ${one.scene}`], badge(one.result), sentence(one.reason)]);
+  return h(
+    'section',
+    { class: 'card stack gate' },
+    h('h2', {}, 'Gate ', badge(result)),
+    table('Rules', ['Rule', 'Result', 'Why'], rows),
+  );
+}
+
+/** @param {import('./overlay.js').Change[]} changes */
+function headline(changes) {
+  const clear = changes.filter(isClear).length;
+  if (changes.every(({ verdict }) => verdict === 'noise unknown')) return `${changes.length} series, noise unknown`;
+  return `${clear === 0 ? 'No clear change' : plural(clear, 'clear change')} in ${changes.length} series`;
+}
+
+/** @param {Comparison} comparison */
+function basisOf({ per, span, scene, from, to, method }) {
+  const range = [scene && `scene “${scene}”`, from && `from “${from}”`, to && `to “${to}”`].filter(Boolean);
+  const counts = per === 'total' ? 'Counts in total' : `Counts per ${span ?? per}`;
+  return `${[counts, ...range].join(', ')}. ${method ?? 'Repeat each side, five times if you can, to tell change from noise'}.`;
+}
+
+/** @param {Comparison} comparison */
+function leftOutView({ only_base: onlyBase, only_new: onlyNew, not_measured: notMeasured }) {
+  const lists = { 'Only in base': onlyBase, 'Only in new': onlyNew, 'Not measured on both sides': notMeasured };
+  return Object.entries(lists)
+    .filter(([, names]) => names.length > 0)
+    .map(([title, names]) =>
+      h('details', { class: 'notice quiet' }, h('summary', {}, `${title}: ${names.length} series`), names.join(', ')),
+    );
+}
+
+/** @param {Comparison} comparison */
+function chartsCaption({ base, new: changed, scene, from }) {
+  const runs = Math.max(base.sessions.length, changed.sessions.length);
+  return [
+    `Aligned on ${scene || from ? `“${scene ?? from}”` : 'the start'}.`,
+    runs > 1 && 'A line is the mean of a side’s runs; its band reaches from the lowest run to the highest.',
+    runs > MOST_RUNS && `The first ${MOST_RUNS} runs of a side are drawn.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {object} options
+ * @param {string[]} options.charted
+ * @param {import('./charts.js').SamplesOf} options.samplesOf
+ * @param {(names: string[]) => void} [options.onCharted] Lets the user choose what is charted.
+ * @param {AbortSignal} options.signal
+ */
+export function comparisonView(comparison, { charted, samplesOf, onCharted, signal }) {
+  const charts = new OverlaidCharts(comparison, samplesOf, signal);
+  const chosen = new Set(charted);
+  charts.show(charted);
+  /** @param {import('./overlay.js').Change} change */
+  function nameView(change) {
+    const { name } = change;
+    function onchange() {
+      if (!chosen.delete(name)) chosen.add(name);
+      charts.show([...chosen]);
+      onCharted?.([...chosen]);
+    }
+    const box = h('input', { type: 'checkbox', checked: chosen.has(name), disabled: !hasChart(change), onchange });
+    return h('label', { title: 'Chart it' }, box, name);
+  }
+  const scenes = comparison.scenes.map(({ name, series }) =>
+    h(
+      'details',
+      { class: 'card scene', open: series.some(isClear) },
+      h('summary', {}, h('b', {}, name), h('span', { class: 'muted' }, ` ${headline(series)}`)),
+      changesView(`Changes in ${name}`, series),
+    ),
+  );
+  return [
+    comparison.warnings.length > 0 &&
+      h('ul', { class: 'notice warning warnings' }, comparison.warnings.map((warning) => h('li', {}, warning))),
+    comparison.gate && gateView(comparison.gate),
+    h(
+      'section',
+      { class: 'card stack' },
+      h('div', { class: 'row' }, h('h2', {}, headline(comparison.series)), h('p', { class: 'muted' }, basisOf(comparison))),
+      changesView('Changes', comparison.series, onCharted && nameView),
+      leftOutView(comparison),
+    ),
+    ...scenes,
+    h('div', { class: 'row' }, h('h2', {}, 'Over time'), h('p', { class: 'muted' }, chartsCaption(comparison))),
+    charts.element,
+  ];
+}

@@ -1,0 +1,86 @@
+// An offline report of a session or a comparison, drawn from the data in its own file.
+import { comparisonView, sidesView } from '../compare/view.js';
+import { deviceFacts } from '../core/describe.js';
+import { findingsView } from '../details/findings.js';
+import { framesView } from '../details/frames.js';
+import { spanTable, summaryTable } from '../details/tables.js';
+import { headingView, statusView } from '../session/heading.js';
+import { marksOf } from '../timeline/layout.js';
+import { Samples } from '../timeline/samples.js';
+import { Timeline } from '../timeline/timeline.js';
+import { fill, h } from '../ui/dom.js';
+import { notice } from '../ui/notices.js';
+
+/**
+ * @typedef {import('../core/types.js').Columns & import('../core/types.js').Series} Sampled
+ * @typedef {import('../core/types.js').Summary & { session: import('../core/types.js').Session }} Summary
+ */
+
+const { signal } = new AbortController();
+
+/** @type {(title: string, ...content: import('../ui/dom.js').Child[]) => HTMLElement} */
+const card = (title, ...content) => h('section', { class: 'card stack' }, h('h2', {}, title), ...content);
+
+/**
+ * @param {Sampled[]} series
+ * @param {number} from Where the first point begins.
+ */
+function samplesOf(series, from) {
+  const samples = new Samples(() => {});
+  for (const { name, t, value, min, max } of series) {
+    samples.addLive(name, { t: [Math.min(from, t[0] ?? from)], value: [null], min: [null], max: [null] });
+    samples.addLive(name, { t, value, min, max });
+  }
+  return samples;
+}
+
+/**
+ * @param {object} data
+ * @param {Summary} data.summary
+ * @param {import('../core/types.js').Diagnosis & import('../core/types.js').Range} data.diagnosis
+ * @param {{ events: import('../core/types.js').TimedEvent[], omitted: number }} data.events
+ * @param {{ series: Sampled[] }} [data.samples]
+ */
+function sessionReport({ summary, diagnosis, events, samples = { series: [] } }) {
+  const { session } = summary;
+  const timeline = new Timeline({
+    samples: samplesOf(samples.series, diagnosis.from),
+    device: session.device,
+    simulated: session.simulated,
+    followMs: Infinity,
+    status: h('div', { class: 'status' }, statusView(session)),
+    restingValue: (name) => summary.series.find((series) => series.name === name)?.mean,
+    signal,
+  });
+  timeline.axis.setExtent(diagnosis);
+  timeline.axis.setMarks(marksOf(session.markers));
+  timeline.assumeFps(diagnosis.thresholds.find(({ name }) => name === 'target_fps')?.value ?? timeline.fps);
+  const described = new Map(session.series.map((series) => [series.name, series]));
+  timeline.setSeries(samples.series.map((series) => ({ ...described.get(series.name), ...series, role: 'chosen' })));
+  timeline.ruler.showDiagnosis(diagnosis.timeline);
+  timeline.lanes.show(events.events, events.omitted);
+  document.title = `${session.name} · ${document.title}`;
+  return [
+    h('header', { class: 'session-heading' }, headingView(session), notice({ message: deviceFacts(session.device).join(' · ') })),
+    card('Diagnosis', findingsView(diagnosis)),
+    timeline.element,
+    summary.frames && card('Frames', framesView(summary.frames, timeline.fps)),
+    summary.spans.length > 0 && card('Spans and kernels', spanTable(summary)),
+    card('Statistics', summaryTable(summary.series), session.messages.map((message) => notice(message))),
+  ];
+}
+
+/** @param {{ comparison: import('../compare/overlay.js').Comparison } & Record<'base' | 'new', { series?: Sampled[] }[]>} data */
+function comparisonReport(data) {
+  const { comparison } = data;
+  const charted = new Set([...data.base, ...data.new].flatMap(({ series = [] }) => series.map(({ name }) => name)));
+  const view = comparisonView(comparison, {
+    charted: [...charted],
+    samplesOf: (side, place) => samplesOf(data[side][place]?.series ?? [], comparison[side].sessions[place].from),
+    signal,
+  });
+  return [h('header', { class: 'stack' }, h('h1', {}, 'Comparison'), sidesView(comparison)), ...view];
+}
+
+const data = JSON.parse(document.getElementById('data')?.textContent ?? '{}');
+fill(document.querySelector('main') ?? document.body, data.comparison ? comparisonReport(data) : sessionReport(data));

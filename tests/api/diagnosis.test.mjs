@@ -1,0 +1,129 @@
+// hwscope diagnose and GET /sessions/ID/diagnosis.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { gauge, storeDescribed } from '../support/described.mjs';
+import { hwscope, hwscopeJson, newStore, serve } from '../support/hwscope.mjs';
+
+const diagnose = (db, id, ...args) => hwscopeJson(['diagnose', '--db', db, `${id}`, ...args]);
+const idsOf = ({ findings }) => findings.map(({ id }) => id);
+const gauges = (levels) =>
+  Object.fromEntries(Object.entries(levels).map(([name, level]) => [name, gauge(level * 10, '', { scale: 0.1 })]));
+
+test('each phase of the simulated game gets its diagnosis, on each kind of GPU', async () => {
+  const fragmentBound = ['gpu_bound', 'fragment_bound', 'arithmetic_bound', 'overdraw'];
+  const memoryBound = ['gpu_bound', 'fragment_bound', 'shader_cores_starved', 'memory_stalls', 'severe_memory_stalls', 'slow_memory'];
+  const phases = { menu: [], fragment: fragmentBound, bandwidth: memoryBound, idle: [] };
+  await Promise.all(
+    ['G52', 'G710', 'G720'].map(async (gpu) => {
+      const db = newStore();
+      await hwscopeJson(['record', '--db', db, '--simulate-gpu', gpu, '-e', 'gpu.overview', '--duration', '11s']);
+      for (const [place, [phase, expected]] of Object.entries(phases).entries()) {
+        const found = await diagnose(db, 1, '--from', `${3 * place + 0.3}s`, '--to', `${3 * place + 1.6}s`);
+        assert.deepEqual(idsOf(found).filter((id) => id !== 'bandwidth_cost'), expected, `${gpu}, ${phase}`);
+        assert.deepEqual([found.limit, found.simulated], [expected.length > 0 ? 'gpu' : 'none', true]);
+      }
+      const { timeline } = await diagnose(db, 1);
+      const limits = timeline.map(({ limit }) => limit).filter((limit) => limit !== 'unknown');
+      assert.deepEqual(limits.filter((limit, place) => limit !== limits[place - 1]), ['none', 'gpu', 'none']);
+    }),
+  );
+});
+
+test('each rule holds past its threshold, and not before', async () => {
+  const busy = { 'gpu.util': 95 };
+  const units = { 'gpu.MaliALUUtil': 81, 'gpu.MaliLSUtil': 81, 'gpu.MaliVarUtil': 81, 'gpu.MaliTexUtil': 81 };
+  const late = { 'gpu.MaliExtBusRdBt': 100, 'gpu.MaliExtBusRdLat256': 10, 'gpu.MaliExtBusRdLat320': 10 };
+  const cases = [
+    ['frame_cap', 'frame.fps', 58.3, 58.1],
+    ['frame_cap', 'frame.fps', 61.7, 120],
+    ['gpu_bound', 'gpu.util', 90.1, 89.9],
+    ['cpu_bound', 'app.busiest_thread', 90.1, 89.9],
+    ['cpu_bound', 'gpu.util', 50, 95, { 'app.busiest_thread': 99 }],
+    ['gpu_bound', 'frame.fps', 40, 60, busy],
+    ['cpus_saturated', 'sys.cpu_util', 90.1, 89.9],
+    ['fragment_bound', 'gpu.MaliMainQueueUtil', 90.1, 89.9, busy],
+    ['fragment_bound', 'gpu.util', 95, 50, { 'gpu.MaliFragQueueUtil': 99 }],
+    ['non_fragment_bound', 'gpu.MaliCompQueueUtil', 90.1, 89.9, { ...busy, 'gpu.MaliVertQueueUtil': 5 }],
+    ['serialised_queues', 'gpu.MaliNonFragQueueUtil', 89.9, 90.1, { ...busy, 'gpu.MaliFragQueueUtil': 50 }],
+    ['arithmetic_bound', 'gpu.MaliALUUtil', 80.1, 79.9, busy],
+    ['load_store_bound', 'gpu.MaliLSUtil', 82, 80.5, { ...busy, ...units }],
+    ['varying_bound', 'gpu.MaliVarUtil', 82, 80.5, { ...busy, ...units }],
+    ['texture_bound', 'gpu.MaliTexUtil', 82, 80.5, { ...busy, ...units }],
+    ['shader_cores_starved', 'gpu.MaliTexUtil', 79.9, 80.1, { ...busy, 'gpu.MaliALUUtil': 20 }],
+    ['memory_stalls', 'gpu.MaliExtBusWrStallRate', 10.1, 9.9],
+    ['severe_memory_stalls', 'gpu.MaliExtBusRdStallRate', 30.1, 29.9],
+    ['slow_memory', 'gpu.MaliExtBusRdLat384', 5.1, 4.9, late],
+    ['bandwidth_cost', 'gpu.bandwidth', 5.1e9, 4.9e9],
+    ['overdraw', 'gpu.MaliFragOverdraw', 3.1, 2.9],
+    ['poor_culling', 'gpu.MaliGeomVisibleRate', 75.1, 74.9],
+    ['unseen_geometry', 'gpu.MaliGeomTotalPrim', 1000, 0, { 'gpu.MaliGeomVisibleRate': 0 }],
+    ['tiny_triangles', 'gpu.MaliGeomSampleCullRate', 10.1, 9.9],
+    ['poor_vertex_reuse', 'gpu.MaliGeomPosShadThreadPerPrim', 1.6, 1.4],
+    ['interrupt_load', 'gpu.MaliGPUIRQUtil', 3.1, 2.9],
+    ['over_budget', 'gpu.MaliGPUActiveCy', 301e6, 299e6, { 'frame.count': 30 }],
+    ['cpu_branch_misses', 'cpu.branch_mpki', 10.1, 9.9],
+    ['cpu_instruction_misses', 'cpu.l1i_mpki', 20.1, 19.9],
+    ['cpu_data_misses', 'cpu.l1d_mpki', 20.1, 19.9],
+    ['cpu_memory_misses', 'cpu.l3_mpki', 10.1, 9.9, { 'cpu.l2_mpki': 1 }],
+  ];
+  const device = { gpus: [{ max_hz: 600e6 }] };
+  const db = await storeDescribed(
+    cases.flatMap(([, name, holds, fails, others]) =>
+      [holds, fails].map((level) => ({ device, length: 100, series: gauges({ ...others, [name]: level }) })),
+    ),
+  );
+  for (const [place, [id, name]] of cases.entries()) {
+    const finding = (await diagnose(db, 2 * place + 1)).findings.find((one) => one.id === id);
+    assert.ok(finding?.advice && finding.origin && finding.evidence[0].threshold !== null, `${id} by ${name}`);
+    assert.ok(!idsOf(await diagnose(db, 2 * place + 2)).includes(id), `${id} by ${name} holds too early`);
+  }
+});
+
+test('thresholds can be changed, and the target is the display’s rate until then', async (t) => {
+  const db = await storeDescribed([{ series: gauges({ 'frame.fps': 90, 'gpu.util': 85 }), conditions: { display_hz: '90' } }]);
+  const capped = await diagnose(db, 1);
+  assert.equal(capped.limit, 'frame_cap');
+  assert.equal(capped.findings[0].evidence.find(({ series }) => series === 'gpu.util').value, 85);
+  const changed = await diagnose(db, 1, '--set', 'Target-FPS = 120', '--set', 'gpu_busy=80%');
+  assert.deepEqual([changed.limit, changed.findings[0].origin], ['gpu', 'your own setting']);
+  const server = await serve({ db });
+  t.after(server.stop);
+  assert.deepEqual(await server.api('GET', '/sessions/1/diagnosis?thresholds=target_fps=120,gpu_busy=80'), changed);
+  for (const [typed, words] of Object.entries({ 'gpu_bussy=80': /did you mean gpu_busy/, 'overdraw=high': /number/, 'target_fps=0': /no value/ })) {
+    const { code, stderr } = await hwscope(['diagnose', '--db', db, '1', '--set', typed]);
+    assert.equal(code, 2);
+    assert.match(stderr, words);
+  }
+});
+
+test('throttling shows where it happened, and a low clock alone is not proof', async () => {
+  const series = { 'sys.cpu_freq': gauge(3e8, 'Hz'), 'sys.cpu_freq_cap@cluster0': gauge(2e9, 'Hz') };
+  const markers = [
+    [1000, 'throttling began', 'system'],
+    [1500, 'throttling ended', 'system'],
+  ];
+  const db = await storeDescribed([{ series, markers, length: 2000 }]);
+  const { findings, timeline } = await diagnose(db, 1);
+  assert.deepEqual([findings[0].id, findings[0].evidence[0].value], ['throttled', 25]);
+  assert.deepEqual(
+    timeline.map(({ to, findings: ids }) => `${to} ${ids}`),
+    ['1000 ', '1500 throttled', '2000 '],
+  );
+  assert.deepEqual(idsOf(await diagnose(db, 1, '--to', '1s')), []);
+});
+
+test('without counters it names the preset, and without a clock it says that it estimates', async () => {
+  const db = await storeDescribed([
+    { series: { 'prog.n': 1 } },
+    { series: { 'gpu.MaliGPUActiveCy': 58e6 }, device: { gpus: [{ max_hz: 600e6 }] } },
+    { series: { 'prog.n': 1 }, device: { sources: [{ name: 'gpu', available: false, reason: 'no Mali here' }] } },
+  ]);
+  const hint = ({ missing }) => missing.find(({ preset }) => preset === 'gpu.overview').hint;
+  const blind = await diagnose(db, 1);
+  assert.deepEqual([blind.limit, blind.findings], ['unknown', []]);
+  assert.match(hint(blind), /record -e overview,gpu\.overview/);
+  assert.equal((await diagnose(db, 2)).title, 'GPU bound (estimated)');
+  assert.match(hint(await diagnose(db, 3)), /no Mali here/);
+  const { presets } = await hwscopeJson(['list', '--simulate-gpu', 'G710']);
+  for (const { preset } of blind.missing) assert.ok(presets.some(({ name }) => name === preset), preset);
+});

@@ -133,5 +133,8 @@ void hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
             hws_frames_gap(&reader->frames);
         if (waiting == 0)
             hws_frames_complete(&reader->frames, interval->end_ns - (interval->last ? 0 : FRAME_DELAY_NS));
+    } else if (reader->expects_frames && interval->last) {
+        open_frames(reader);
+        hws_add_note(reader->output, "The program reported no frames", "have it call hws_frame_end()");
     }
 }

@@ -16,6 +16,7 @@ typedef struct hws_channel_reader {
     uint32_t counted_lost;
     int64_t stuck_since_ns; /* When the record at `tail` was first seen taken but not sealed, or 0. */
     bool wants_frames;
+    bool expects_frames; /* They were asked for by name. */
     hws_frames frames;
 
     bool follows_cell[HWS_MAX_PROGRAM_COUNTERS];

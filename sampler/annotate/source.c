@@ -65,6 +65,7 @@ static hws_status annotate_open(const hws_request *request, hws_output *output, 
     reader->output = output;
     reader->tracer_fd = -1;
     reader->wants_frames = hws_frames_wanted(request);
+    reader->expects_frames = reader->wants_frames && hws_is_asked_for(output, "frame.");
     *pace = (hws_pace){.ticks = true, .poll_ns = POLL_NS};
     hws_status status = open_channel(reader, error);
     return status == HWS_OK ? hws_opencl_open(reader, error) : status;

@@ -1,6 +1,7 @@
 /* What a source reports beside its samples: events, missing counters and the state of the target. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "core/sampler.h"
@@ -50,6 +51,16 @@ void hws_leave_out(hws_output *output, const char *counter, const hws_error *why
     hws_choice *choice = hws_selection_find(&output->sampler->selection, counter);
     if (choice != NULL)
         hws_choice_drop(choice, why);
+}
+
+bool hws_is_asked_for(const hws_output *output, const char *prefix)
+{
+    const hws_selection *selection = &output->sampler->selection;
+    for (size_t at = 0; at < selection->count; at++)
+        if (selection->choices[at]->required &&
+            strncmp(selection->choices[at]->kept.counter.name, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
 }
 
 hws_status hws_add_environment(hws_output *output, const char *key, const char *value, hws_error *error)

@@ -1,5 +1,4 @@
 /* Reads a raw and a derived Mali counter for each of a few frames. */
-#define _POSIX_C_SOURCE 200809L
 #include <hwscope/hwscope.h>
 #include <stdio.h>
 #include <time.h>

@@ -44,10 +44,12 @@ static void remarks_cell(table *out, const cJSON *entry)
     cJSON_ArrayForEach (item, counts)
         calls += json_number(item, NULL) / cJSON_GetArraySize(counts);
     if (counts != NULL)
-        text_printf(&remarks, "%.9g a run  ", calls);
+        text_printf(&remarks, "%.9g a run", calls);
     if (json_number(entry, "coverage") < 0.9995)
-        text_printf(&remarks, "scaled from %.0f%%  ", 100 * json_number(entry, "coverage"));
+        text_printf(&remarks, "scaled from %.0f%%", 100 * json_number(entry, "coverage"));
     const cJSON *outliers = json_get(entry, "outliers");
+    if (remarks.length > 0 && cJSON_GetArraySize(outliers) > 0)
+        text_add(&remarks, "; ");
     cJSON_ArrayForEach (item, outliers)
         text_printf(&remarks, "%s#%.0f", item == outliers->child ? "outlier: " : " ",
                     json_number(item, NULL) + 1);

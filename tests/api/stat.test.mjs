@@ -133,6 +133,12 @@ test("a program's spans, frames and counters are all there, and usable in formul
   }
 });
 
+test('frames that were asked for and never came are null, with the reason', async () => {
+  const document = await stat('-e', 'frame.fps', '--', 'true');
+  assert.deepEqual(seriesOf(document, 'frame.fps').values, [null]);
+  assert.match(document.messages[0].message, /no frames/);
+});
+
 test("a span's name cannot drive the terminal", async () => {
   assert.match((await hwscope(['stat', '--', program('annotated')])).stdout, /layer "1" <b>\?\[2J .* 400 a run/);
 });

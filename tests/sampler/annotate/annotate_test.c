@@ -150,7 +150,8 @@ START_TEST(a_writer_that_dies_or_talks_nonsense_costs_only_its_own_records)
         .kind = HWS_RECORD_MARKER, .start_ns = hws_channel_now(), .end_ns = hws_channel_now()};
     memset(endless.name, 'x', sizeof endless.name);
     hws_channel_send(channel, &endless, sizeof endless);
-    ck_assert_int_ne(truncate(getenv(HWS_CHANNEL_VARIABLE), 0), 0);
+    const char *path = getenv(HWS_CHANNEL_VARIABLE);
+    ck_assert(path != NULL && truncate(path, 0) != 0);
     munmap(channel, sizeof *channel);
     finish(&f);
     ck_assert_int_eq(f.events, 1);

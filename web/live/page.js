@@ -20,7 +20,7 @@ import { Controls } from './controls.js';
 import { LiveFeed } from './feed.js';
 import { nowQuery, settingsFrom } from './settings.js';
 import { liveStatus, savedNotice } from './status.js';
-import { openTargetPicker } from './target-picker.js';
+import { foregroundOffer, openTargetPicker } from './target-picker.js';
 import { currentValue, unrecordedDetails } from './unrecorded.js';
 import { Watch } from './watch.js';
 
@@ -46,6 +46,7 @@ class LivePage {
   #tiles = new Tiles();
   #banner = h('div', { class: 'banner', role: 'status' });
   #outcome = h('div', { class: 'outcome' });
+  #offer = h('div', { class: 'outcome' });
   #missing = h('div', { class: 'missing', hidden: true });
 
   /** @type {URLSearchParams | null} Holds a view that can be shown once it is known how far the recording goes. */
@@ -118,6 +119,7 @@ class LivePage {
       h('div', { class: 'row heading' }, heading),
       this.#controls.element,
       this.#outcome,
+      this.#offer,
       ...lower,
       this.#banner,
     ];
@@ -168,6 +170,11 @@ class LivePage {
   async #refreshDevice(target) {
     const { app, pid, cgroup } = target ?? {};
     if (!this.#device.android) return;
+    const isOpen = () => !this.#feed.session && Object.keys(this.#feed.settings.target ?? {}).length === 0;
+    fill(this.#offer);
+    const apply = (/** @type {import('../core/types.js').Target} */ chosen) =>
+      this.#change({ target: chosen }).catch(toastError);
+    if (isOpen()) foregroundOffer(apply, this.#signal).then((offer) => fill(this.#offer, isOpen() && offer));
     this.#device = await get('/device', { app, pid, cgroup }, this.#signal).catch(() => this.#device);
     showMissing(this.#missing, this.#feed.messages, this.#device.sources);
   }

@@ -62,3 +62,24 @@ export async function openTargetPicker(apply) {
     fill(list, errorNotice(error));
   }
 }
+
+/**
+ * Frames need an app, and on a phone the one in front is nearly always the one meant.
+ * @param {(target: import('../core/types.js').Target) => unknown} apply
+ * @param {AbortSignal} signal
+ */
+export async function foregroundOffer(apply, signal) {
+  /** @type {{ apps: App[] }} */
+  const { apps } = await get('/apps', {}, signal).catch(() => ({ apps: [] }));
+  const app = apps.find(({ foreground }) => foreground)?.name;
+  const watch = button('Watch this app', () => apply({ app }));
+  return (
+    app &&
+    h(
+      'p',
+      { class: 'notice saved row' },
+      h('span', {}, h('b', {}, app), ' is in the foreground. Watch it for its frames and threads.'),
+      watch,
+    )
+  );
+}

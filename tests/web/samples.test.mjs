@@ -51,6 +51,14 @@ test('charts share one request, and ask again only for finer or other data', asy
   assert.ok(samples.columns('a', close, 10).t.includes(402));
 });
 
+test('a view within one long sample shows that sample', async () => {
+  const { samples } = stored(1000);
+  samples.fetch = async () => [{ ...columns([]), start: 100, after: { t: 600, value: 7 } }];
+  samples.columns('a', { from: 200, to: 300 }, 10);
+  await settle();
+  assert.deepEqual(samples.columns('a', { from: 200, to: 300 }, 10), columns([100, 600], [7, 7]));
+});
+
 test('what is still on its way when the samples are cleared is dropped', async () => {
   const { samples } = stored(1000);
   samples.columns('a', { from: 0, to: 1000 }, 10);

@@ -152,6 +152,6 @@ export class Samples {
  * @param {StoredColumns} answer
  */
 function withEdges({ start, after, ...columns }) {
-  const whole = append(start == null ? noColumns() : { ...slice(columns, 0, 1), t: [start] }, columns);
-  return after ? append(whole, { t: [after.t], value: [after.value], min: [after.value], max: [after.value] }) : whole;
+  if (after) append(columns, { t: [after.t], value: [after.value], min: [after.value], max: [after.value] });
+  return start == null || columns.t.length === 0 ? columns : append({ ...slice(columns, 0, 1), t: [start] }, columns);
 }

@@ -1,7 +1,7 @@
 // The time axis that a page's charts share: what there is, what is in view, the crosshair and the selection.
 
 /** @typedef {import('../core/types.js').Range} Range */
-/** @typedef {'view' | 'cursor' | 'selection' | 'marks'} Change */
+/** @typedef {'view' | 'cursor' | 'dragging' | 'selection' | 'marks'} Change */
 /** @typedef {{ markers: { t: number, text: string }[], throttled: Range[] }} Marks Drawn across all charts. */
 
 const SHORTEST_VIEW_MS = 0.01;
@@ -104,11 +104,14 @@ export class TimeAxis {
     this.#tell('cursor');
   }
 
-  /** @param {Range | null} range Its ends may come in either order. */
-  select(range) {
+  /**
+   * @param {Range | null} range Its ends may come in either order.
+   * @param {boolean} [isDragging] The user has not let go yet.
+   */
+  select(range, isDragging = false) {
     const ends = range ? [range.from, range.to].map((t) => clamp(t, this.extent.from, this.extent.to)) : [0, 0];
     this.selection = ends[0] === ends[1] ? null : { from: Math.min(...ends), to: Math.max(...ends) };
-    this.#tell('selection');
+    this.#tell(isDragging ? 'dragging' : 'selection');
   }
 
   /** @param {TimeAxis['spans']} spans */

@@ -49,6 +49,7 @@ export class HeatTrack {
     const plot = new Plot(axis, {
       label: `Heat map of ${title}`,
       signal,
+      ask: (width) => traces(axis.view, width / 2),
       prepare,
       paint: (surface) => this.#paint(surface),
       describe: (t, y) => {

@@ -45,6 +45,7 @@ export class LineTrack {
       signal: options.signal,
       timeLabels: options.timeLabels,
       valueLabel: (value) => this.#valueLabel(value),
+      ask: (width) => options.traces(axis.view, width),
       prepare: (chart, width) => this.#prepare(chart, width),
       paint: (surface) => this.#paint(surface),
       describe: (t) => this.#shown.map((line) => this.#describe(line, t)),
@@ -90,7 +91,7 @@ export class LineTrack {
     const high = Math.max(...extremes.map(({ max }) => max ?? -Infinity), (budget?.()?.value ?? -Infinity) * 1.05);
     const { min, max, step: stepSize } = valueScale(low, high, unit);
     const { y } = /** @type {any} */ (chart.config.options).scales;
-    Object.assign(y, { min, max }).ticks.stepSize = stepSize;
+    Object.assign(Object.assign(y, { min, max }).ticks, { stepSize, display: low <= high });
     this.#scale = scaleFor(Math.max(max, -min), unit);
 
     // Chart.js keeps a dataset's elements for as long as the object stays the same.

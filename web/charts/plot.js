@@ -23,6 +23,7 @@ const DRAG_THRESHOLD = 4;
  * @property {string} label What a screen reader says.
  * @property {AbortSignal} signal Destroys the plot.
  * @property {(chart: LineChart, width: number) => void} [prepare] Sets datasets and scale before each redraw.
+ * @property {(width: number) => unknown} [ask] Called on coming into view, ahead of the redraw.
  * @property {(surface: Surface) => void} [paint] Draws beneath the datasets.
  * @property {(t: number, y: number) => import('../ui/dom.js').Child} [describe] The tooltip for a place.
  * @property {(t: number, y: number) => import('../core/types.js').Range | null | undefined} [rangeAt] What a click selects.
@@ -54,7 +55,10 @@ export class Plot {
     this.#options = options;
     this.#canvas.ariaLabel = options.label;
     this.#overlay.style.inset = `0 ${RIGHT_MARGIN}px 0 ${AXIS_WIDTH}px`;
-    this.redraw = schedule({ element: this.element, draw: () => this.#draw() }, signal);
+    this.redraw = schedule(
+      { element: this.element, draw: () => this.#draw(), ask: () => options.ask?.(this.width) },
+      signal,
+    );
     axis.listen((change) => (change === 'view' || change === 'marks' ? this.redraw() : this.#placeOverlay()), signal);
     addEventListener('themechange', this.redraw, { signal });
     signal.addEventListener('abort', () => {
@@ -201,13 +205,15 @@ export class Plot {
       this.#hover(event);
       if (!drag || !(drag.moved ||= Math.abs(event.clientX - drag.clientX) > DRAG_THRESHOLD)) return;
       if (Number.isFinite(this.#axis.followMs)) this.#axis.setView(this.#axis.view);
-      this.#axis.select({ from: drag.t, to: this.#placeOf(event).t });
+      this.#axis.select({ from: drag.t, to: this.#placeOf(event).t }, true);
     });
     element.addEventListener('pointerup', () => {
-      if (drag && !drag.moved) this.#axis.select(this.#options.rangeAt?.(drag.t, drag.y) ?? null);
+      if (drag)
+        this.#axis.select(drag.moved ? this.#axis.selection : (this.#options.rangeAt?.(drag.t, drag.y) ?? null));
       drag = null;
     });
     element.addEventListener('pointerleave', () => {
+      if (drag?.moved) this.#axis.select(this.#axis.selection);
       drag = this.#pointer = null;
       this.#axis.setCursor(null);
       hideTooltip();

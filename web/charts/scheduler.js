@@ -1,6 +1,6 @@
 // Redraws only what is in view, and spreads the work so that no frame takes long.
 
-/** @typedef {{ element: Element, draw: () => void }} Drawable */
+/** @typedef {{ element: Element, draw: () => void, ask?: () => void }} Drawable `ask` starts fetching what `draw` will need. */
 
 const FRAME_BUDGET_MS = 20;
 
@@ -16,7 +16,9 @@ const observer = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       const drawable = known.get(target);
-      if (drawable) inView[isIntersecting ? 'add' : 'delete'](drawable);
+      if (!drawable) continue;
+      inView[isIntersecting ? 'add' : 'delete'](drawable);
+      if (isIntersecting) drawable.ask?.();
     }
     frame ||= requestAnimationFrame(drawStale);
   },

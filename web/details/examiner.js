@@ -1,11 +1,12 @@
 // Keeps the details panel and the ruler's band in step with the time axis, by asking about a stored session.
 import { onceSettled, oneAtATime } from '../core/latest.js';
 import { fetchDiagnosis, fetchSummary } from '../core/stored.js';
+import { h } from '../ui/dom.js';
 import { DetailsPanel } from './panel.js';
 
 /** @typedef {import('./panel.js').Details} Details */
 
-/** Long enough for a drag to pause, and for the charts' samples to be asked for first. */
+/** Long enough for a gesture to pause, and for the charts' samples to be asked for first. */
 const SETTLE_MS = 70;
 
 export class Examiner {
@@ -27,6 +28,7 @@ export class Examiner {
     this.#timeline = timeline;
     this.#options = options;
     this.panel = new DetailsPanel(timeline.axis, options.simulated);
+    this.element = h('div', { class: 'examined' }, timeline.element, this.panel.element);
     const showDetails = onceSettled(this.showDetails, SETTLE_MS, options.signal);
     const showBand = onceSettled(this.showBand, SETTLE_MS, options.signal);
     let last = '';
@@ -44,8 +46,8 @@ export class Examiner {
     const { unrecorded, onDetails } = this.#options;
     const { selection } = this.#timeline.axis;
     const id = this.#options.session();
-    if (unrecorded && !selection) return (this.panel.element.hidden = true);
     this.panel.expect();
+    if (unrecorded && !selection) return (this.panel.element.hidden = true);
     try {
       const details = id ? await this.#fetchDetails(id, selection) : selection && unrecorded?.(selection);
       if (!details) return;

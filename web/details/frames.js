@@ -25,7 +25,7 @@ export function framesView(frames, targetFps) {
     'div',
     { class: 'stack' },
     figuresView(figures),
-    frames.reason && notice({ message: frames.reason }),
+    !frames.count && frames.reason && notice({ message: frames.reason }),
     frames.histogram.length > 0 && histogramView(frames.histogram, 1000 / targetFps),
   );
 }

@@ -10,7 +10,7 @@ const MOST_BARS = 60;
  */
 export function histogramBars(frames, budgetMs) {
   const longest = frames.reduce((most, { ms }) => Math.max(most, ms), 0);
-  const end = Math.min(Math.max(longest, 1.5 * budgetMs), 6 * budgetMs);
+  const end = Math.min(Math.max(longest, 2 * budgetMs), 6 * budgetMs);
   const width = Math.max(1, roundStep(end / MOST_BARS));
   const bars = Array.from({ length: Math.floor(end / width) + 1 }, (_, index) => ({
     from: index * width,

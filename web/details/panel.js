@@ -1,4 +1,4 @@
-// Statistics and diagnosis. For a selection they stay at the foot of the window; otherwise they follow the charts.
+// Statistics and diagnosis. For a selection they stay in view, beside or over the charts; otherwise they follow the charts.
 import { lengthOf } from '../charts/axis.js';
 import { formatDuration, formatTime, plural } from '../core/format.js';
 import { button, fill, h } from '../ui/dom.js';

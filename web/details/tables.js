@@ -1,5 +1,6 @@
 // A summary's series and spans as tables.
-import { formatCount, formatDuration, formatValue, valueUnit } from '../core/format.js';
+import { digits, formatCount, formatDuration, formatValue, NOT_MEASURED, scaleFor, valueUnit } from '../core/format.js';
+import { rankOf } from '../timeline/subjects.js';
 import { h, table } from '../ui/dom.js';
 import { notice } from '../ui/notices.js';
 
@@ -15,7 +16,7 @@ const FIGURES = /** @type {const} */ ([
 ]);
 
 /**
- * Leaves out the columns that would say nothing.
+ * Leaves out the columns that would say nothing. A row has one prefix, so that its figures compare at a glance.
  * @param {Statistics[]} series
  */
 export function summaryTable(series) {
@@ -25,19 +26,23 @@ export function summaryTable(series) {
   const headings = ['Series', ...figures.map(([, heading]) => `>${heading}`)];
   if (hasTotals) headings.push('>Total');
   if (hasCoverage) headings.push('>Counted for');
-  const rows = series.map((one) => {
-    const { name, label, reason, total, unit, coverage } = one;
-    const note = one.mean === null ? (reason ?? 'not measured') : label;
-    /** @type {import('../ui/dom.js').Child[]} */
-    const cells = [
-      [name, note && h('span', { class: 'muted' }, ` ${note}`)],
-      ...figures.map(([key]) => formatValue(one[key], valueUnit(one))),
-    ];
-    if (hasTotals)
-      cells.push(total != null && h('span', { title: `${formatCount(total)} ${unit}` }, formatValue(total, unit)));
-    if (hasCoverage) cells.push(formatValue(coverage == null ? null : coverage * 100, '%'));
-    return cells;
-  });
+  const rows = [...series]
+    .sort((a, b) => rankOf(a.name) - rankOf(b.name))
+    .map((one) => {
+      const { name, label, reason, total, unit, coverage } = one;
+      const { factor, suffix } = scaleFor(one.mean || one.max || 0, valueUnit(one));
+      const note =
+        one.mean === null
+          ? (reason ?? 'not measured')
+          : [name.includes('@') && label, suffix].filter(Boolean).join(', ');
+      const numbers = figures.map(([key]) => (one[key] == null ? NOT_MEASURED : digits(one[key] / factor)));
+      /** @type {import('../ui/dom.js').Child[]} */
+      const cells = [[name, ' ', h('span', { class: 'muted' }, note)], ...numbers];
+      if (hasTotals)
+        cells.push(total != null && h('span', { title: `${formatCount(total)} ${unit}` }, formatValue(total, unit)));
+      if (hasCoverage) cells.push(formatValue(coverage == null ? null : coverage * 100, '%'));
+      return cells;
+    });
   return table('Statistics', headings, rows);
 }
 

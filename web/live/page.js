@@ -114,7 +114,7 @@ class LivePage {
 
     const facts = h('span', { class: 'muted' }, deviceFacts(device).join(' · '));
     const heading = [h('h1', {}, deviceName(device)), simulated && simulatedBadge(), facts];
-    const lower = [this.#tiles.element, this.#missing, this.#timeline.element, this.#examiner.panel.element];
+    const lower = [this.#tiles.element, this.#missing, this.#examiner.element];
     this.content = [
       h('div', { class: 'row heading' }, heading),
       this.#controls.element,

@@ -102,15 +102,7 @@ class SessionPage {
     every(() => this.#session.state === 'recording' && this.#reload(), RECORDING_REFRESH_MS, signal);
     this.#showSession();
     const top = h('div', { class: 'row session-top' }, this.#heading, this.#buttons());
-    this.content = [
-      top,
-      this.#verdict,
-      this.#tiles.element,
-      this.#missing,
-      this.#timeline.element,
-      this.#examiner.panel.element,
-      this.#banner,
-    ];
+    this.content = [top, this.#verdict, this.#tiles.element, this.#missing, this.#examiner.element, this.#banner];
   }
 
   #buttons() {
@@ -170,7 +162,11 @@ class SessionPage {
     setTitle(nameOf(session));
     fill(this.#heading, headingView(session));
     fill(this.#status, statusView(session));
-    showMissing(this.#missing, session.messages);
+    showMissing(
+      this.#missing,
+      session.messages,
+      session.device.sources?.filter(({ available }) => available),
+    );
     this.#stop.hidden = session.state !== 'recording';
     this.#scenes.hidden = session.markers.length === 0;
     this.#samples.end = Math.max(session.duration_ms, 1);

@@ -1,6 +1,6 @@
 // Turning a list of series into charts, and the user's arrangement of those.
 import { valueUnit } from '../core/format.js';
-import { HEADLINES, KNOWN_CHARTS, subjectOf, SUBJECTS } from './subjects.js';
+import { HEADLINES, KNOWN_CHARTS, knownRowOf, rankOf, subjectOf } from './subjects.js';
 
 /**
  * @typedef {import('../core/types.js').Series} Series
@@ -58,12 +58,10 @@ export const perFrameFormula = (name) => `${shortName(name).replace(/\W+/g, '_')
 export function defaultCharts(all) {
   const hasFps = all.some(({ name, role }) => name === 'frame.fps' && role !== 'input');
   const shown = all.filter(({ name, role }) => role !== 'input' && !(hasFps && name === 'frame.count'));
-  const rowOf = (/** @type {Series} */ { name }) => KNOWN_CHARTS.findIndex(([pattern]) => pattern.test(baseOf(name)));
+  const rowOf = (/** @type {Series} */ { name }) => knownRowOf(name);
   const groups = groupBy(shown, (one) => (rowOf(one) < 0 ? baseOf(one.name) : `${rowOf(one)} ${unitOf(one, all)}`));
-  const rank = (/** @type {Series[]} */ [first]) =>
-    SUBJECTS.indexOf(subjectOf(first.name)) * 1000 + (rowOf(first) < 0 ? 999 : rowOf(first));
   const charts = [...groups.values()]
-    .sort((a, b) => rank(a) - rank(b))
+    .sort((a, b) => rankOf(a[0].name) - rankOf(b[0].name))
     .flatMap((group) => {
       const title = KNOWN_CHARTS[rowOf(group[0])]?.[1] ?? shortName(baseOf(group[0].name));
       return chartsOf(group, title, unitOf(group[0], all));

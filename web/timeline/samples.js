@@ -38,7 +38,8 @@ export class Samples {
   #pieces = new Map();
   /** @type {Map<string, Need & { names: Set<string> }>} */
   #wanted = new Map();
-  #isFetching = false;
+  /** @type {Set<string>} What is asked of these is asked again after their fetch, for the view as it is by then. */
+  #underway = new Set();
   #onFetched;
 
   /** @param {() => void} onFetched Called when it is worth asking again. */
@@ -99,10 +100,9 @@ export class Samples {
    * @param {Need} need
    */
   #want(name, need) {
+    if (this.#underway.has(name)) return;
     const key = `${need.from} ${need.to} ${need.step}`;
-    if (this.#wanted.size === 0 && !this.#isFetching) queueMicrotask(() => this.#fetchWanted());
-    // What is asked during a fetch is asked again after it, for the view as it is by then.
-    if (this.#isFetching) return;
+    if (this.#wanted.size === 0) queueMicrotask(() => this.#fetchWanted());
     if (!this.#wanted.has(key)) this.#wanted.set(key, { ...need, names: new Set() });
     this.#wanted.get(key)?.names.add(name);
   }
@@ -113,15 +113,16 @@ export class Samples {
         this.#fetchPieces([...names].slice(index * NAMES_PER_REQUEST, (index + 1) * NAMES_PER_REQUEST), need),
       ),
     );
+    const names = [...this.#wanted.values()].flatMap((wanted) => [...wanted.names]);
+    for (const name of names) this.#underway.add(name);
     this.#wanted.clear();
-    this.#isFetching = true;
     const results = await Promise.allSettled(requests);
     this.error = results.find((result) => result.status === 'rejected')?.reason;
     if (results.some((result) => result.status === 'rejected' || !result.value)) {
       this.#onFetched();
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
-    this.#isFetching = false;
+    for (const name of names) this.#underway.delete(name);
     this.#onFetched();
   }
 

@@ -6,6 +6,7 @@ export const SUBJECTS = [
   'CPU',
   'App',
   'Program',
+  'Frames in detail',
   'Memory',
   'Heat and power',
   'GPU in detail',
@@ -15,7 +16,8 @@ export const SUBJECTS = [
 
 /** @type {[RegExp, string][]} The first that matches a series' name gives its subject. */
 const SUBJECT_OF = [
-  [/^frame\./, 'Frames'],
+  [/^frame\.(fps|time)$/, 'Frames'],
+  [/^frame\./, 'Frames in detail'],
   [/^gpu\.(util|freq|bandwidth|Mali(\w+Queue|ALU|LS|Var|Tex)Util|MaliExtBus..BPS)/, 'GPU'],
   [/^gpu\./, 'GPU in detail'],
   [/^(cpu\.|sys\.cpu_)/, 'CPU'],
@@ -74,6 +76,19 @@ export const KNOWN_CHARTS = [
   [/^sys\.thermal_status$/, 'Thermal status'],
   [/^sys\.pressure_/, 'Pressure stalls'],
 ];
+
+/**
+ * A series' row of KNOWN_CHARTS, or -1.
+ * @param {string} name
+ */
+export const knownRowOf = (name) => KNOWN_CHARTS.findIndex(([pattern]) => pattern.test(name.split('@')[0]));
+
+/**
+ * Lower comes first.
+ * @param {string} name
+ */
+export const rankOf = (name) =>
+  SUBJECTS.indexOf(subjectOf(name)) * 1000 + (knownRowOf(name) < 0 ? 999 : knownRowOf(name));
 
 /** The headline tiles: the first few of these that there are. */
 export const HEADLINES = [

@@ -82,7 +82,8 @@ export class Timeline {
     const write = onceSettled(() => setParams(viewParams(this.axis, followMs), { push: true }), URL_SETTLE_MS, signal);
     let last = '';
     this.axis.listen((change) => {
-      const state = change === 'cursor' ? last : JSON.stringify(viewParams(this.axis, followMs));
+      const state =
+        change === 'cursor' || change === 'dragging' ? last : JSON.stringify(viewParams(this.axis, followMs));
       if (state !== last) write();
       last = state;
     }, signal);

@@ -184,7 +184,7 @@ static void reconnect(hws_gpu_counting *counting)
 static long collect(hws_gpu_counting *counting, const hws_interval *interval)
 {
     hws_gpu_reader *reader = &counting->reader;
-    if (!counting->is_timed) {
+    if (!reader->is_timed) {
         long result = reader->backend->sample_now(reader);
         return result < 0 ? result : drain(counting);
     }
@@ -232,14 +232,12 @@ hws_status hws_gpu_counting_open(hws_gpu_counting *counting, const hws_request *
     counting->period_ns = interval_ns / counting->samples_per_row;
     counting->reader = (hws_gpu_reader){
         .os = request->os, .gpu = gpu, .decoder = &counting->decoder, .period_ns = counting->period_ns};
-    hws_status status = hws_gpu_reader_open(&counting->reader, error);
-    counting->is_timed = status == HWS_OK && interval_ns > 0 && counting->reader.backend->has_timer;
-    return status;
+    return hws_gpu_reader_open(&counting->reader, error);
 }
 
 int64_t hws_gpu_counting_patience(const hws_gpu_counting *counting)
 {
-    unsigned batch = counting->reader.slots / 4;
+    unsigned batch = counting->reader.is_timed ? counting->reader.slots / 4 : 1;
     return counting->period_ns * (batch > 0 ? batch : 1);
 }
 

@@ -17,7 +17,6 @@ typedef struct hws_gpu_counting {
     hws_gpu_reader reader;
     int64_t period_ns;        /* Of a sample. 0 when sampling by hand. */
     unsigned samples_per_row; /* More than one where the interval would let a counter overflow. */
-    bool is_timed;            /* The driver takes the samples. */
 
     hws_gpu_sample row; /* The sum of the samples in the decoder. */
     unsigned row_samples;

@@ -8,6 +8,7 @@
 
 enum { MAX_OFFERS = 256, MAX_ITEM_SIZE = 1024, MAX_MAPPING_SIZE = 64 << 20 };
 enum { TAG_RUNNING = 1, TAG_STOPPED = 2 };
+enum { SHORT_PERIOD_NS = 10000000 };
 
 static bool is_wanted(const hws_gpu_reader *reader, unsigned type)
 {
@@ -54,8 +55,8 @@ static long enumerate(hws_gpu_reader *reader)
 static long set_up(hws_gpu_reader *reader)
 {
     kinstr_wish wishes[1 + HWS_MALI_BLOCK_TYPES + 1] = {{.type = KINSTR_WISH_MODE}};
-    wishes[0].as.mode.is_periodic = reader->period_ns != 0;
-    wishes[0].as.mode.period_ns = (uint64_t)reader->period_ns;
+    wishes[0].as.mode.is_periodic = reader->is_timed;
+    wishes[0].as.mode.period_ns = reader->is_timed ? (uint64_t)reader->period_ns : 0;
     uint32_t count = 1;
     for (hws_mali_block type = 0; type < HWS_MALI_BLOCK_TYPES; type++) {
         if (!is_wanted(reader, type))
@@ -78,6 +79,10 @@ static long set_up(hws_gpu_reader *reader)
 
 static hws_status kinstr_open(hws_gpu_reader *reader, hws_error *error)
 {
+    /* A timed reader gets its last counts only by stopping. Where that wipes them, the driver's timer is
+     * worth the loss only at short periods. */
+    bool wipes = hws_kbase_wipes_counts(reader->gpu->version);
+    reader->is_timed = reader->period_ns != 0 && (!wipes || reader->period_ns < SHORT_PERIOD_NS);
     long result = enumerate(reader);
     for (unsigned type = 0; result >= 0 && type < HWS_MALI_BLOCK_TYPES; type++)
         if (is_wanted(reader, type) && reader->values_per_block[type] == 0)
@@ -141,6 +146,7 @@ static void read_sample(hws_gpu_reader *reader, uint64_t offset, hws_gpu_sample 
 {
     *out = (hws_gpu_sample){.is_broken = true};
     unsigned blocks = 0;
+    bool is_last = false;
     for (kinstr_item item; is_mapped(reader, offset, sizeof item); offset += reader->item_size) {
         memcpy(&item, reader->mapping + offset, sizeof item);
         if (item.type == 0)
@@ -149,8 +155,7 @@ static void read_sample(hws_gpu_reader *reader, uint64_t offset, hws_gpu_sample 
             out->start_ns = (int64_t)item.as.sample.start_ns;
             out->end_ns = (int64_t)item.as.sample.end_ns;
             out->is_broken = (item.as.sample.flags & KINSTR_FAILED) != 0;
-            /* Some releases turn the counters off before they take the last sample. */
-            out->is_suspect = item.as.sample.tag == TAG_STOPPED;
+            is_last = item.as.sample.tag == TAG_STOPPED;
         } else if (item.type == KINSTR_ITEM_CLOCKS && item.as.clocks.domains > 0) {
             const uint64_t *cycles = item.as.clocks.cycles;
             out->cycles = cycles[item.as.clocks.domains > 1 && cycles[1] > cycles[0]];
@@ -160,7 +165,8 @@ static void read_sample(hws_gpu_reader *reader, uint64_t offset, hws_gpu_sample 
     }
     /* A stop that races with the timer leaves a sample without blocks, and spoils the last one too. */
     bool is_short = blocks < reader->block_count;
-    out->is_broken |= is_short || (out->is_suspect && reader->last_was_short);
+    out->is_broken |= is_short || (is_last && reader->last_was_short);
+    out->is_suspect = is_last && hws_kbase_wipes_counts(reader->gpu->version);
     reader->last_was_short = is_short;
 }
 
@@ -177,7 +183,6 @@ static long kinstr_next(hws_gpu_reader *reader, hws_gpu_sample *out)
 
 const hws_gpu_backend hws_kinstr_backend = {
     .name = "kinstr_prfcnt",
-    .has_timer = true,
     .open = kinstr_open,
     .start = kinstr_start,
     .sample_now = kinstr_sample_now,

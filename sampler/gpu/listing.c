@@ -109,24 +109,6 @@ void hws_gpu_list(const hws_query *query)
     offer_counters(query, gpu, other);
 }
 
-/* Only setting a reader up shows which interface works, and whether SELinux allows it. */
-static const char *try_counters(const hws_os *os, hws_gpu *gpu)
-{
-    hws_mali_decoder decoder = {0};
-    hws_mali_raw first;
-    if (!hws_gpu_has_counters(gpu) || !hws_mali_next_raw(gpu->product, &(size_t){0}, &first))
-        return NULL;
-    /* A trial would make panfrost, which serves one reader, refuse a recording that starts meanwhile. */
-    if (gpu->version.api == HWS_API_PANFROST)
-        return hws_panfrost_backend.name;
-    hws_mali_decoder_add(&decoder, &first);
-    hws_gpu_reader reader = {.os = os, .gpu = gpu, .decoder = &decoder};
-    const char *name =
-        hws_gpu_reader_open(&reader, &gpu->no_counters) == HWS_OK ? reader.backend->name : NULL;
-    hws_gpu_reader_close(&reader);
-    return name;
-}
-
 /* 0 is "unknown". */
 static void tell_number(hws_facts *facts, unsigned gpu, const char *key, int64_t number)
 {
@@ -162,7 +144,7 @@ static void describe_gpu(const hws_os *os, hws_gpu *gpu, unsigned at, hws_facts 
     hws_fact_text(facts, gpu->driver, "gpus/%u/driver", at);
     hws_fact_text(facts, gpu->release, "gpus/%u/driver_version", at);
     hws_fact_text(facts, api, "gpus/%u/driver_abi", at);
-    hws_fact_text(facts, try_counters(os, gpu), "gpus/%u/interface", at);
+    hws_fact_text(facts, hws_gpu_reader_try(os, gpu), "gpus/%u/interface", at);
     hws_fact_text(facts, gpu->node, "gpus/%u/node", at);
     tell_number(facts, at, "cores", hws_mali_core_count(config));
     tell_bits(facts, at, "core_mask", config->core_mask);

@@ -219,7 +219,7 @@ void hws_gpu_meter_poll(hws_gpu_meter *meter, const hws_interval *interval, int6
         meter->row_start_ns = interval->start_ns;
     meter->polled_ns = interval->end_ns;
     if (counting->ring != NULL &&
-        (counting->is_timed || is_due(interval, poll_ns, meter->counted_ns, counting->period_ns))) {
+        (counting->reader.is_timed || is_due(interval, poll_ns, meter->counted_ns, counting->period_ns))) {
         meter->counted_ns = interval->end_ns;
         hws_gpu_counting_poll(counting, interval,
                               counting->with_util

@@ -22,7 +22,6 @@ hws_status hws_panfrost_fail(const hws_gpu *gpu, long result, hws_error *error)
 static hws_status panfrost_open(hws_gpu_reader *reader, hws_error *error)
 {
     const hws_gpu *gpu = reader->gpu;
-    reader->slots = 1;
     reader->dump_version = gpu->product->dump_version;
     if ((reader->dump = calloc(1, hws_mali_dump_size(&gpu->config, reader->dump_version))) == NULL)
         return hws_fail_memory(error);

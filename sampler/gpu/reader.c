@@ -49,22 +49,35 @@ static hws_status try_backend(hws_gpu_reader *reader, const hws_gpu_backend *bac
     return status;
 }
 
-/* Vendors backport, so the version only tells which interface to try first. */
-static hws_status open_kbase(hws_gpu_reader *reader, hws_error *error)
+/* vinstr cuts blocks to 64 counters, and is gone from 11.40. */
+static const hws_gpu_backend *first_choice(const hws_gpu *gpu)
 {
-    const hws_gpu *gpu = reader->gpu;
-    if ((reader->device_fd = hws_kbase_open(reader->os, reader->gpu, error)) < 0)
+    if (gpu->version.api == HWS_API_PANFROST)
+        return &hws_panfrost_backend;
+    bool fits_vinstr = gpu->product->counters_per_block <= 64 && !hws_kbase_is_from(gpu->version, 40, 21);
+    return fits_vinstr ? &hws_vinstr_backend : &hws_kinstr_backend;
+}
+
+/* Vendors backport, so a version is only a hint. But kinstr_prfcnt was a draft before 11.34. */
+static const hws_gpu_backend *second_choice(const hws_gpu *gpu)
+{
+    if (gpu->version.api == HWS_API_PANFROST || gpu->product->counters_per_block > 64 ||
+        !hws_kbase_is_from(gpu->version, 34, 10))
+        return NULL;
+    return first_choice(gpu) == &hws_vinstr_backend ? &hws_kinstr_backend : &hws_vinstr_backend;
+}
+
+static hws_status open_backend(hws_gpu_reader *reader, hws_error *error)
+{
+    hws_gpu *gpu = reader->gpu;
+    if (gpu->version.api != HWS_API_PANFROST &&
+        (reader->device_fd = hws_kbase_open(reader->os, gpu, error)) < 0)
         return error->status;
-    /* vinstr cuts blocks to 64 counters, and kinstr_prfcnt was a draft before 11.34. */
-    if (gpu->product->counters_per_block > 64)
-        return try_backend(reader, &hws_kinstr_backend, error);
-    if (!hws_kbase_is_from(gpu->version, 34, 10))
-        return try_backend(reader, &hws_vinstr_backend, error);
-    bool has_vinstr = !hws_kbase_is_from(gpu->version, 40, 21);
-    if (try_backend(reader, has_vinstr ? &hws_vinstr_backend : &hws_kinstr_backend, error) == HWS_OK)
-        return HWS_OK;
+    hws_status status = try_backend(reader, first_choice(gpu), error);
+    if (status == HWS_OK || second_choice(gpu) == NULL)
+        return status;
     hws_error second = {0};
-    if (try_backend(reader, has_vinstr ? &hws_kinstr_backend : &hws_vinstr_backend, &second) == HWS_OK)
+    if (try_backend(reader, second_choice(gpu), &second) == HWS_OK)
         return HWS_OK;
     if (second.status == HWS_ERR_DENIED)
         *error = second;
@@ -80,9 +93,7 @@ hws_status hws_gpu_reader_open(hws_gpu_reader *reader, hws_error *error)
                                .device_fd = -1,
                                .fd = -1};
     hws_error why = {0};
-    hws_status status = reader->gpu->version.api == HWS_API_PANFROST
-                            ? try_backend(reader, &hws_panfrost_backend, &why)
-                            : open_kbase(reader, &why);
+    hws_status status = open_backend(reader, &why);
     if (status == HWS_OK)
         return HWS_OK;
     hws_gpu_reader_close(reader);
@@ -100,4 +111,21 @@ void hws_gpu_reader_close(hws_gpu_reader *reader)
     free(reader->dump);
     reader->dump = NULL;
     reader->backend = NULL;
+}
+
+/* Only setting a reader up shows whether SELinux allows it. */
+const char *hws_gpu_reader_try(const hws_os *os, hws_gpu *gpu)
+{
+    hws_mali_raw first;
+    if (!hws_gpu_has_counters(gpu) || !hws_mali_next_raw(gpu->product, &(size_t){0}, &first))
+        return NULL;
+    if (gpu->version.api == HWS_API_PANFROST || hws_kbase_wipes_counts(gpu->version))
+        return first_choice(gpu)->name;
+    hws_mali_decoder decoder = {0};
+    hws_mali_decoder_add(&decoder, &first);
+    hws_gpu_reader reader = {.os = os, .gpu = gpu, .decoder = &decoder};
+    const char *name =
+        hws_gpu_reader_open(&reader, &gpu->no_counters) == HWS_OK ? reader.backend->name : NULL;
+    hws_gpu_reader_close(&reader);
+    return name;
 }

@@ -19,7 +19,6 @@ typedef struct hws_gpu_reader hws_gpu_reader;
 /* All but open() give a negative errno on failure. */
 typedef struct hws_gpu_backend {
     const char *name;
-    bool has_timer; /* Given a period, the driver takes samples by itself. */
     hws_status (*open)(hws_gpu_reader *reader, hws_error *error);
     long (*start)(hws_gpu_reader *reader);
     long (*sample_now)(hws_gpu_reader *reader);
@@ -32,12 +31,13 @@ struct hws_gpu_reader {
     const hws_os *os;
     hws_gpu *gpu;
     hws_mali_decoder *decoder;
-    int64_t period_ns; /* At most a second. 0 to take each sample with sample_now(). */
+    int64_t period_ns; /* At most a second. 0 when sampling by hand. */
 
     const hws_gpu_backend *backend; /* NULL while closed. */
     int device_fd;
     int fd;
     unsigned slots; /* How many samples can wait. */
+    bool is_timed;  /* The driver takes the samples. Otherwise each needs a sample_now(). */
     bool has_cycles;
     bool is_oversized; /* Its dumps have more blocks than the GPU's properties imply. */
     const unsigned char *mapping;
@@ -61,7 +61,18 @@ struct hws_gpu_reader {
 hws_status hws_gpu_reader_open(hws_gpu_reader *reader, hws_error *error);
 void hws_gpu_reader_close(hws_gpu_reader *reader); /* Accepts a closed one. */
 
+/* The name of the interface that works, as far as can be found out without disturbing a recording. If none
+ * does, NULL and the GPU's `no_counters` says why. */
+const char *hws_gpu_reader_try(const hws_os *os, hws_gpu *gpu);
+
 /* ---- For the back ends ---- */
+
+/* Before release r49, a CSF driver wipes all readers' counts since the last sample whenever one of them
+ * comes, starts, stops or goes. */
+static inline bool hws_kbase_wipes_counts(hws_gpu_version version)
+{
+    return version.api == HWS_API_CSF && !hws_kbase_is_from(version, 0, 30);
+}
 
 extern const hws_gpu_backend hws_vinstr_backend;
 extern const hws_gpu_backend hws_kinstr_backend;

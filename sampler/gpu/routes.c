@@ -16,7 +16,7 @@ static const struct {
                       "Estimated clock: the driver's cycle count, which may stop while the GPU is off."},
     [HWS_GPU_FREQ_CAP] = {"gpu.freq_cap", "Hz", "gpu.overview gpu.all", "clock limit",
                           "The highest GPU clock allowed now. It falls when the GPU is throttled."},
-    [HWS_GPU_MEMORY] = {"gpu.mem_used", "bytes", "gpu.memory gpu.all", "memory use",
+    [HWS_GPU_MEMORY] = {"gpu.mem_allocated", "bytes", "gpu.memory gpu.all", "memory use",
                         "Memory that the GPU's driver holds for all processes.",
                         "GPU memory of the processes that this user may see. Shared buffers count for each."},
 };

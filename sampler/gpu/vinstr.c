@@ -59,6 +59,7 @@ static long open_ring(hws_gpu_reader *reader)
 static hws_status vinstr_open(hws_gpu_reader *reader, hws_error *error)
 {
     long result;
+    reader->is_timed = reader->period_ns != 0;
     for (reader->slots = VINSTR_MAX_BUFFERS; (result = open_ring(reader)) == -ENOMEM && reader->slots > 2;
          reader->slots /= 2)
         hws_gpu_reader_release(reader);
@@ -74,7 +75,7 @@ static long vinstr_start(hws_gpu_reader *reader)
 {
     long result = hws_gpu_reader_call(reader, VINSTR_CLEAR, NULL);
     reader->last_end_ns = reader->os->now(reader->os, CLOCK_MONOTONIC_RAW);
-    return result >= 0 && reader->period_ns != 0 ? set_interval(reader, reader->period_ns) : result;
+    return result >= 0 && reader->is_timed ? set_interval(reader, reader->period_ns) : result;
 }
 
 static long vinstr_sample_now(hws_gpu_reader *reader)
@@ -111,7 +112,6 @@ static long vinstr_next(hws_gpu_reader *reader, hws_gpu_sample *out)
 
 const hws_gpu_backend hws_vinstr_backend = {
     .name = "vinstr",
-    .has_timer = true,
     .open = vinstr_open,
     .start = vinstr_start,
     .sample_now = vinstr_sample_now,

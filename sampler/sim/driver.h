@@ -5,9 +5,8 @@
 
 #include <pthread.h>
 
-#include "gpu/decode.h"
-#include "gpu/device.h"
 #include "gpu/kbase_abi.h"
+#include "gpu/reader.h"
 #include "hwscope/sim.h"
 #include "sim/game.h"
 
@@ -22,7 +21,6 @@ typedef struct hws_sim_model {
     bool plays; /* Without the game, only hws_sim_count() moves the counters. */
 
     unsigned most_buffers; /* vinstr finds no memory for more. 0 for no limit. */
-    bool zeroes_stop_sample;
     uint32_t sample_flags; /* These three are for kinstr_prfcnt's samples. */
     uint32_t core_state;   /* 0 for that of a working core. */
     bool omits_blocks;

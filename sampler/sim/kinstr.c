@@ -53,6 +53,13 @@ static size_t block_positions(const hws_sim *sim)
     return hws_mali_dump_size(&sim->model.config, DUMP_VERSION) / HWS_MALI_DUMP_BLOCK_SIZE;
 }
 
+/* Older releases enable counters four at a time. */
+static uint64_t rounded(const hws_sim *sim, uint64_t mask)
+{
+    uint64_t quads = (mask | mask >> 1 | mask >> 2 | mask >> 3) & UINT64_C(0x1111111111111111);
+    return hws_sim_is_from(sim, 40, 21) ? mask : quads * 15;
+}
+
 static bool grant(const hws_sim *sim, const kinstr_wish *wishes, size_t count, hws_sim_file *reader)
 {
     bool has_mode = false;
@@ -66,8 +73,8 @@ static bool grant(const hws_sim *sim, const kinstr_wish *wishes, size_t count, h
             hws_sim_set_timer(sim, reader, wish->as.mode.is_periodic ? (uint32_t)wish->as.mode.period_ns : 0);
         } else if (wish->type == KINSTR_WISH_ENABLE && wish->as.enable.block < HWS_MALI_BLOCK_TYPES &&
                    wish->as.enable.set == 0) {
-            memcpy(reader->enabled[wish->as.enable.block], wish->as.enable.counters,
-                   sizeof reader->enabled[0]);
+            for (unsigned word = 0; word < 2; word++)
+                reader->enabled[wish->as.enable.block][word] = rounded(sim, wish->as.enable.counters[word]);
             has_counters = true;
         } else if (wish->type != KINSTR_WISH_SCOPE) {
             return false;
@@ -162,7 +169,7 @@ static long stop(const hws_sim *sim, hws_sim_file *reader, uint64_t tag)
     reader->tag = tag;
     hws_sim_counts counts;
     hws_sim_take_counts(sim, reader, hws_sim_now(sim), &counts);
-    if (sim->model.zeroes_stop_sample)
+    if (hws_kbase_wipes_counts(sim->model.version))
         memset(counts.values, 0, sizeof counts.values);
     if (!is_full(reader, 0))
         write_sample(sim, reader, &counts);

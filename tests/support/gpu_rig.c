@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "core/sampler.h"
 #include "support/scratch.h"
 
 #define APPEND(text, ...) snprintf((text) + strlen(text), sizeof(text) - strlen(text), __VA_ARGS__)

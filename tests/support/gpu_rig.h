@@ -3,6 +3,9 @@
 #ifndef TESTS_SUPPORT_GPU_RIG_H
 #define TESTS_SUPPORT_GPU_RIG_H
 
+#include <string.h>
+
+#include "core/sampler.h"
 #include "sim/driver.h"
 
 #define MS INT64_C(1000000)

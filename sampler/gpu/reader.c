@@ -43,6 +43,8 @@ long hws_gpu_reader_call(const hws_gpu_reader *reader, uint32_t request, void *a
 static hws_status try_backend(hws_gpu_reader *reader, const hws_gpu_backend *backend, hws_error *error)
 {
     reader->backend = backend;
+    reader->is_oversized = false;
+    reader->block_count = 0;
     hws_status status = backend->open(reader, error);
     if (status != HWS_OK)
         hws_gpu_reader_release(reader);
@@ -74,11 +76,15 @@ static hws_status open_backend(hws_gpu_reader *reader, hws_error *error)
         (reader->device_fd = hws_kbase_open(reader->os, gpu, error)) < 0)
         return error->status;
     hws_status status = try_backend(reader, first_choice(gpu), error);
-    if (status == HWS_OK || second_choice(gpu) == NULL)
+    /* Where a dump's blocks lie is a guess if it has too many, but kinstr_prfcnt says. */
+    if ((status == HWS_OK && !reader->is_oversized) || second_choice(gpu) == NULL)
         return status;
+    hws_gpu_reader_release(reader);
     hws_error second = {0};
     if (try_backend(reader, second_choice(gpu), &second) == HWS_OK)
         return HWS_OK;
+    if (status == HWS_OK)
+        return try_backend(reader, first_choice(gpu), error);
     if (second.status == HWS_ERR_DENIED)
         *error = second;
     return error->status;

@@ -20,6 +20,7 @@ typedef struct hws_sim_model {
     bool has_clock_file;
     bool plays; /* Without the game, only hws_sim_count() moves the counters. */
 
+    unsigned extra_blocks; /* At the end of a vinstr dump. */
     unsigned most_buffers; /* vinstr finds no memory for more. 0 for no limit. */
     uint32_t sample_flags; /* These three are for kinstr_prfcnt's samples. */
     uint32_t core_state;   /* 0 for that of a working core. */

@@ -15,7 +15,8 @@ long hws_sim_vinstr_setup(hws_sim *sim, const vinstr_setup *setup)
     hws_sim_file reader = {.kind = SIM_VINSTR,
                            .slots = setup->buffers,
                            .slot_size =
-                               hws_mali_dump_size(&sim->model.config, sim->model.product->dump_version),
+                               hws_mali_dump_size(&sim->model.config, sim->model.product->dump_version) +
+                               sim->model.extra_blocks * HWS_MALI_DUMP_BLOCK_SIZE,
                            .is_started = true};
     const uint32_t masks[] = {setup->front_end, setup->tiler, setup->memory, setup->core};
     for (unsigned type = 0; type < HWS_MALI_BLOCK_TYPES; type++)

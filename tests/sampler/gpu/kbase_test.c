@@ -88,6 +88,20 @@ START_TEST(the_other_interface_is_tried_when_the_first_is_refused)
 }
 END_TEST
 
+START_TEST(a_dump_with_too_many_blocks_is_used_only_for_want_of_the_other_interface)
+{
+    for (unsigned minor = 33; minor <= 34; minor++) {
+        hws_sim_model model = release("G78", HWS_API_JM, 11, minor);
+        model.extra_blocks = 7;
+        rig_simulate(model);
+        assert_contains(rig_describe(), minor == 33 ? "interface=vinstr" : "interface=kinstr_prfcnt");
+        check_sums(model.config.l2_slices, hws_mali_core_count(&model.config));
+        ck_assert((strstr(rig.notes, "may be wrong") != NULL) == (minor == 33));
+    }
+    rig_close();
+}
+END_TEST
+
 START_TEST(a_driver_too_old_for_its_gpu_is_named)
 {
     const hws_sim_model models[] = {release("T760", HWS_API_LEGACY, 10, 1),
@@ -388,6 +402,7 @@ END_TEST
 
 TESTS(each_release_is_read_through_the_interface_that_suits_it, a_v4_dump_adds_up_both_core_groups,
       the_other_interface_is_tried_when_the_first_is_refused, a_driver_too_old_for_its_gpu_is_named,
+      a_dump_with_too_many_blocks_is_used_only_for_want_of_the_other_interface,
       only_the_needed_counters_are_enabled, a_ring_that_finds_no_memory_is_halved,
       no_memory_for_whole_pages_on_an_old_driver_is_called_fragmentation,
       timed_samples_come_in_batches_and_touch, a_full_ring_loses_samples_but_no_counts,

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "core/cgroup.h"
 #include "system/apps.h"
@@ -10,17 +11,20 @@
 
 #define POLL_NS INT64_C(100000000)
 
-/* A new process gets its name a moment after its id, so ids are looked at for a while. One that Android
- * forked in advance and names much later is found by the full scan, which is too dear for every poll. */
-enum { RECENT_POLLS = 5, POLLS_PER_SCAN = 15 };
+/* A process gets its name a moment after its id, so each new id is looked at twice, some polls apart. One
+ * that is named much later, as by a script's exec or from Android's pool of spare processes, is found by a
+ * scan of all processes, which may take this share of a core. */
+enum { RECENT_POLLS = 4, IDLE_PER_SCAN = 400 };
+#define LEAST_SCAN_PAUSE_NS INT64_C(1000000000)
+#define MOST_SCAN_PAUSE_NS INT64_C(5000000000)
 
 typedef struct {
     const hws_request *request;
     hws_output *output;
     int stat_fd; /* The process's, or -1 while there is none. */
     int loadavg_fd;
-    int newest_pids[RECENT_POLLS];
-    unsigned polls_waited;
+    int newest_pids[RECENT_POLLS + 1]; /* At the last polls, the latest first. */
+    int64_t next_scan_ns;              /* 0 at the start of a wait. */
 } follower;
 
 static void list(const hws_query *query)
@@ -40,23 +44,34 @@ static void mark(const follower *f, int64_t time_ns, const char *what)
     hws_add_marker(f->output, time_ns, text);
 }
 
-static bool find_app(follower *f)
+static void scan(follower *f, hws_app_search *search, int64_t now_ns)
+{
+    const hws_os *os = f->request->os;
+    int64_t before_ns = os->now(os, CLOCK_THREAD_CPUTIME_ID);
+    hws_visit_pids(os, "/proc", hws_app_search_consider, search);
+    int64_t pause_ns = IDLE_PER_SCAN * (os->now(os, CLOCK_THREAD_CPUTIME_ID) - before_ns);
+    pause_ns = pause_ns < MOST_SCAN_PAUSE_NS ? pause_ns : MOST_SCAN_PAUSE_NS;
+    f->next_scan_ns = now_ns + (pause_ns > LEAST_SCAN_PAUSE_NS ? pause_ns : LEAST_SCAN_PAUSE_NS);
+}
+
+static bool find_app(follower *f, int64_t now_ns)
 {
     const hws_os *os = f->request->os;
     hws_app_search search = {os, f->request->target.name};
-    int newest = hws_newest_pid(os, f->loadavg_fd);
-    if (f->polls_waited == 0)
-        for (int at = 0; at < RECENT_POLLS; at++)
-            f->newest_pids[at] = newest;
-    int *oldest = &f->newest_pids[f->polls_waited % RECENT_POLLS];
-    if (f->polls_waited++ % POLLS_PER_SCAN == 0)
-        hws_visit_pids(os, "/proc", hws_app_search_consider, &search);
-    else
-        hws_visit_new_pids(os, *oldest, newest, hws_app_search_consider, &search);
-    *oldest = newest;
+    int *newest = f->newest_pids;
+    int newest_now = hws_newest_pid(os, f->loadavg_fd);
+    for (int at = RECENT_POLLS; at >= 0; at--)
+        newest[at] = at == 0 || f->next_scan_ns == 0 ? newest_now : newest[at - 1];
+    if (now_ns >= f->next_scan_ns) {
+        scan(f, &search, now_ns);
+    } else if (newest_now != 0) {
+        hws_visit_new_pids(os, newest[1], newest[0], hws_app_search_consider, &search);
+        hws_visit_new_pids(os, newest[RECENT_POLLS], newest[RECENT_POLLS - 1], hws_app_search_consider,
+                           &search);
+    }
     if (search.pid == 0 || (f->stat_fd = hws_open_file(os, "/proc/%d/stat", search.pid)) < 0)
         return false;
-    f->polls_waited = 0;
+    f->next_scan_ns = 0;
     hws_set_target_pid(f->output, search.pid);
     return true;
 }
@@ -96,7 +111,7 @@ static hws_status open_target(const hws_request *request, hws_output *output, hw
     if (kind != HWS_TARGET_APP)
         return check_process(f, error);
     f->loadavg_fd = hws_open_file(request->os, "/proc/loadavg");
-    if (!find_app(f)) {
+    if (!find_app(f, request->os->now(request->os, CLOCK_BOOTTIME))) {
         char cause[HWS_TEXT_SIZE];
         snprintf(cause, sizeof cause, "Waiting for %.200s, which was not running at the start",
                  request->target.name);
@@ -120,7 +135,7 @@ static void poll_target(void *self, const hws_interval *interval)
         hws_set_target_pid(f->output, 0);
         mark(f, interval->end_ns, "exited");
     }
-    if (is_app && f->stat_fd < 0 && find_app(f))
+    if (is_app && f->stat_fd < 0 && find_app(f, interval->end_ns))
         mark(f, interval->end_ns, "started");
 }
 

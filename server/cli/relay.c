@@ -105,12 +105,7 @@ static int run_relay(invocation *call, problem *why)
     unsetenv("PATH");
     settings wanted = settings_default();
     const machine *host = cli_settings(call, &wanted, why) ? cli_machine(call, why) : NULL;
-    hws_sampler_options options = {.size = sizeof options,
-                                   .counters = wanted.counters,
-                                   .target = settings_target(&wanted),
-                                   .interval_ns = wanted.interval_ns,
-                                   .per_cpu = wanted.per_cpu,
-                                   .per_thread = wanted.per_thread};
+    hws_sampler_options options = settings_sampler_options(&wanted);
     hws_sampler *sampler = NULL;
     hws_error error = {0};
     if (host != NULL && (hws_sampler_open(machine_context(host), &options, &sampler, &error) != HWS_OK ||

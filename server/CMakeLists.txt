@@ -11,6 +11,5 @@ include(EmbedWeb)
 add_executable(hwscope main.c)
 set_target_properties(hwscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(hwscope PRIVATE hwscope_server)
-target_link_options(hwscope PRIVATE ${HWSCOPE_STATIC_LINK_OPTIONS} -Wl,--gc-sections -Wl,--whole-archive $<TARGET_FILE:hwscope_server> -Wl,--no-whole-archive
-  -Wl,--warn-unresolved-symbols -Wl,-z,lazy)
+target_link_options(hwscope PRIVATE ${HWSCOPE_STATIC_LINK_OPTIONS} -Wl,--gc-sections)
 hwscope_warnings(hwscope)

@@ -7,11 +7,9 @@
 
 #include "cli/table.h"
 
-extern const cli_command serve_command, record_command, info_command, list_command, sessions_command,
-    show_command, mark_command, stop_command, edit_command, delete_command;
-extern const cli_command stat_command __attribute__((weak)), diagnose_command __attribute__((weak)),
-    compare_command __attribute__((weak)), export_command __attribute__((weak)),
-    import_command __attribute__((weak)), relay_command __attribute__((weak));
+extern const cli_command serve_command, record_command, stat_command, info_command, list_command,
+    sessions_command, show_command, diagnose_command, compare_command, mark_command, stop_command,
+    edit_command, export_command, import_command, delete_command, relay_command;
 
 const cli_command *const cli_commands[] = {
     &serve_command,  &record_command,   &stat_command,    &info_command,  &list_command, &sessions_command,
@@ -30,9 +28,7 @@ const cli_option common_options[] = {
 static const cli_command *find_command(const char *name, problem *why)
 {
     hws_suggestions nearest = {.input = name};
-    for (const cli_command *const *command = cli_commands; command < cli_commands + 16; command++) {
-        if (*command == NULL)
-            continue;
+    for (const cli_command *const *command = cli_commands; *command != NULL; command++) {
         if (strcasecmp((*command)->name, name) == 0)
             return *command;
         if ((*command)->summary != NULL)
@@ -110,8 +106,7 @@ int cli_main(int count, char **arguments)
         if (why.hint[0] != '\0')
             print_line(stderr, "  %s", why.hint);
     }
-    if (call.sessions != NULL)
-        sessions_close(call.sessions);
+    sessions_close(call.sessions);
     machine_close(call.host);
     free(call.given);
     free(call.operands);

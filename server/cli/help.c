@@ -8,9 +8,7 @@ void print_usage(FILE *file)
           "Usage: hwscope COMMAND [OPTIONS]\n\nCommands:\n",
           file);
     table commands = {"ll"};
-    for (const cli_command *const *command = cli_commands; command < cli_commands + 16; command++) {
-        if (*command == NULL)
-            continue;
+    for (const cli_command *const *command = cli_commands; *command != NULL; command++) {
         if ((*command)->summary == NULL)
             continue;
         table_cell(&commands, "  %s", (*command)->name);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/findings.h"
 #include "cli/table.h"
 #include "support/quantity.h"
 
@@ -151,5 +152,12 @@ static void print_summary(const cJSON *summary)
 
 int cli_answer_summary(invocation *call, const session_query *query, problem *why)
 {
-    return cli_answer(call, sessions_summary(call->sessions, query, why), print_summary);
+    cli_answer(call, sessions_summary(call->sessions, query, why), print_summary);
+    if (call->answered && !call->json) {
+        session_query whole = {.id = query->id, .from_ms = query->from_ms, .to_ms = query->to_ms};
+        cJSON *diagnosis = diagnose_session(call->sessions, &whole, NULL, why);
+        print_findings(diagnosis);
+        cJSON_Delete(diagnosis);
+    }
+    return 0;
 }

@@ -6,7 +6,7 @@
 
 #include "cli/command.h"
 
-/* Answers with the summary, and on a terminal with the diagnosis too. */
+/* Answers with the summary, and without --json with the diagnosis too. */
 int cli_answer_summary(invocation *call, const session_query *query, problem *why);
 
 /* A list of {message, hint}. */

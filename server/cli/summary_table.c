@@ -56,12 +56,17 @@ static void add_total(table *rows, const cJSON *series, const char *unit)
         table_cell(rows, "%s", quantity(total, unit).text);
 }
 
-static void print_series(const cJSON *all)
+static void print_series(const cJSON *all, bool with_inputs)
 {
+    int inputs = 0;
     table rows = {"lrrrrrl"};
     table_heading(&rows, "series|total|mean|min|p95|max|");
     const cJSON *series;
     cJSON_ArrayForEach (series, all) {
+        if (!with_inputs && strcmp(json_text(series, "role", ""), "input") == 0) {
+            inputs++;
+            continue;
+        }
         bool is_count = strcmp(json_text(series, "kind", ""), "count") == 0;
         char unit[64];
         snprintf(unit, sizeof unit, "%s%s", json_text(series, "unit", ""), is_count ? "/s" : "");
@@ -81,6 +86,8 @@ static void print_series(const cJSON *all)
     }
     putchar('\n');
     table_print(&rows, stdout);
+    if (inputs > 1)
+        printf("%d more series were stored as inputs: see --json, or name them with `show -e`.\n", inputs);
 }
 
 static void print_frames(const cJSON *frames)
@@ -134,11 +141,11 @@ static void print_markers(const cJSON *markers)
     table_print(&rows, stdout);
 }
 
-static void print_summary(const cJSON *summary)
+static void print_summary(const cJSON *summary, bool with_inputs)
 {
     const cJSON *session = json_get(summary, "session");
     print_heading(session);
-    print_series(json_get(summary, "series"));
+    print_series(json_get(summary, "series"), with_inputs);
     print_frames(json_get(summary, "frames"));
     print_spans(json_get(summary, "spans"));
     print_markers(json_get(session, "markers"));
@@ -150,9 +157,21 @@ static void print_summary(const cJSON *summary)
     print_messages(json_get(summary, "messages"), stdout);
 }
 
+/* The inputs of formulas would bury the answers. */
+static void print_chosen(const cJSON *summary)
+{
+    print_summary(summary, false);
+}
+
+static void print_named(const cJSON *summary)
+{
+    print_summary(summary, true);
+}
+
 int cli_answer_summary(invocation *call, const session_query *query, problem *why)
 {
-    cli_answer(call, sessions_summary(call->sessions, query, why), print_summary);
+    cli_answer(call, sessions_summary(call->sessions, query, why),
+               query->series != NULL ? print_named : print_chosen);
     if (call->answered && !call->json) {
         session_query whole = {.id = query->id, .from_ms = query->from_ms, .to_ms = query->to_ms};
         cJSON *diagnosis = diagnose_session(call->sessions, &whole, NULL, why);

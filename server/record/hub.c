@@ -36,11 +36,14 @@ static bool pump_feed(hub *h, feed *f, const own_cost *cost)
     bool watched = is_watched(h, f);
     live_view_set_watched(f->view, watched);
     problem why = {0};
+    int64_t committed_ns = f->measuring.committed_ns;
     bool pumped = measurement_pump(&f->measuring, &why);
     if (f == h->recording && (!pumped || f->measuring.progress.finished)) {
         end_recording(h, pumped ? NULL : &why, &(problem){0});
         return false;
     }
+    if (f->measuring.committed_ns != committed_ns)
+        tell_new_markers(h);
     if (f->measuring.progress.finished)
         measurement_finish(&f->measuring, NULL, &why);
     if (watched) {

@@ -24,6 +24,8 @@ cJSON *hub_start_recording(hub *h, const cJSON *request, problem *why);
 /* Stops this server's or another process's recording, waits for it to finish, and gives the session. */
 cJSON *hub_stop_recording(hub *h, int64_t id, problem *why);
 
+/* As sessions_mark(), and tells the watchers. They also hear of other processes' markers in the recording. */
+cJSON *hub_mark(hub *h, int64_t id, const char *label, double at_ms, problem *why);
 /* Finishes this server's recording, if there is one. */
 void hub_finish_recording(hub *h);
 /* The half of hub_stop_recording() that needs no hub. */

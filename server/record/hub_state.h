@@ -26,6 +26,7 @@ struct hub {
     watcher *watchers;
     feed *feeds; /* The recording is the only one while there is one. */
     feed *recording;
+    int64_t marker_cursor;
     running_totals totals;
 };
 
@@ -40,7 +41,9 @@ void close_all_feeds(hub *h);
 /* Gives a feed to each watcher that has none. */
 void feed_watchers(hub *h);
 
-/* recording.c: finishes the recording, and gives the watchers their own feeds back. */
+/* recording.c */
+void tell_new_markers(hub *h);
+/* Finishes the recording, and gives the watchers their own feeds back. */
 bool end_recording(hub *h, const problem *cut_short_by, problem *why);
 
 #endif

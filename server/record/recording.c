@@ -13,6 +13,36 @@ static void tell_sessions_changed(hub *h)
     tell_watchers(h, NULL, message);
 }
 
+static void tell_marker(hub *h, int64_t id, const cJSON *marker)
+{
+    cJSON *message = cJSON_Duplicate(marker, true);
+    json_add_text(message, "type", "marker");
+    json_add_integer(message, "session", id);
+    tell_watchers(h, NULL, message);
+}
+
+void tell_new_markers(hub *h)
+{
+    int64_t id = h->recording->measuring.session_id;
+    cJSON *markers = sessions_new_markers(h->sessions, id, &h->marker_cursor, &(problem){0});
+    const cJSON *marker;
+    cJSON_ArrayForEach (marker, markers)
+        tell_marker(h, id, marker);
+    cJSON_Delete(markers);
+}
+
+cJSON *hub_mark(hub *h, int64_t id, const char *label, double at_ms, problem *why)
+{
+    cJSON *marker = sessions_mark(h->sessions, id, label, at_ms, why);
+    pthread_mutex_lock(&h->lock);
+    if (h->recording != NULL && h->recording->measuring.session_id == id)
+        tell_new_markers(h);
+    else if (marker != NULL)
+        tell_marker(h, id, marker);
+    pthread_mutex_unlock(&h->lock);
+    return marker;
+}
+
 static bool read_request(hub *h, const cJSON *request, settings *wanted, problem *why)
 {
     static const char *const keys[] = {"name",    "counters",   "interval_ms", "duration_s",
@@ -34,6 +64,7 @@ static int64_t start(hub *h, const settings *wanted, const char *name, problem *
         return 0;
     }
     close_all_feeds(h);
+    h->marker_cursor = 0;
     h->feeds = h->recording = feed_open(h->host, wanted, h->sessions, name, why);
     feed_watchers(h);
     if (h->recording == NULL)

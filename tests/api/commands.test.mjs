@@ -64,7 +64,8 @@ test('with --json an error is the one document', async () => {
 test('times and names may be typed in any usual way', async () => {
   const { session, series } = await hwscopeJson(['record', '-I', ' 20 MS', '--duration=0.1 s', '-e', ' MEM-USED , ', '-e', 'sys.cpu_util']);
   assert.equal(session.interval_ms, 20);
-  assert.deepEqual(series.map(({ name }) => name).sort(), ['sys.cpu_util', 'sys.mem_used']);
+  const chosen = series.filter(({ role }) => role === 'chosen').map(({ name }) => name);
+  assert.deepEqual(chosen.sort(), ['sys.cpu_util', 'sys.mem_used']);
 });
 
 test('the default store is private, in the XDG data folder, and reading does not make it', async () => {

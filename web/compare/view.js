@@ -121,8 +121,9 @@ export function comparisonView(comparison, { charted, samplesOf, onCharted, sign
       changesView('Changes', comparison.series, onCharted && nameView),
       leftOutView(comparison),
     ),
-    ...scenes,
     h('div', { class: 'row' }, h('h2', {}, 'Over time'), h('p', { class: 'muted' }, chartsCaption(comparison))),
     charts.element,
+    scenes.length > 0 && h('h2', {}, 'Scene by scene'),
+    ...scenes,
   ];
 }

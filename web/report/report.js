@@ -55,7 +55,7 @@ function sessionReport({ summary, diagnosis, events, samples = { series: [] } })
   timeline.axis.setExtent(diagnosis);
   timeline.axis.setMarks(marksOf(session.markers));
   timeline.assumeFps(diagnosis.thresholds.find(({ name }) => name === 'target_fps')?.value ?? timeline.fps);
-  const described = new Map(session.series.map((series) => [series.name, series]));
+  const described = new Map(summary.series.map((series) => [series.name, series]));
   timeline.setSeries(samples.series.map((series) => ({ ...described.get(series.name), ...series, role: 'chosen' })));
   timeline.ruler.showDiagnosis(diagnosis.timeline);
   timeline.lanes.show(events.events, events.omitted);

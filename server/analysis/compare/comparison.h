@@ -29,6 +29,7 @@ typedef struct measure {
     char *formula;
     hws_kind kind;
     bool shown;           /* Else it is only there for a warning. */
+    bool is_detail;       /* A part, or only a formula's input. */
     bool defined_unlike;  /* Runs give it different units, or a user gave it different formulas. */
     bool has_gaps;        /* A run lost more than a tenth of its samples. */
     bool recorded[SIDES]; /* Even if it has no value. */

@@ -45,6 +45,8 @@ static int by_importance(const void *left, const void *right)
         return is_clear(b) - is_clear(a);
     if (!is_clear(a) && a->found.verdict != b->found.verdict)
         return (int)a->found.verdict - (int)b->found.verdict;
+    if (a->series->is_detail != b->series->is_detail)
+        return a->series->is_detail - b->series->is_detail;
     if (weight(a) != weight(b))
         return weight(a) > weight(b) ? -1 : 1;
     return a->order < b->order ? -1 : 1;

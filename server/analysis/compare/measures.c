@@ -45,6 +45,7 @@ measure *take_measure(const comparison *self, part *where, const hws_series *ser
                        .unit = strdup(unit),
                        .formula = strdup(series->formula),
                        .kind = series->kind,
+                       .is_detail = series->role != HWS_ROLE_CHOSEN || strchr(series->name, '@') != NULL,
                        .coverage = {1, 1}};
     for (size_t at = 0; at < runs; at++)
         taken->values[at] = NAN;

@@ -72,7 +72,7 @@ export class HeatTrack {
     const height = this.#rowHeight;
     const labelled = Math.ceil(ROW_HEIGHT / height);
     Object.assign(ctx, { font: FONT, textAlign: 'right', textBaseline: 'top', fillStyle: color('muted') });
-    this.#rows.forEach(({ name, label = name }, row) => {
+    rowLabels(this.#rows).forEach((label, row) => {
       if (row % labelled === 0)
         ctx.fillText(fitText(ctx, label, area.left - 6), area.left - 4, MARGIN + row * height + 1);
     });
@@ -89,4 +89,13 @@ export class HeatTrack {
       }
     });
   }
+}
+
+/**
+ * There is room for a thread's name or its id: the name, unless another row has it too.
+ * @param {import('./track.js').Trace[]} rows
+ */
+function rowLabels(rows) {
+  const parts = rows.map(({ name, label = name }) => label.split(/ (?=\d+$)/));
+  return parts.map(([name, id]) => (id && parts.filter(([other]) => other === name).length > 1 ? id : name));
 }

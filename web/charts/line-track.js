@@ -3,7 +3,7 @@ import { formatValue, scaleFor, withSuffix } from '../core/format.js';
 import { button, fill, h, setText } from '../ui/dom.js';
 import { color } from '../ui/theme.js';
 import { lengthOf, roundStep } from './axis.js';
-import { FONT } from './chartjs.js';
+
 import { indexAt, statistics, thin, within } from './columns.js';
 import { clipTo, Plot } from './plot.js';
 import { seriesColor, trackElement } from './track.js';
@@ -25,6 +25,7 @@ export class LineTrack {
   #axis;
   #options;
   #legend = h('div', { class: 'legend' });
+  #budgetEntry = h('span', { class: 'budget', hidden: true });
   /** @type {Map<string, HTMLElement>} Where the legend shows each line's value. */
   #values = new Map();
   /** @type {Line[]} */
@@ -54,7 +55,10 @@ export class LineTrack {
     this.redraw = plot.redraw;
     this.element = trackElement(axis, plot, options, {
       legend: this.#legend,
-      caption: () => this.#shown.map((line) => ({ text: `— ${line.label}`, color: seriesColor(line.color) })),
+      caption: () => [
+        ...this.#shown.map((line) => ({ text: `— ${line.label}`, color: seriesColor(line.color) })),
+        { text: this.#budgetEntry.textContent ?? '', color: 'danger' },
+      ],
     });
     axis.listen((change) => change === 'cursor' && this.#showValues(), options.signal);
   }
@@ -121,15 +125,16 @@ export class LineTrack {
     ctx.globalAlpha = 1;
     ctx.fillStyle = color('danger');
     for (let left = area.left; left < area.right; left += 8) ctx.fillRect(left, Math.round(y(budget.value)), 4, 1);
-    ctx.font = FONT;
-    ctx.fillText(budget.label, area.left + 4, y(budget.value) + (y(budget.value) < area.top + 12 ? 12 : -4));
   }
 
   #showLegend() {
     if (this.#lines.map(({ name }) => name).join() !== [...this.#values.keys()].join()) {
       this.#values = new Map(this.#lines.map(({ name }) => [name, h('span', { class: 'value' })]));
-      fill(this.#legend, ...this.#lines.map((line) => this.#legendEntry(line)));
+      fill(this.#legend, ...this.#lines.map((line) => this.#legendEntry(line)), this.#budgetEntry);
     }
+    const budget = this.#options.budget?.();
+    this.#budgetEntry.hidden = !budget;
+    setText(this.#budgetEntry, budget?.label ?? '');
     this.#showValues();
   }
 

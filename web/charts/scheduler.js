@@ -11,6 +11,7 @@ const inView = new Set();
 /** @type {Set<Drawable>} In the order they became stale, so that none starves. */
 const stale = new Set();
 let frame = 0;
+let interruptedAt = Infinity;
 
 const observer = new IntersectionObserver(
   (entries) => {
@@ -26,10 +27,13 @@ const observer = new IntersectionObserver(
 );
 
 function drawStale() {
-  const deadline = performance.now() + FRAME_BUDGET_MS;
+  // Where the browser itself is slow to show a frame, small steps would only take longer.
+  const deadline = performance.now() + Math.max(FRAME_BUDGET_MS, Math.min(200, performance.now() - interruptedAt));
+  interruptedAt = Infinity;
   frame = 0;
   for (const drawable of [...stale].filter((candidate) => inView.has(candidate))) {
     if (performance.now() > deadline) {
+      interruptedAt = performance.now();
       frame ||= requestAnimationFrame(drawStale);
       break;
     }

@@ -32,7 +32,7 @@ export function findingsView(diagnosis) {
     'div',
     { class: 'stack' },
     verdictView(diagnosis),
-    perFrame.length > 0 && figuresView(perFrame),
+    perFrame.length > 0 && figuresView(perFrame.map((figure) => ({ ...figure, label: `${figure.label} per frame` }))),
     findings.map(findingView),
     missing.map(({ topic, hint }) => notice({ message: `Not judged: ${topic}`, hint })),
   );

@@ -54,11 +54,14 @@ export class DetailsPanel {
     const [from, to] = [selection.from, selection.to].map((t) => formatTime(t, lengthOf(selection) / 20));
     fill(
       this.#heading,
-      h('h2', {}, `${formatDuration(lengthOf(selection))} selected`),
-      h('span', { class: 'muted' }, `${from} to ${to}`),
-      badge,
-      h('span', { class: 'grow' }),
-      button('Zoom to it', () => this.#axis.setView(selection), { title: 'F' }),
+      h(
+        'div',
+        { class: 'row grow' },
+        h('h2', {}, `${formatDuration(lengthOf(selection))} selected`),
+        h('span', { class: 'muted' }, `${from} to ${to}`),
+        badge,
+      ),
+      iconButton('fit', 'Zoom to the selection (F)', () => this.#axis.setView(selection)),
       iconButton('close', 'Clear the selection (Esc)', () => this.#axis.select(null)),
     );
   }

@@ -4,10 +4,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { curlOptions, examplePath, operationsOf, resolve } from '../../web/api-page/description.js';
-import { scratch, serve, sourceFolder, start, until } from '../support/hwscope.mjs';
+import { hwscopeJson, program, scratch, serve, sourceFolder, start, until } from '../support/hwscope.mjs';
 import { faults } from '../support/openapi.mjs';
 import { openLive } from '../support/wire.mjs';
 
+const READERS = ['listSessions', 'getSession', 'getSamples', 'getSummary', 'getEvents', 'getDiagnosis'];
 const folder = scratch();
 const called = new Set();
 let server, api, operations;
@@ -74,8 +75,17 @@ test('a recording, and each kind of live message, is as described', async () => 
 });
 
 test('the routes that read a session answer as described', async () => {
-  for (const id of ['listSessions', 'getSession', 'getSamples', 'getSummary', 'getEvents', 'getDiagnosis'])
-    await call(id, 200);
+  for (const id of READERS) await call(id, 200);
+  await call('getSamples', 200, adding('from=20&to=60'));
+});
+
+test("so they do for a command's session, with spans, frames and findings", async () => {
+  const counters = ['-e', 'overview,gpu.all', '--simulate-gpu', 'G710', '--interval', '5ms'];
+  await hwscopeJson(['record', '--db', server.db, ...counters, '--', program('annotated')]);
+  const answers = {};
+  for (const id of READERS) answers[id] = await call(id, 200);
+  assert.ok(answers.getSummary.frames && answers.getSummary.spans.length > 0);
+  assert.ok(answers.getDiagnosis.findings.length > 0);
 });
 
 test('a comparison is as described, in each format', async () => {

@@ -3,26 +3,19 @@
 #include <errno.h>
 
 #include "os/files.h"
+#include "os/programs.h"
 
 /* The highest kernel.perf_event_paranoid that allows each. */
 enum { PARANOID_SYSTEM = 0, PARANOID_KERNEL = 1, PARANOID_OWN = 2 };
-
-static bool is_android(const hws_os *os)
-{
-    int fd = hws_open_file(os, "/system/bin/getprop");
-    bool is_there = fd >= 0 || fd == -EACCES;
-    hws_close_file(os, &fd);
-    return is_there;
-}
 
 static hws_status deny(const hws_os *os, int level, const char *what, hws_error *error)
 {
     int64_t paranoid = level + 1;
     hws_read_integer(os, &paranoid, "/proc/sys/kernel/perf_event_paranoid");
     hws_set_error(error, HWS_ERR_DENIED, 0, "this user is not permitted to count %s", what);
-    if (is_android(os) && paranoid > level)
+    if (hws_is_android(os) && paranoid > level)
         hws_set_remedy(error, "`adb shell setprop security.perf_harden 0` allows it");
-    else if (is_android(os))
+    else if (hws_is_android(os))
         hws_set_remedy(error, "run hwscope after `adb root`, or name a debuggable app with --app");
     else if (paranoid > level && os->user_id(os) != 0)
         hws_set_remedy(error, "`sudo sysctl kernel.perf_event_paranoid=%d` allows it", level);
@@ -105,7 +98,7 @@ static void try_tasks(hws_access *access, int pid)
         hws_access_explain(os, result, access->route == HWS_TARGET_DEFAULT ? -1 : 0, &access->refusal);
     else if (pid > 0 && is_denial(result = try_open(access, &hws_dummy_event, 0, pid, -1)))
         hws_access_explain(os, result, pid, &access->refusal);
-    else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && is_android(os))
+    else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && hws_is_android(os))
         deny(os, PARANOID_OWN, "an app's CPU events", &access->refusal); /* Each app is another user. */
 }
 
@@ -165,9 +158,8 @@ hws_status hws_access_try(hws_access *access, const char *name, hws_perf_event *
     if (event->type == PERF_TYPE_TRACEPOINT)
         return HWS_OK;
     int pid = event->by == HWS_BY_UNCORE ? -1 : 0;
-    int result = try_open(access, event, 0, pid, pid < 0 ? hws_uncore_first_cpu(event) : -1);
-    if (pid < 0 && access->user_only)
-        result = -EACCES;
+    int cpu = event->by == HWS_BY_UNCORE ? hws_uncore_first_cpu(event) : -1;
+    int result = pid < 0 && access->user_only ? -EACCES : try_open(access, event, 0, pid, cpu);
     return result == 0 ? HWS_OK : hws_access_explain(os, result, pid, error);
 }
 

@@ -111,8 +111,9 @@ static hws_status parse_arm(hws_cores *cores, const char *name, hws_perf_event *
     if ((named = arm_named(arm_table, name)) == NULL)
         return HWS_ERR_UNKNOWN_COUNTER;
     set_event(event, named->name, PERF_TYPE_RAW, named->code, hws_pmus_with_arm_event(cores, named->code));
-    event->is_unconfirmed =
-        !hws_is_common_arm_event(named->code) && !(kunpeng_pmus(cores) != 0 && kunpeng_has(named->code));
+    bool is_listed = hws_is_common_arm_event(named->code) && cores->pmus[0].common_events[0] != 0;
+    bool is_known = is_listed || (kunpeng_pmus(cores) != 0 && kunpeng_has(named->code));
+    event->is_unconfirmed = event->pmus != 0 && !is_known;
     event->description = HWS_TEXT("An event of the Arm architecture.");
     return HWS_OK;
 }

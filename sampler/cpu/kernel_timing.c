@@ -202,7 +202,7 @@ static bool has_left(hws_kernel_timing *timing, lane_clock *clock)
     if (!clock->was_asked)
         hws_meter_read(timing->meter, clock->post, false);
     clock->was_asked = true;
-    return hws_post_state_of(clock->post) == HWS_POST_LEFT;
+    return clock->post->is_spent;
 }
 
 static bool join_slot(hws_kernel_timing *timing, int64_t slot)
@@ -239,7 +239,7 @@ static bool join_slot(hws_kernel_timing *timing, int64_t slot)
 static void join_rest(hws_kernel_timing *timing, int64_t end_ns)
 {
     for (hws_post *post = timing->meter->posts; post != NULL; post = post->next) {
-        if (hws_post_state_of(post) != HWS_POST_LIVE)
+        if (hws_post_state_of(post) != HWS_POST_LIVE || post->is_spent)
             continue;
         bool is_sampled = true;
         for (unsigned at = 0; at < post->site.lane_count; at++) {
@@ -280,7 +280,8 @@ void hws_kernel_timing_drain(hws_kernel_timing *timing, const hws_interval *inte
                          "The kernel throttled sampling for a while, so some CPU counts may be low",
                          "use an interval above 10 ms, or raise kernel.perf_event_max_sample_rate");
         clock->timer.was_throttled = false;
-        if (hws_post_state_of(clock->post) == HWS_POST_LEFT)
+        if (clock->post->is_spent)
             forget(timing, clock);
     }
+    hws_meter_hand_back(timing->meter);
 }

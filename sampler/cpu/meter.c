@@ -119,9 +119,23 @@ bool hws_meter_read(hws_meter *meter, hws_post *post, bool is_last)
     }
     for (unsigned at = 0; at < site->lane_count; at++)
         hws_table_add(&meter->table, site, &site->lanes[at]);
-    if (state == HWS_POST_LEAVING || site->is_frozen)
-        set_state(post, HWS_POST_LEFT);
+    post->is_spent = state == HWS_POST_LEAVING || site->is_frozen;
     return true;
+}
+
+static hws_post *first_post(const hws_meter *meter)
+{
+    return __atomic_load_n(&meter->posts, __ATOMIC_ACQUIRE);
+}
+
+void hws_meter_hand_back(hws_meter *meter)
+{
+    for (hws_post *post = first_post(meter); post != NULL; post = post->next) {
+        if (post->is_spent) {
+            post->is_spent = false;
+            set_state(post, HWS_POST_LEFT);
+        }
+    }
 }
 
 void hws_meter_tick(hws_meter *meter, const hws_interval *interval)
@@ -135,7 +149,7 @@ void hws_meter_tick(hws_meter *meter, const hws_interval *interval)
 
     bool any_live = false;
     bool any_read = false;
-    for (hws_post *post = __atomic_load_n(&meter->posts, __ATOMIC_ACQUIRE); post != NULL; post = post->next) {
+    for (hws_post *post = first_post(meter); post != NULL; post = post->next) {
         any_read |= hws_meter_read(meter, post, interval->last);
         any_live |= hws_post_state_of(post) == HWS_POST_LIVE;
     }
@@ -143,4 +157,5 @@ void hws_meter_tick(hws_meter *meter, const hws_interval *interval)
         hws_table_end_row(table, interval->end_ns);
     else if (!any_live)
         table->since_ns = interval->end_ns;
+    hws_meter_hand_back(meter);
 }

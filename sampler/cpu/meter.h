@@ -17,6 +17,7 @@ typedef enum hws_post_state {
 typedef struct hws_post {
     hws_site site;
     hws_post_state state; /* Atomic. */
+    bool is_spent;        /* The reader's: it has had its last reading. */
     struct hws_post *next;
     struct hws_post *next_vacant;
 } hws_post;
@@ -49,6 +50,8 @@ void hws_post_enable(const hws_meter *meter, hws_post *post);
 
 /* For the reader: adds what is new at one site to the row. False if it has nothing to read. */
 bool hws_meter_read(hws_meter *meter, hws_post *post, bool is_last);
+/* For the reader: hands back the spent sites. Until then their stream is not ended, so end the row first. */
+void hws_meter_hand_back(hws_meter *meter);
 /* Reads every site and ends the row. */
 void hws_meter_tick(hws_meter *meter, const hws_interval *interval);
 

@@ -169,7 +169,7 @@ static bool read_lane(const hws_os *os, hws_site *site, hws_lane *lane)
     if (!read_group(os, lane->members[0].fd, &reading))
         return false;
     load_counts(lane, &reading);
-    site->is_frozen |= reading.count < lane->count;
+    site->is_frozen |= is_whole_cpu(&site->place) && reading.count < lane->count;
     for (unsigned at = (unsigned)reading.count; at < lane->count; at++)
         if (read_group(os, lane->members[at].fd, &reading))
             raise_to(&lane->members[at].value, reading.values[0]);

@@ -30,9 +30,16 @@ hws_status hws_open_missing_cpus(hws_meter *meter, int cgroup_fd, hws_error *err
     for (const hws_post *post = meter->posts; post != NULL; post = post->next)
         if (hws_post_state_of(post) != HWS_POST_VACANT)
             has_site[post->site.place.cpu] = true;
-    /* Backwards, which leaves the meter's list in order. An offline CPU refuses at once. */
+    char list[4096] = "";
+    bool is_online[HWS_MAX_CPUS] = {false};
+    /* Backwards, which leaves the meter's list in order. */
     for (int cpu = (int)topology->cpu_count - 1; cpu >= 0; cpu--) {
         if (has_site[cpu] || topology->cluster_of[cpu] < 0)
+            continue;
+        if (list[0] == '\0' &&
+            hws_read_text(meter->os, list, sizeof list, "/sys/devices/system/cpu/online") > 0)
+            hws_parse_cpu_list(list, is_online, HWS_MAX_CPUS);
+        if (list[0] != '\0' && !is_online[cpu])
             continue;
         int result =
             hws_meter_open(meter, (hws_place){.pid = cgroup_fd, .cpu = cpu, .is_cgroup = cgroup_fd >= 0});

@@ -140,16 +140,19 @@ static long raise_limit(const hws_os *os)
     return MOST_EVENTS;
 }
 
-/* Android's files lie outside what a sysroot covers. */
+/* These two files follow what a test sets. */
 static int open_file(const hws_os *os, const char *path, int flags)
 {
-    char text[512];
-    if (strstr(path, "perf_event_paranoid") != NULL) {
+    char text[5 * HWS_MAX_CPUS] = "";
+    if (strcmp(path, "/proc/sys/kernel/perf_event_paranoid") == 0)
         snprintf(text, sizeof text, "%d", fake.paranoid);
+    if (strcmp(path, "/sys/devices/system/cpu/online") == 0)
+        for (int cpu = 0; cpu < cpu_count; cpu++)
+            if (!is_offline[cpu])
+                snprintf(text + strlen(text), 6, "%d,", cpu);
+    if (text[0] != '\0')
         scratch_write(fake.root, path + 1, text);
-    }
-    snprintf(text, sizeof text, "%s%s", strncmp(path, "/system/", 8) == 0 ? fake.root : "", path);
-    return os->inner->open(os->inner, text, flags);
+    return os->inner->open(os->inner, path, flags);
 }
 
 static double one_per_ns(uint64_t config)
@@ -227,7 +230,6 @@ void fake_perf_reset(const fake_cluster *list)
     char all[16];
     snprintf(all, sizeof all, "0-%d", cpu_count - 1);
     scratch_write(fake.root, "sys/devices/system/cpu/present", all);
-    scratch_write(fake.root, "sys/devices/system/cpu/online", all);
     fake_pmu_file("software/type", "1");
 }
 

@@ -1,4 +1,6 @@
 /* What the catalog makes of event names, and what it tells a user who cannot have one. */
+#include <stdlib.h>
+
 #include "support/cpu_rig.h"
 #include "support/scratch.h"
 
@@ -109,7 +111,8 @@ START_TEST(a_refusal_names_the_setting_that_would_allow_it)
     check_refusal(cpu_rig_find(HWS_TARGET_PROCESS, 1, "cycles"), HWS_ERR_DENIED, "with sudo");
     fake.paranoid = 3;
     check_refusal(cpu_rig_find(HWS_TARGET_COMMAND, 0, "ipc"), HWS_ERR_DENIED, "paranoid=2");
-    scratch_write(fake.root, "system/bin/getprop", "");
+    scratch_write(fake.root, "dumpsys", "");
+    setenv("PATH", fake.root, 1);
     check_refusal(find("cycles"), HWS_ERR_DENIED, "`adb shell setprop security.perf_harden 0`");
     fake.paranoid = -1;
     check_refusal(cpu_rig_find(HWS_TARGET_PROCESS, 1, "cycles"), HWS_ERR_DENIED, "debuggable");

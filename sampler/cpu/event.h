@@ -40,7 +40,7 @@ typedef struct hws_perf_event {
 
 /* Gives HWS_ERR_UNKNOWN_COUNTER for what is no event's name. After any other failure `event` still describes
  * the event, which this machine does not have. */
-hws_status hws_event_parse(hws_cores *cores, const char *name, hws_perf_event *event, hws_error *error);
+hws_status hws_event_parse(hws_cores *cores, const char *typed, hws_perf_event *event, hws_error *error);
 
 /* Calls `visit` with the name of every event worth listing here, without its domain. */
 typedef void (*hws_event_name_visitor)(void *arg, const char *name, const char *presets);

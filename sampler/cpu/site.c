@@ -213,9 +213,18 @@ static void find_missed(hws_site *site)
 
 bool hws_site_read(const hws_os *os, hws_site *site)
 {
-    for (unsigned at = 0; at < site->lane_count; at++)
-        if (!read_lane(os, site, &site->lanes[at]))
+    bool was_whole = site->is_up_to_date;
+    site->is_up_to_date = false;
+    for (hws_lane *lane = site->lanes; lane < site->lanes + site->lane_count; lane++) {
+        const uint64_t *time = is_thread_on_cpu(&site->place) ? &lane->running : &lane->enabled;
+        uint64_t before = *time;
+        if (!read_lane(os, site, lane))
             return false;
+        /* Most of an app's threads are asleep, which the first lane tells. */
+        if (lane == site->lanes && *time == before && was_whole && !is_whole_cpu(&site->place))
+            break;
+    }
+    site->is_up_to_date = true;
     if (site->lane_count > 0)
         find_missed(site);
     return true;

@@ -39,7 +39,8 @@ typedef struct hws_site {
     hws_place place;
     hws_lane *lanes;
     unsigned lane_count;
-    bool is_frozen; /* Its CPU went offline, and it will not count again. */
+    bool is_up_to_date; /* Its last reading did not fail half way. */
+    bool is_frozen;     /* Its CPU went offline, and it will not count again. */
 } hws_site;
 
 /* What read() gives, with room for a dummy and two timers after a group's events. */

@@ -97,6 +97,7 @@ static long read_event(const hws_os *os, int fd, void *buffer, size_t size)
     if (fd < FIRST_FD)
         return os->inner->read(os->inner, fd, buffer, size);
     int index = fd - FIRST_FD;
+    fake.read_count++;
     if (events[index].attributes.pinned && !fits(index))
         return 0;
     uint64_t *words = buffer;

@@ -31,6 +31,7 @@ typedef struct {
     bool takes_turns;                /* Each step runs one of a CPU's groups, not a share of each. */
     int opens_to_failure;            /* Counts down; the perf_event_open() that reaches 0 fails. */
     int open_count;
+    int read_count;
     bool is_limit_raised;
     struct perf_event_attr last_counted; /* The leader that was enabled last. */
 } fake_machine;
@@ -38,7 +39,7 @@ typedef struct {
 extern fake_machine fake;
 
 /* The list ends with a cluster of no CPUs. */
-void fake_perf_reset(const fake_cluster *clusters);
+void fake_perf_reset(const fake_cluster *list);
 /* Writes a file below /sys/bus/event_source/devices. */
 void fake_pmu_file(const char *path, const char *text);
 void fake_set_online(int cpu, bool online);

@@ -113,6 +113,20 @@ START_TEST(time_on_another_cluster_is_not_multiplexing)
 }
 END_TEST
 
+START_TEST(a_sleeping_thread_costs_one_read)
+{
+    fake_perf_reset(phone);
+    cpu_rig_start((hws_sampler_options){.counters = "ipc,faults", .target = this_thread});
+    cpu_rig_run(MS, 0);
+    fake.read_count = 0;
+    cpu_rig_run(MS, FAKE_ASLEEP);
+    ck_assert_int_eq(fake.read_count, 1);
+    cpu_rig_run(MS, 2);
+    check_total("cycles", 2 * MS, 0);
+    cpu_rig_close();
+}
+END_TEST
+
 START_TEST(a_moving_thread_is_scaled_by_each_clusters_own_coverage)
 {
     fake_perf_reset(phone);
@@ -244,7 +258,7 @@ END_TEST
 TESTS(more_events_than_counters_all_run_and_are_scaled, the_inputs_of_a_formula_share_a_group,
       an_event_that_never_ran_is_not_measured, a_total_is_unbiased_when_cpus_differ_in_coverage,
       a_total_is_unbiased_when_groups_sit_out_whole_intervals, time_on_another_cluster_is_not_multiplexing,
-      a_moving_thread_is_scaled_by_each_clusters_own_coverage,
+      a_sleeping_thread_costs_one_read, a_moving_thread_is_scaled_by_each_clusters_own_coverage,
       an_event_of_one_kind_of_core_is_not_scaled_for_the_other,
       topdown_takes_each_kind_of_core_at_its_own_width, an_offline_cpu_is_a_gap_and_counts_again,
       the_default_target_is_the_most_that_the_user_may_see, a_large_server_gets_a_series_for_each_cpu,

@@ -42,11 +42,16 @@ ssize_t request_read(void *arg, void *bytes, size_t size)
     return count;
 }
 
+bool request_body_exceeds(const request *r, int64_t size)
+{
+    return declared_length(r) > size || r->body_read > size;
+}
+
 static bool read_small_body(request *r, text *body, problem *why)
 {
     char piece[4096];
     ssize_t count = 1;
-    while (declared_length(r) <= HTTP_MAX_JSON_BYTES && body->length <= HTTP_MAX_JSON_BYTES &&
+    while (!request_body_exceeds(r, HTTP_MAX_JSON_BYTES) &&
            (count = request_read(r, piece, sizeof piece)) > 0)
         text_append(body, piece, (size_t)count);
     if (count > 0)

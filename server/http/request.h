@@ -57,6 +57,9 @@ int request_socket(const request *r);
 /* As read(2), for the body. `arg` is a request. */
 ssize_t request_read(void *arg, void *bytes, size_t size);
 
+/* By what the client has declared, or has sent so far. */
+bool request_body_exceeds(const request *r, int64_t size);
+
 /* Reads the body as JSON, whatever its Content-Type says. */
 cJSON *request_read_json(request *r, problem *why);
 

@@ -58,13 +58,6 @@ cJSON *post_marker(request *r, problem *why)
 {
     if (!check_marker(r->body, why))
         return NULL;
-    cJSON *marker = sessions_mark(r->server->options.sessions, r->session, json_text(r->body, "text", ""),
-                                  json_number(r->body, "t"), why);
-    if (marker != NULL) {
-        cJSON *message = cJSON_Duplicate(marker, true);
-        json_add_text(message, "type", "marker");
-        json_add_integer(message, "session", r->session);
-        hub_broadcast(r->server->options.sampling, message);
-    }
-    return marker;
+    return hub_mark(r->server->options.sampling, r->session, json_text(r->body, "text", ""),
+                    json_number(r->body, "t"), why);
 }

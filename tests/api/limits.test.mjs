@@ -46,6 +46,7 @@ test('a body is taken up to its limit, and refused past it without being read', 
   await assertRefused('POST', '/sessions', padded(8 << 20), /longer than 128 kB/);
   await assertRefused('POST', '/sessions', padded(8 << 20), /longer than 128 kB/, { 'Transfer-Encoding': 'chunked' });
   assert.match(await answerTo(head('POST /api/v1/sessions', `Content-Length: ${2 ** 40}`)), /^HTTP\/1.1 413/);
+  assert.match(await answerTo(head('POST /api/v1/import', `Content-Length: ${2 ** 31 + 1}`)), /413[^]*than 2 GB/);
   const asking = head('POST /api/v1/sessions', 'Content-Length: 2000000', 'Expect: 100-continue');
   assert.match(await answerTo(asking), /^HTTP\/1.1 413/);
 });

@@ -53,6 +53,9 @@ static bool is_blank(database *db)
     /* Closing a file that is refused must not fold its log into it. */
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)exists_beside(db->owner, "-wal"),
                       NULL);
+    struct stat status;
+    if (stat(db->owner->path, &status) == 0 && status.st_size == 1) /* SQLite would take it for empty. */
+        return db_check(db, SQLITE_NOTADB);
     db_run(db, "BEGIN", NULL);
     int64_t application = db_integer(db, "PRAGMA application_id", NULL);
     int64_t format = db_integer(db, "PRAGMA user_version", NULL);

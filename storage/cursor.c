@@ -140,7 +140,7 @@ static void load(store_cursor *self, int64_t after_ns, int64_t earliest_ns)
             return;
         }
         self->skipped++;
-        view_note_damage(view, id, head.start_ns, head.end_ns);
+        view_note_damage(view, id, head.start_ns, self->level == 0 ? head.end_ns : 0);
     }
 }
 

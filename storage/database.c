@@ -1,5 +1,6 @@
 #include "database.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +28,7 @@ bool db_check(database *db, int code)
 {
     store_error *error = &db->error;
     const char *path = db->owner->path;
-    int cause = sqlite3_system_errno(db->sqlite);
+    int cause = errno; /* sqlite3_system_errno() misses a failure in a commit. */
     switch (code & 0xFF) {
     case SQLITE_OK:
     case SQLITE_ROW:
@@ -47,6 +48,7 @@ bool db_check(database *db, int code)
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
     case SQLITE_IOERR:
+        cause = sqlite3_system_errno(db->sqlite) != 0 ? sqlite3_system_errno(db->sqlite) : cause;
         return store_fail(error, STORE_DISK, "check the disk, or name another store with --db",
                           "cannot read or write %s: %s", path,
                           cause != 0 ? strerror(cause) : sqlite3_errstr(code));
@@ -61,12 +63,24 @@ bool db_check(database *db, int code)
     }
 }
 
-static database *borrow(store *owner, bool create, store_error *error)
+static database *take_idle(store *owner)
 {
     pthread_mutex_lock(&owner->mutex);
     database *db = owner->idle_count > 0 ? owner->idle[--owner->idle_count] : NULL;
     pthread_mutex_unlock(&owner->mutex);
-    return db != NULL ? db : db_connect(owner, create, error);
+    return db;
+}
+
+/* What is written to a file that was removed or replaced would be lost without a word. */
+static database *borrow(store *owner, bool create, store_error *error)
+{
+    for (database *db; (db = take_idle(owner)) != NULL; db_disconnect(db)) {
+        int has_moved = 0;
+        sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+        if (!has_moved)
+            return db;
+    }
+    return db_connect(owner, create, error);
 }
 
 static void give_back(database *db)
@@ -214,6 +228,7 @@ sqlite3_stmt *db_query(database *db, const char *sql, const db_value *values)
 
 bool db_next(database *db, sqlite3_stmt *statement)
 {
+    errno = 0;
     int code = db_ok(db) ? sqlite3_step(statement) : SQLITE_DONE;
     if (code == SQLITE_ROW)
         return true;

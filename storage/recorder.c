@@ -34,6 +34,7 @@ typedef struct {
 struct store_recorder {
     store *owner;
     int64_t id;
+    int64_t boot_ns;
     int lock;
     byte_buffer streams; /* Of open_stream. */
     int32_t stream_count;
@@ -87,8 +88,10 @@ store_recorder *store_record(store *owner, const store_session *session, const c
            "VALUES ('recording', lower(hex(randomblob(16))), ?, ?, ?, ?, ?, 0, 0, 0, 0)",
            VALUES(TEXT(session->name), TEXT(session->started_at), INTEGER(session->boot_ns),
                   INTEGER(session->interval_ns), INTEGER(session->simulated)));
-    *self = (store_recorder){
-        .owner = owner, .id = sqlite3_last_insert_rowid(db->sqlite), .synced_at_ns = now_ns()};
+    *self = (store_recorder){.owner = owner,
+                             .id = sqlite3_last_insert_rowid(db->sqlite),
+                             .boot_ns = session->boot_ns,
+                             .synced_at_ns = now_ns()};
     db_run(db, "UPDATE sessions SET name = 'session ' || id WHERE id = ? AND name = ''",
            VALUES(INTEGER(self->id)));
     db_run(db, store_tables[TABLE_SETUPS].insert, VALUES(INTEGER(self->id), TEXT(settings), TEXT(device)));
@@ -206,16 +209,19 @@ static void write_gathered(store_recorder *self, database *db, const store_progr
 {
     if (self->records.failed)
         (void)store_fail_memory(&db->error);
+    /* Counting commits makes each one a real write, which a sync needs. */
+    db_run(db,
+           "UPDATE sessions SET duration_ns = max(duration_ns, ?), samples = ?, lost_samples = ?, "
+           "lost_events = ?, commits = commits + 1 WHERE id = ? AND boot_ns = ?",
+           VALUES(INTEGER(progress->duration_ns), INTEGER(progress->samples), INTEGER(progress->lost_samples),
+                  INTEGER(progress->lost_events), INTEGER(self->id), INTEGER(self->boot_ns)));
+    if (db_ok(db) && sqlite3_changes(db->sqlite) == 0)
+        store_set_error(&db->error, STORE_DISK, "stop recordings before moving a store",
+                        "%s was removed or replaced during the recording", self->owner->path);
     if (drop_tails)
         db_run(db, "DELETE FROM tails WHERE session = ?", VALUES(INTEGER(self->id)));
     if (!records_insert(db, self->id, &self->records))
         db_check(db, SQLITE_CONSTRAINT);
-    /* Counting commits makes each one a real write, which a sync needs. */
-    db_run(db,
-           "UPDATE sessions SET duration_ns = max(duration_ns, ?), samples = ?, lost_samples = ?, "
-           "lost_events = ?, commits = commits + 1 WHERE id = ?",
-           VALUES(INTEGER(progress->duration_ns), INTEGER(progress->samples), INTEGER(progress->lost_samples),
-                  INTEGER(progress->lost_events), INTEGER(self->id)));
 }
 
 bool store_commit(store_recorder *self, const store_progress *progress, bool *stop_asked, store_error *error)

@@ -155,9 +155,9 @@ store_damage store_view_damage(const store_view *self)
 void view_note_damage(store_view *self, int64_t id, int64_t from_ns, int64_t to_ns)
 {
     store_damage *damage = &self->damage;
-    if (damage->chunks == 0 || from_ns < damage->from_ns)
+    if (to_ns > 0 && (damage->to_ns == 0 || from_ns < damage->from_ns))
         damage->from_ns = from_ns;
-    if (damage->chunks == 0 || to_ns > damage->to_ns)
+    if (to_ns > damage->to_ns)
         damage->to_ns = to_ns;
     for (size_t at = 0; at < damage->chunks; at++)
         if (self->damaged_ids[at] == id)

@@ -4,6 +4,7 @@
 #include "analysis/reader_parts.h"
 #include "analysis/summary_rows.h"
 #include "storage/transfer.h"
+#include "support/array.h"
 #include "support/clock.h"
 
 _Static_assert((int)HWS_ROW_START == STORE_ROW_START && (int)HWS_ROW_END == STORE_ROW_END &&
@@ -21,15 +22,10 @@ void *reader_allocate(reader *self, size_t count, size_t size)
 
 void *reader_grow(reader *self, void *array, size_t count, size_t size)
 {
-    void **items = array;
-    bool is_full = (count & (count - 1)) == 0;
-    char *grown = is_full ? realloc(*items, (count == 0 ? 1 : 2 * count) * size) : *items;
-    if (grown == NULL) {
-        (void)refuse_memory(&self->failure);
-        return NULL;
-    }
-    *items = grown;
-    return memset(grown + count * size, 0, size);
+    if (array_grow(array, count, size))
+        return memset(*(char **)array + count * size, 0, size);
+    (void)refuse_memory(&self->failure);
+    return NULL;
 }
 
 static bool refuse_description(reader *self, const char *cause)

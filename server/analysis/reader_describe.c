@@ -101,10 +101,13 @@ void reader_report_damage(const reader *self, cJSON *messages)
     store_damage damage = store_view_damage(self->view);
     if (damage.chunks == 0)
         return;
+    char loss[96] = "no samples are lost";
+    if (damage.to_ns > 0)
+        snprintf(loss, sizeof loss, "samples are missing between %.3f s and %.3f s",
+                 (double)damage.from_ns / 1e9, (double)damage.to_ns / 1e9);
     char message[160];
-    snprintf(message, sizeof message, "%zu stored chunk%s damaged between %.3f s and %.3f s, and left out",
-             damage.chunks, damage.chunks == 1 ? " is" : "s are", (double)damage.from_ns / 1e9,
-             (double)damage.to_ns / 1e9);
+    snprintf(message, sizeof message, "%zu stored chunk%s damaged: %s", damage.chunks,
+             damage.chunks == 1 ? " is" : "s are", loss);
     add_message(messages, message, "the rest of the session is sound; check the disk that holds the store");
 }
 

@@ -24,7 +24,7 @@ bool reader_accepts(store_view *view);
 
 /* calloc(), with a failure that sticks to the reader. */
 void *reader_allocate(reader *self, size_t count, size_t size);
-/* Makes room for one more item in an array that only this function has grown. Gives it, or NULL. */
+/* array_grow() in the same way. Gives the new item, zeroed, or NULL. */
 void *reader_grow(reader *self, void *array, size_t count, size_t size);
 
 /* HWS_NONE if the series has no summaries. */

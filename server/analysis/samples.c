@@ -45,14 +45,15 @@ static bool is_gap(const trace_step *before, const trace_step *after)
 
 static bool each_sample_fits(const samples_request *request, int32_t stream)
 {
-    int64_t points = count_samples(request->source, stream, request->range);
-    if (points == 0 || points > request->points)
-        return points == 0;
+    int64_t samples = count_samples(request->source, stream, request->range);
+    if (samples == 0 || samples - 1 > request->points) /* The last may end after the window. */
+        return samples == 0;
+    int points = 0;
     store_cursor *cursor = reader_rows(request->source, stream, (series_list){0}, request->range.from_ns);
     trace_step before = {0};
     for (const int64_t *row; (row = store_cursor_next(cursor)) && row[HWS_ROW_END] <= request->range.to_ns;) {
         trace_step step = {0, row[HWS_ROW_START], row[HWS_ROW_END]};
-        points += is_gap(&before, &step);
+        points += 1 + is_gap(&before, &step);
         before = step;
     }
     store_cursor_close(cursor);

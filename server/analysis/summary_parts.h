@@ -20,7 +20,8 @@ void summary_spreads(reader *source, series_list series, time_range range, sprea
 
 /* Sets the percentiles, by nearest rank, and reorders the values. */
 void find_percentiles(spread *out, double *values, size_t count);
-/* Moves the value of that rank, from 0, to its place, with none greater before it and none less after. */
+/* Moves the finite value of that rank, from 0, to its place, with none greater before it and none less after.
+ */
 void place_rank(double *values, size_t count, size_t rank);
 
 /* The exact integer where there is one. */

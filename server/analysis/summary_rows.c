@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "support/array.h"
+
 typedef struct {
     hws_sum sum;
     peaks peaks;
@@ -100,11 +102,9 @@ bool summariser_add_series(summariser *self, int32_t series, int32_t *column)
     *column = HWS_NONE;
     if (self->levels[1] != NULL || (added->kind == HWS_DERIVED && added->role == HWS_ROLE_INTERNAL))
         return true;
-    member *members = realloc(self->members, (self->count + 1) * sizeof *members);
-    if (members == NULL)
+    if (!ARRAY_GROW(self->members, self->count))
         return false;
-    self->members = members;
-    members[self->count++] = (member){series, added};
+    self->members[self->count++] = (member){series, added};
     *column = (int32_t)self->width;
     self->width += summary_column_count(added);
     return true;

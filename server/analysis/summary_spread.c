@@ -6,27 +6,37 @@
 
 enum { MOST_VALUES = 100000, VALUES_AT_ONCE = 1 << 18 };
 
-/* Hoare's selection. */
+/* Moves the values below `limit` to the front and counts them. It has no branch, since none could be
+ * predicted. */
+static size_t partition(double *values, size_t count, double limit)
+{
+    size_t below = 0;
+    for (size_t at = 0; at < count; at++) {
+        double value = values[at];
+        values[at] = values[below];
+        values[below] = value;
+        below += value < limit;
+    }
+    return below;
+}
+
 void place_rank(double *values, size_t count, size_t rank)
 {
-    ptrdiff_t target = (ptrdiff_t)rank;
-    for (ptrdiff_t first = 0, last = (ptrdiff_t)count - 1; first < last;) {
-        double pivot = values[first + pick_one_of(last - first + 1, first + last)];
-        ptrdiff_t low = first;
-        ptrdiff_t high = last;
-        while (low <= high) {
-            while (values[low] < pivot)
-                low++;
-            while (values[high] > pivot)
-                high--;
-            if (low <= high) {
-                double moved = values[low];
-                values[low++] = values[high];
-                values[high--] = moved;
-            }
+    for (int64_t turn = 0; count > 1; turn++) {
+        double pivot = values[pick_one_of((int64_t)count, turn)];
+        size_t below = partition(values, count, pivot);
+        if (below == 0) { /* Set all that equal the least aside at once. */
+            below = partition(values, count, nextafter(pivot, INFINITY));
+            if (rank < below)
+                return;
         }
-        first = high < target ? low : first;
-        last = low > target ? high : last;
+        if (rank < below) {
+            count = below;
+        } else {
+            values += below;
+            count -= below;
+            rank -= below;
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/reader_parts.h"
 #include "analysis/summary_rows.h"
+#include "support/array.h"
 #include "support/clock.h"
 
 /* While another program holds the store, samples wait in memory for this many commits. */
@@ -117,19 +118,15 @@ static bool is_sound(const session_writer *writer)
 static void write_stream(void *self, int32_t index, const hws_stream *stream)
 {
     session_writer *writer = self;
-    written_stream *streams =
-        is_sound(writer) ? realloc(writer->streams, ((size_t)index + 1) * sizeof *streams) : NULL;
-    if (streams != NULL) {
-        writer->streams = streams;
-        writer->stream_count = index + 1;
-        streams[index] =
-            (written_stream){.width = stream->width,
-                             .row = calloc(HWS_ROW_HEAD + (size_t)stream->width, sizeof(int64_t)),
-                             .summaries = summariser_new(writer->set, writer->recorder, index)};
-        store_add_stream(writer->recorder,
-                         &(store_stream){stream->source, stream->label, stream->width, stream->period_ns});
-    }
-    if (is_sound(writer) && (streams == NULL || !streams[index].row || !streams[index].summaries))
+    if (!is_sound(writer) || !(ARRAY_GROW(writer->streams, index) || refuse_memory(&writer->failure)))
+        return;
+    written_stream *added = &writer->streams[writer->stream_count++];
+    *added = (written_stream){.width = stream->width,
+                              .row = calloc(HWS_ROW_HEAD + (size_t)stream->width, sizeof(int64_t)),
+                              .summaries = summariser_new(writer->set, writer->recorder, index)};
+    store_add_stream(writer->recorder,
+                     &(store_stream){stream->source, stream->label, stream->width, stream->period_ns});
+    if (added->row == NULL || added->summaries == NULL)
         (void)refuse_memory(&writer->failure);
 }
 

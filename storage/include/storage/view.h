@@ -28,7 +28,7 @@ void store_view_events(store_view *self, int kind, int64_t from_ns, int64_t to_n
 /* The damaged chunks that were met so far. Their rows are left out. */
 typedef struct store_damage {
     size_t chunks;
-    int64_t from_ns;
+    int64_t from_ns; /* Around the samples that are lost. Both are 0 if only summaries are. */
     int64_t to_ns;
 } store_damage;
 

@@ -8,13 +8,7 @@ double condition_number(const cJSON *session, const char *key)
     return strtod(json_text(json_get(session, "conditions"), key, "nan"), NULL);
 }
 
-typedef struct {
-    bool throttled;
-    int64_t until_ns;
-    int64_t throttled_ns;
-} tally;
-
-static void advance(tally *self, int64_t at_ns)
+static void advance(throttling *self, int64_t at_ns)
 {
     if (at_ns <= self->until_ns)
         return;
@@ -24,7 +18,7 @@ static void advance(tally *self, int64_t at_ns)
 
 static bool follow(void *arg, const hws_event *marker)
 {
-    tally *self = arg;
+    throttling *self = arg;
     bool began = strcmp(marker->name, "throttling began") == 0;
     if (began || strcmp(marker->name, "throttling ended") == 0) {
         advance(self, marker->start_ns);
@@ -33,10 +27,19 @@ static bool follow(void *arg, const hws_event *marker)
     return true;
 }
 
-double throttled_share(reader *session, time_range range)
+static void follow_until(throttling *self, reader *session, int64_t until_ns)
 {
-    tally self = {.until_ns = range.from_ns};
-    reader_events(session, HWS_EVENT_MARKER, (time_range){-STORE_MAX_TIME, range.to_ns}, follow, &self);
-    advance(&self, range.to_ns);
-    return self.throttled_ns > 0 ? (double)self.throttled_ns / (double)(range.to_ns - range.from_ns) : 0;
+    self->throttled_ns = 0;
+    int64_t from_ns = self->until_ns > 0 ? self->until_ns : -STORE_MAX_TIME;
+    reader_events(session, HWS_EVENT_MARKER, (time_range){from_ns, until_ns}, follow, self);
+    advance(self, until_ns);
+}
+
+double throttled_share(throttling *self, reader *session, time_range range)
+{
+    if (range.from_ns < self->until_ns)
+        *self = (throttling){0};
+    follow_until(self, session, range.from_ns);
+    follow_until(self, session, range.to_ns);
+    return self->throttled_ns > 0 ? (double)self->throttled_ns / (double)(range.to_ns - range.from_ns) : 0;
 }

@@ -1,7 +1,7 @@
 /* hwscope export and import */
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/export.h"
@@ -48,10 +48,13 @@ static int run_export(invocation *call, problem *why)
     output_file file;
     if (format == NULL || (path == NULL && !check_destination(call, format, why)) ||
         !cli_range(call, &query.from_ms, &query.to_ms, why) ||
-        cli_session(call, call->operands[0], &query.id, why) == NULL || !output_open(&file, path, call->sessions, why))
+        cli_session(call, call->operands[0], &query.id, why) == NULL ||
+        !output_open(&file, path, call->sessions, why))
         return 0;
     bool written = output_close(&file, format->write(call->sessions, &query, &file.out, why), why);
     call->answered = path == NULL && file.bytes > 0;
+    if (written && why->message[0] != '\0')
+        print_line(stderr, "hwscope: %s", why->message);
     if (!written || path == NULL)
         return 0;
     cJSON *document = cJSON_CreateObject();
@@ -104,8 +107,14 @@ static int run_import(invocation *call, problem *why)
                     "cannot open %s: %s", path, strerror(errno));
         return 0;
     }
-    if (cli_store(call, true, why) != NULL)
-        cli_answer(call, import_session(call->sessions, read_file, file, why), print_imported);
+    struct stat status;
+    bool can_seek = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    store *sessions = cli_store(call, true, why);
+    if (sessions != NULL)
+        cli_answer(call,
+                   can_seek ? import_file(sessions, file, why)
+                            : import_session(sessions, read_file, file, why),
+                   print_imported);
     if (file != stdin)
         fclose(file);
     return 0;

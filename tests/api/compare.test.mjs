@@ -112,7 +112,7 @@ test('counts go per second, per frame or in total, and a ratio is one of sums', 
   };
   assert.deepEqual(await cycles('1', '2'), [3000, 3000, 'cycles/s']);
   assert.deepEqual(await cycles('1', '2', '--per', 'Frame'), [50, 100, 'cycles/frame']);
-  assert.deepEqual(await cycles('3', '4'), [3000, 6000, 'cycles']);
+  assert.deepEqual(await cycles('3', '4', '--per', '', '-e', ' '), [3000, 6000, 'cycles']);
   assert.deepEqual(sides(seriesOf(await compare(db, '1', '2'), 'cpu.ipc')), [2, 2]);
   assert.deepEqual(sides((await compare(db, '1', '2', '-e', 'cpi=cycles/instructions')).series[0]), [0.5, 0.5]);
   assert.match((await compare(db, '1', '2', '--per', 'total')).warnings.join(), /length differs/);

@@ -144,6 +144,10 @@ test('export then import loses nothing, and importing again adds nothing', async
   assert.deepEqual([first.id, first.duplicate], [1, false]);
   assert.equal(readFileSync(await exported(other, 'json'), 'utf8'), readFileSync(await exported(store, 'json'), 'utf8'));
 
+  const piped = start(binary, ['import', '--db', other, '-']);
+  piped.child.stdin.end(readFileSync(file));
+  assert.match((await piped.done).stdout, /Already here as session 1/);
+
   const server = await serve({ db: other });
   t.after(server.stop);
   const body = await (await fetch(`${server.url}/api/v1/sessions/1/export?format=hwscope`)).arrayBuffer();
@@ -166,6 +170,15 @@ test('a damaged or foreign file is refused, and the store stays as it was', asyn
     assert.deepEqual([code, JSON.parse(stdout).error.code], [1, 'bad_file']);
   }
   assert.deepEqual(await hwscopeJson(['sessions', '--db', other]), before);
+});
+
+test('samples that are damaged in the store are left out, and the export says so', async () => {
+  const store = await variedStore();
+  const damage = 'UPDATE chunks SET data = zeroblob(9) WHERE id = (SELECT min(id) FROM chunks WHERE level = 0)';
+  await python('(lambda db: [db.execute(sys.argv[2]).rowcount, db.commit()])(sqlite3.connect(sys.argv[1]))', store, damage);
+  const { code, stderr } = await hwscope(['export', '--db', store, '1', '-o', join(scratch(), 'out.csv')]);
+  assert.equal(code, 0);
+  assert.match(stderr, /damaged/);
 });
 
 test('-o goes by the file’s ending, never overwrites a store, and leaves no half file', async () => {

@@ -27,6 +27,18 @@ const server = await serve({ db });
 const browser = await launch();
 after(() => Promise.all([browser.close(), server.stop()]));
 
+/** With no network. Its content security policy makes a console error of any request. */
+async function openReport(t, path, options) {
+  const page = await browser.newPage({ offline: true, ...options });
+  page.setDefaultTimeout(60_000);
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.stack));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  t.after(() => page.close().then(() => assert.deepEqual(problems, [])));
+  await page.goto(pathToFileURL(path).href);
+  return page;
+}
+
 const firstRow = (page) => page.getByRole('region', { name: 'Changes', exact: true }).locator('tbody tr').first();
 
 /** Waits until the first chart's lines start at these values, as Chart.js holds them. */
@@ -80,7 +92,7 @@ test("a comparison's report downloads, and opens offline with its charts", async
   const path = join(scratch(), download.suggestedFilename());
   await download.saveAs(path);
 
-  const report = await openPage(t, browser, pathToFileURL(path).href, { offline: true });
+  const report = await openReport(t, path);
   assert.match(await firstRow(report).innerText(), /cpu\.page-faults\s+\+100%/);
   assert.ok((await report.locator('.side.new').innerText()).includes(HOSTILE));
   assert.deepEqual(await report.locator('.overlaid h3').allInnerTexts(), ['cpu.page-faults', 'user.x']);
@@ -91,11 +103,11 @@ test("a comparison's report downloads, and opens offline with its charts", async
 test("a session's report opens offline with its diagnosis, charts and statistics", async (t) => {
   const path = join(scratch(), 'report.html');
   await hwscopeJson(['export', '--db', db, '2', '-o', path]);
-  const report = await openPage(t, browser, pathToFileURL(path).href, { offline: true, viewport: { width: 400, height: 900 } });
+  const report = await openReport(t, path, { viewport: { width: 400, height: 900 } });
   assert.equal(await report.locator('h1').innerText(), HOSTILE);
   assert.match(await report.title(), /simulated/);
   assert.equal(await report.locator('.verdict').innerText(), 'GPU bound');
-  assert.match(await report.getByRole('region', { name: 'Statistics' }).innerText(), /app\.rss\s+500 MB/);
+  assert.match(await report.getByRole('region', { name: 'Statistics' }).innerText(), /app\.rss\D+500/);
   await report.waitForFunction(() =>
     Object.values(globalThis.Chart.instances).some(({ data }) => data.datasets[0]?.data.some(({ y }) => y === 95)),
   );

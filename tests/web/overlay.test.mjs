@@ -6,7 +6,7 @@ import { aligned, formatPercent, meanOfRuns } from '../../web/compare/overlay.js
 const run = (t, value) => ({ t, value, min: value, max: value });
 
 test('a run is shifted to its own start and cut at its end', () => {
-  const shifted = aligned(run([100, 200, 300, 400], [null, 1, 2, 3]), { from: 100, to: 250 });
+  const shifted = aligned(run([100, 200, 300, 400], [9, 1, 2, 3]), { from: 100, to: 250 });
   assert.deepEqual(shifted, run([0, 100, 150], [null, 1, 2]));
 });
 

@@ -35,7 +35,7 @@ export function formatPercent(percent) {
 export const itemOf = ({ name, formula }) => (formula && !name.includes('@') ? `${name.slice(5)}=${formula}` : name);
 
 /**
- * A run's points with times counted from its own start, and none past its end.
+ * A run's points with times counted from its own start, and no value outside its range.
  * @param {Columns} columns
  * @param {Range} run
  * @returns {Columns}
@@ -44,7 +44,8 @@ export function aligned({ t, value, min, max }, { from, to }) {
   const last = t.findIndex((time) => time >= to);
   const kept = last < 0 ? t.length : last + 1;
   const times = t.slice(0, kept).map((time) => Math.min(time, to) - from);
-  return { t: times, value: value.slice(0, kept), min: min.slice(0, kept), max: max.slice(0, kept) };
+  const inside = (/** @type {(number | null)[]} */ column) => times.map((time, at) => (time > 0 ? column[at] : null));
+  return { t: times, value: inside(value), min: inside(min), max: inside(max) };
 }
 
 /**

@@ -61,7 +61,7 @@ function sessionReport({ summary, diagnosis, events, samples = { series: [] } })
   timeline.lanes.show(events.events, events.omitted);
   document.title = `${session.name} · ${document.title}`;
   return [
-    h('header', { class: 'session-heading' }, headingView(session), notice({ message: deviceFacts(session.device).join(' · ') })),
+    h('header', {}, headingView(session), notice({ message: deviceFacts(session.device).join(' · ') })),
     card('Diagnosis', findingsView(diagnosis)),
     timeline.element,
     summary.frames && card('Frames', framesView(summary.frames, timeline.fps)),

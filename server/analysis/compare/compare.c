@@ -63,7 +63,13 @@ cJSON *compare_sessions(store *sessions, const compare_query *query, problem *wh
         (void)refuse_memory(why);
         return NULL;
     }
-    self->query = query;
+    /* A script's unset variable, or a form's empty field, is no choice. */
+    compare_query given = *query;
+    const char **options[] = {&given.series, &given.per, &given.from, &given.to, &given.scene};
+    for (size_t at = 0; at < sizeof options / sizeof *options; at++)
+        if (*options[at] != NULL && (*options[at])[strspn(*options[at], " \t\r\n,")] == '\0')
+            *options[at] = NULL;
+    self->query = &given;
     self->part_count = 1;
     self->warnings = cJSON_CreateArray();
     cJSON *document = work_out(self, sessions, why);

@@ -257,7 +257,7 @@ static bool measure_run(measuring *m, bool *seen, problem *why)
     if (!reader_succeeded(m->session, why) || !measure_whole(m, why) ||
         (all->query->scenes && !measure_scenes(m, why)))
         return false;
-    own->throttled = throttled_share(m->session, own->range) > 0;
+    own->throttled = throttled_share(&(throttling){0}, m->session, own->range) > 0;
     cJSON *damage = cJSON_CreateArray();
     reader_report_damage(m->session, damage);
     own->damaged = cJSON_GetArraySize(damage) > 0;

@@ -112,22 +112,27 @@ static void word_remedy(const topic *lacking, const cJSON *session, text *out)
 static void add_missing(cJSON *list, const outcome *found, const cJSON *session)
 {
     for (topic_id id = TOPIC_NONE + 1; id < TOPICS; id++) {
-        cJSON *entry = NULL;
+        cJSON *rules = cJSON_CreateArray();
+        const char *title = NULL;
         for (size_t at = 0; diagnosis_rules[at].id != NULL; at++) {
             if ((found->undecided & BIT(at)) == 0 || diagnosis_rules[at].topic != id)
                 continue;
-            if (entry == NULL) {
-                text hint = {0};
-                word_remedy(&topics[id], session, &hint);
-                entry = json_add_object(list, NULL);
-                json_add_text(entry, "topic", topics[id].title);
-                json_add_text(entry, "preset", topics[id].preset);
-                json_add_text(entry, "hint", text_string(&hint));
-                json_add_array(entry, "rules");
-                text_finish(&hint);
-            }
-            json_add_text(json_get(entry, "rules"), NULL, diagnosis_rules[at].id);
+            json_add_text(rules, NULL, diagnosis_rules[at].id);
+            /* The usual case is that all of the GPU's rules but one could be judged. */
+            title = id == TOPIC_GPU && title == NULL ? diagnosis_rules[at].title : topics[id].title;
         }
+        if (title == NULL) {
+            cJSON_Delete(rules);
+            continue;
+        }
+        text hint = {0};
+        word_remedy(&topics[id], session, &hint);
+        cJSON *entry = json_add_object(list, NULL);
+        json_add_text(entry, "topic", title);
+        json_add_text(entry, "preset", topics[id].preset);
+        json_add_text(entry, "hint", text_string(&hint));
+        json_add(entry, "rules", rules);
+        text_finish(&hint);
     }
 }
 

@@ -25,6 +25,7 @@ struct examination {
     reader *session;
     const double *settings;
     double gpu_top_hz;
+    throttling heat;
     double throttled_share;
     bool watches_heat;
     bound_probe probes[MAX_PROBES];
@@ -167,7 +168,7 @@ void examine(examination *self, time_range window, outcome *out)
     *out = (outcome){0};
     meter_reset(self->sums);
     meter_add(self->sums, window);
-    self->throttled_share = throttled_share(self->session, window);
+    self->throttled_share = throttled_share(&self->heat, self->session, window);
     if (self->throttled_share == 0 && !self->watches_heat)
         self->throttled_share = NAN;
     read_figures(self, out->figures);

@@ -21,6 +21,14 @@ static bool open_meters(export_source *source, problem *why)
     return reader_succeeded(source->session, why);
 }
 
+static void note_damage(const reader *session, problem *note)
+{
+    cJSON *messages = cJSON_CreateArray();
+    reader_report_damage(session, messages);
+    problem_set(note, PROBLEM_NONE, NULL, "%s", json_text(cJSON_GetArrayItem(messages, 0), "message", ""));
+    cJSON_Delete(messages);
+}
+
 bool export_run(store *sessions, const session_query *query, export_writer write, text *out, problem *why)
 {
     export_source source = {
@@ -32,6 +40,8 @@ bool export_run(store *sessions, const session_query *query, export_writer write
                 reader_range(source.session, query->from_ms, query->to_ms, &source.range, why) &&
                 open_meters(&source, why) && write(&source, out, why) &&
                 reader_succeeded(source.session, why);
+    if (done)
+        note_damage(source.session, why);
     meter_close(source.totals);
     meter_close(source.mixed);
     free(source.series.indexes);

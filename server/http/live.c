@@ -11,6 +11,7 @@
 #include "http/inbound.h"
 #include "http/roomy_stack.h"
 #include "http/routes.h"
+#include "http/sockets.h"
 #include "support/clock.h"
 
 enum { CLOSE_NORMAL = 1000, CLOSE_MALFORMED = 1002, CLOSE_TOO_LARGE = 1009 };
@@ -173,6 +174,7 @@ static void on_upgraded(struct mg_connection *conn, void *arg)
     }
     text_finish(&c.backlog);
     inbound_free(&c.in);
+    socket_linger(c.state->live_socket);
     mg_disable_connection_keep_alive(conn);
 }
 

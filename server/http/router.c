@@ -26,7 +26,7 @@ static bool path_matches(const char *pattern, const char *path, call *c)
 {
     while (*pattern != '\0') {
         size_t length = strcspn(path, "/");
-        if (*pattern == '{' && length > 0) {
+        if (*pattern == '{' && length > 0 && length < sizeof c->id) {
             snprintf(c->id, sizeof c->id, "%.*s", (int)length, path);
             pattern += strlen("{id}");
             path += length;

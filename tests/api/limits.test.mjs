@@ -92,7 +92,7 @@ test('an oversized WebSocket frame closes its connection at its header', async (
 
   const live = await openLive(server.url);
   for (let piece = 0; piece < 3; piece++) live.socket.send(' '.repeat(MAX_JSON_BYTES / 2), { fin: false });
-  assert.ok([1009, 1006].includes(await live.closed));
+  assert.equal(await live.closed, 1009);
 });
 
 test('one live client too many is refused before the upgrade, while the API still answers', async () => {

@@ -1,10 +1,11 @@
-// hwscope export and import. Python's csv and sqlite3 modules and JavaScript's JSON are the independent readers.
+// hwscope export and import. Python's csv module, the sqlite3 shell and JavaScript's JSON are the independent readers.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { gauge, storeDescribed } from '../support/described.mjs';
-import { binary, hwscope, hwscopeJson, newStore, program, scratch, seriesOf, serve, start } from '../support/hwscope.mjs';
+import { binary, hwscope, hwscopeJson, newStore, scratch, seriesOf, serve, start } from '../support/hwscope.mjs';
+import { makeSessions, output, sql } from '../support/stores.mjs';
 
 const HUGE = '9007199254740993';
 const HOSTILE = '=HYPERLINK("x"),\n;@y </script>';
@@ -31,23 +32,16 @@ const db = await storeDescribed([
   },
 ]);
 
-async function run(file, args) {
-  const { code, stdout, stderr } = await start(file, args).done;
-  assert.equal(code, 0, stderr);
-  return stdout;
-}
-
 /** Gives the file's path. */
 async function exported(store, format, ...args) {
   const path = join(scratch(), 'out');
-  await run(binary, ['export', '--db', store, '1', '--format', format, '-o', path, ...args]);
+  await output(binary, ['export', '--db', store, '1', '--format', format, '-o', path, ...args]);
   return path;
 }
 
-const python = async (code, ...args) =>
-  JSON.parse(await run('python3', ['-c', `import csv, json, sqlite3, sys; print(json.dumps(${code}))`, ...args]));
-const readCsv = (path) => python('list(csv.reader(open(sys.argv[1], newline="", encoding="utf-8"), strict=True))', path);
-const ask = (path, sql) => python('sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchall()', path, sql);
+const READ_CSV = 'print(json.dumps(list(csv.reader(open(sys.argv[1], newline="", encoding="utf-8"), strict=True))))';
+const readCsv = async (path) => JSON.parse(await output('python3', ['-c', `import csv, json, sys; ${READ_CSV}`, path]));
+const ask = async (path, query) => JSON.parse(await output('sqlite3', ['-json', path, query])).map(Object.values);
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 test('CSV has exact counts, empty cells for what was not measured, and no formula for a spreadsheet to run', async () => {
@@ -115,7 +109,7 @@ test('neighbouring ranges share no sample and lose none', async () => {
 /** Half a minute with gaps, a suspend, multiplexing, frames and spans. */
 async function variedStore() {
   const store = newStore();
-  await run(program('make_sessions'), ['-v', '-d', '30', '-i', '10', store]);
+  await makeSessions(store, '-v -d 30 -i 10');
   return store;
 }
 
@@ -175,7 +169,7 @@ test('a damaged or foreign file is refused, and the store stays as it was', asyn
 test('samples that are damaged in the store are left out, and the export says so', async () => {
   const store = await variedStore();
   const damage = 'UPDATE chunks SET data = zeroblob(9) WHERE id = (SELECT min(id) FROM chunks WHERE level = 0)';
-  await python('(lambda db: [db.execute(sys.argv[2]).rowcount, db.commit()])(sqlite3.connect(sys.argv[1]))', store, damage);
+  await sql(store, damage);
   const { code, stderr } = await hwscope(['export', '--db', store, '1', '-o', join(scratch(), 'out.csv')]);
   assert.equal(code, 0);
   assert.match(stderr, /damaged/);

@@ -75,7 +75,10 @@ test('steady runs and a base of zero get sound verdicts', async () => {
   const run = (same, more, fresh, rare) => () => ({
     series: { 'prog.same': same, 'prog.more': more, 'prog.fresh': fresh, 'prog.zero': 0, 'prog.rare': once(rare) },
   });
-  const db = await storeDescribed([...runs('a', [1, 2], run(7, 1000, 0, 1)), ...runs('b', [1, 2], run(7, 1200, 50, 2))]);
+  const db = await storeDescribed([
+    ...runs('a', [1, 2], run(7, 1000, 0, 1)),
+    ...runs('b', [1, 2], run(7, 1200, 50, 2)),
+  ]);
   const { series } = await compare(db, 'a', 'b');
   assert.deepEqual(
     series.map((one) => [one.name, one.change_percent, one.verdict]),

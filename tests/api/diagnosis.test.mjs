@@ -11,7 +11,14 @@ const gauges = (levels) =>
 
 test('each phase of the simulated game gets its diagnosis, on each kind of GPU', async () => {
   const fragmentBound = ['gpu_bound', 'fragment_bound', 'arithmetic_bound', 'overdraw'];
-  const memoryBound = ['gpu_bound', 'fragment_bound', 'shader_cores_starved', 'memory_stalls', 'severe_memory_stalls', 'slow_memory'];
+  const memoryBound = [
+    'gpu_bound',
+    'fragment_bound',
+    'shader_cores_starved',
+    'memory_stalls',
+    'severe_memory_stalls',
+    'slow_memory',
+  ];
   const phases = { menu: [], fragment: fragmentBound, bandwidth: memoryBound, idle: [] };
   await Promise.all(
     ['G52', 'G710', 'G720'].map(async (gpu) => {
@@ -19,12 +26,19 @@ test('each phase of the simulated game gets its diagnosis, on each kind of GPU',
       await hwscopeJson(['record', '--db', db, '--simulate-gpu', gpu, '-e', 'gpu.overview', '--duration', '11s']);
       for (const [place, [phase, expected]] of Object.entries(phases).entries()) {
         const found = await diagnose(db, 1, '--from', `${3 * place + 0.3}s`, '--to', `${3 * place + 1.6}s`);
-        assert.deepEqual(idsOf(found).filter((id) => id !== 'bandwidth_cost'), expected, `${gpu}, ${phase}`);
+        assert.deepEqual(
+          idsOf(found).filter((id) => id !== 'bandwidth_cost'),
+          expected,
+          `${gpu}, ${phase}`,
+        );
         assert.deepEqual([found.limit, found.simulated], [expected.length > 0 ? 'gpu' : 'none', true]);
       }
       const { timeline } = await diagnose(db, 1);
       const limits = timeline.map(({ limit }) => limit).filter((limit) => limit !== 'unknown');
-      assert.deepEqual(limits.filter((limit, place) => limit !== limits[place - 1]), ['none', 'gpu', 'none']);
+      assert.deepEqual(
+        limits.filter((limit, place) => limit !== limits[place - 1]),
+        ['none', 'gpu', 'none'],
+      );
     }),
   );
 });
@@ -80,7 +94,9 @@ test('each rule holds past its threshold, and not before', async () => {
 });
 
 test('thresholds can be changed, and the target is the display’s rate until then', async (t) => {
-  const db = await storeDescribed([{ series: gauges({ 'frame.fps': 90, 'gpu.util': 85 }), conditions: { display_hz: '90' } }]);
+  const db = await storeDescribed([
+    { series: gauges({ 'frame.fps': 90, 'gpu.util': 85 }), conditions: { display_hz: '90' } },
+  ]);
   const capped = await diagnose(db, 1);
   assert.equal(capped.limit, 'frame_cap');
   assert.equal(capped.findings[0].evidence.find(({ series }) => series === 'gpu.util').value, 85);
@@ -89,7 +105,11 @@ test('thresholds can be changed, and the target is the display’s rate until th
   const server = await serve({ db });
   t.after(server.stop);
   assert.deepEqual(await server.api('GET', '/sessions/1/diagnosis?thresholds=target_fps=120,gpu_busy=80'), changed);
-  for (const [typed, words] of Object.entries({ 'gpu_bussy=80': /did you mean gpu_busy/, 'overdraw=high': /number/, 'target_fps=0': /no value/ })) {
+  for (const [typed, words] of Object.entries({
+    'gpu_bussy=80': /did you mean gpu_busy/,
+    'overdraw=high': /number/,
+    'target_fps=0': /no value/,
+  })) {
     const { code, stderr } = await hwscope(['diagnose', '--db', db, '1', '--set', typed]);
     assert.equal(code, 2);
     assert.match(stderr, words);
@@ -125,5 +145,9 @@ test('without counters it names the preset, and without a clock it says that it 
   assert.equal((await diagnose(db, 2)).title, 'GPU bound (estimated)');
   assert.match(hint(await diagnose(db, 3)), /no Mali here/);
   const { presets } = await hwscopeJson(['list', '--simulate-gpu', 'G710']);
-  for (const { preset } of blind.missing) assert.ok(presets.some(({ name }) => name === preset), preset);
+  for (const { preset } of blind.missing)
+    assert.ok(
+      presets.some(({ name }) => name === preset),
+      preset,
+    );
 });

@@ -46,7 +46,18 @@ const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 test('CSV has exact counts, empty cells for what was not measured, and no formula for a spreadsheet to run', async () => {
   assert.deepEqual(await readCsv(await exported(db, 'csv')), [
-    ['t_ms', 'duration_ms', 'prog.bytes', 'cpu.cycles', 'cpu.cycles coverage', 'sys.temp', 'user.warmth', 'user.mixed', 'marker', 'simulated'],
+    [
+      't_ms',
+      'duration_ms',
+      'prog.bytes',
+      'cpu.cycles',
+      'cpu.cycles coverage',
+      'sys.temp',
+      'user.warmth',
+      'user.mixed',
+      'marker',
+      'simulated',
+    ],
     ['100', '100', HUGE, '10', '1', '', '', '', '', 'true'],
     ['200', '100', '0', '20', '0.5', '', '', '', `'=HYPERLINK("x"),\n;'@y </script>`, 'true'],
     ['200', '200', '', '', '', '40.5', '81', '67.1666667', '', 'true'],
@@ -62,11 +73,22 @@ test('JSON holds the session, its samples and its events', async () => {
   assert.deepEqual([document.session.name, document.session.simulated], ['level "1"', true]);
   assert.ok(readFileSync(path, 'utf8').includes(`"value":[${HUGE},0,null,7]`));
   const { t, duration, value } = seriesOf(document, 'sys.temp');
-  assert.deepEqual([t, duration, value], [[200, 400], [200, 200], [40.5, -1.5]]);
+  assert.deepEqual(
+    [t, duration, value],
+    [
+      [200, 400],
+      [200, 200],
+      [40.5, -1.5],
+    ],
+  );
   assert.equal(seriesOf(document, 'cpu.cycles').coverage, 0.625);
   assert.deepEqual(
     document.events.map(({ kind, name, start: from, end }) => [kind, name, from, end]),
-    [['marker', HOSTILE, 150, 150], ['span', 'outer', 50, 250], ['kernel', 'conv', 60, 70]],
+    [
+      ['marker', HOSTILE, 150, 150],
+      ['span', 'outer', 50, 250],
+      ['kernel', 'conv', 60, 70],
+    ],
   );
 });
 
@@ -94,16 +116,28 @@ test('SQLite has a row for each value, and its scratch file is gone', async () =
   const path = await exported(db, 'sqlite');
   assert.deepEqual(await ask(path, 'PRAGMA integrity_check'), [['ok']]);
   assert.deepEqual(await ask(path, "SELECT t_ms, CAST(value AS TEXT) FROM samples WHERE series = 'prog.bytes'"), [
-    [100, HUGE], [200, '0'], [300, null], [400, '7'],
+    [100, HUGE],
+    [200, '0'],
+    [300, null],
+    [400, '7'],
   ]);
   assert.deepEqual(await ask(path, 'SELECT name, simulated FROM session'), [['level "1"', 1]]);
   assert.deepEqual(await ask(path, "SELECT name, start_ms FROM events WHERE kind = 'marker'"), [[HOSTILE, 150]]);
-  assert.deepEqual(readdirSync(dirname(db)).filter((name) => name.includes('scratch')), []);
+  assert.deepEqual(
+    readdirSync(dirname(db)).filter((name) => name.includes('scratch')),
+    [],
+  );
 });
 
 test('neighbouring ranges share no sample and lose none', async () => {
   const times = async (...range) => readJson(await exported(db, 'json', '-e', 'prog.bytes', ...range)).series[0].t;
-  assert.deepEqual([await times('--to', '250ms'), await times('--from', '250ms')], [[100, 200], [300, 400]]);
+  assert.deepEqual(
+    [await times('--to', '250ms'), await times('--from', '250ms')],
+    [
+      [100, 200],
+      [300, 400],
+    ],
+  );
 });
 
 /** Half a minute with gaps, a suspend, multiplexing, frames and spans. */
@@ -121,7 +155,9 @@ test('in every table, each exact count sums to its stored total', async () => {
   assert.ok(exact.length >= 5);
   const [heading, ...lines] = await readCsv(await exported(store, 'csv'));
   const document = readJson(await exported(store, 'json'));
-  const inSql = new Map(await ask(await exported(store, 'sqlite'), 'SELECT series, sum(value) FROM samples GROUP BY 1'));
+  const inSql = new Map(
+    await ask(await exported(store, 'sqlite'), 'SELECT series, sum(value) FROM samples GROUP BY 1'),
+  );
   const sum = (values) => values.reduce((total, value) => total + Number(value), 0);
   for (const { name, total } of exact) {
     const inCsv = sum(lines.map((line) => line[heading.indexOf(name)]));
@@ -136,7 +172,10 @@ test('export then import loses nothing, and importing again adds nothing', async
   const other = newStore();
   const first = await hwscopeJson(['import', '--db', other, file]);
   assert.deepEqual([first.id, first.duplicate], [1, false]);
-  assert.equal(readFileSync(await exported(other, 'json'), 'utf8'), readFileSync(await exported(store, 'json'), 'utf8'));
+  assert.equal(
+    readFileSync(await exported(other, 'json'), 'utf8'),
+    readFileSync(await exported(store, 'json'), 'utf8'),
+  );
 
   const piped = start(binary, ['import', '--db', other, '-']);
   piped.child.stdin.end(readFileSync(file));
@@ -148,7 +187,10 @@ test('export then import loses nothing, and importing again adds nothing', async
   const again = await fetch(`${server.url}/api/v1/import`, { method: 'POST', body });
   assert.deepEqual([again.status, (await again.json()).duplicate], [200, true]);
   assert.equal((await server.api('GET', '/sessions')).sessions.length, 1);
-  assert.equal(await server.api('GET', '/sessions/1/export?format=csv'), readFileSync(await exported(store, 'csv'), 'utf8'));
+  assert.equal(
+    await server.api('GET', '/sessions/1/export?format=csv'),
+    readFileSync(await exported(store, 'csv'), 'utf8'),
+  );
 });
 
 test('a damaged or foreign file is refused, and the store stays as it was', async () => {
@@ -189,7 +231,18 @@ test('-o goes by the file’s ending, never overwrites a store, and leaves no ha
   const kept = join(folder, 'kept.html');
   writeFileSync(kept, 'earlier');
   assert.equal((await write(kept, '-e', 'nonsense')).code, 2);
-  const full = await start('sh', ['-c', 'ulimit -f 100; exec "$@"', 'sh', binary, 'export', '--db', db, '1', '-o', kept]).done;
+  const full = await start('sh', [
+    '-c',
+    'ulimit -f 100; exec "$@"',
+    'sh',
+    binary,
+    'export',
+    '--db',
+    db,
+    '1',
+    '-o',
+    kept,
+  ]).done;
   assert.match(full.stderr, /cannot write .*kept.html/);
   assert.equal(readFileSync(kept, 'utf8'), 'earlier');
   assert.deepEqual(readdirSync(folder).sort(), ['kept.html', 'link', 'v1.2.TRACE.json']);

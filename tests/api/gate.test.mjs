@@ -24,7 +24,20 @@ test('a real command with 20% more page faults trips the gate, and the same comm
   const { counters } = await hwscopeJson(['list', 'page-faults']);
   if (!counters[0].available) return t.skip(counters[0].reason);
   for (const [name, pages] of Object.entries({ base: 10_000, same: 10_000, more: 12_000 }))
-    await hwscopeJson(['stat', '--db', db, '-e', 'page-faults', '-r', '5', '--name', name, '--', program('touch_pages'), `${pages}`]);
+    await hwscopeJson([
+      'stat',
+      '--db',
+      db,
+      '-e',
+      'page-faults',
+      '-r',
+      '5',
+      '--name',
+      name,
+      '--',
+      program('touch_pages'),
+      `${pages}`,
+    ]);
   await assertGate(1, /not explained by noise/, db, 'base', 'more', 'cpu.page-faults>+5%');
   await assertGate(0, /within the limit/, db, 'base', 'same', 'cpu.page-faults>+5%');
 });
@@ -94,7 +107,10 @@ test('with --scenes, a regression in one scene trips the gate though the whole i
     [0, 'menu'],
     [800, 'boss'],
   ];
-  const run = (menu, boss, count = 2) => ({ series: { 'prog.n': (t) => (t < 800 ? menu : boss) }, markers: markers.slice(0, count) });
+  const run = (menu, boss, count = 2) => ({
+    series: { 'prog.n': (t) => (t < 800 ? menu : boss) },
+    markers: markers.slice(0, count),
+  });
   const db = await storeDescribed([run(100, 100), run(50, 150), run(100, 100, 1)]);
   await assertGate(0, /Gate: pass/, db, '1', '2', 'n>+5%');
   await assertGate(1, /fail +n>\+5% +boss/, db, '1', '2', 'n>+5%', '--scenes');

@@ -29,9 +29,15 @@ async function measure(...args) {
 const exporting = (format, seconds) => () => measure('export', hour, '--format', format, '--to', `${seconds}s`);
 const millionsASecond = (seconds, { ms }) => (seconds * VALUES_A_SECOND) / ms / 1000;
 
-const short = await alternate({ csv: exporting('csv', 120), json: exporting('json', 60), perfetto: exporting('perfetto', 60) }, 3);
+const short = await alternate(
+  { csv: exporting('csv', 120), json: exporting('json', 60), perfetto: exporting('perfetto', 60) },
+  3,
+);
 const whole = await exporting('csv', 3600)();
-const others = [`JSON ${digits(millionsASecond(60, short.json))}`, `trace ${digits(millionsASecond(60, short.perfetto))}`];
+const others = [
+  `JSON ${digits(millionsASecond(60, short.json))}`,
+  `trace ${digits(millionsASecond(60, short.perfetto))}`,
+];
 report('Export of 1 hour x 1 kHz x 101 series to CSV', {
   value: millionsASecond(3600, whole),
   unit: 'M values/s',

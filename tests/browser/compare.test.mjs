@@ -86,7 +86,11 @@ test('rules are judged on the page, and a side that is not there says so', async
 });
 
 test("a comparison's report downloads, and opens offline with its charts", async (t) => {
-  const page = await openPage(t, browser, `${server.url}/#/compare?base=before&new=2,4,6&from=level&series=page-faults,x=rss/2`);
+  const page = await openPage(
+    t,
+    browser,
+    `${server.url}/#/compare?base=before&new=2,4,6&from=level&series=page-faults,x=rss/2`,
+  );
   await page.getByRole('button', { name: 'Share' }).click();
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the report').click()]);
   const path = join(scratch(), download.suggestedFilename());

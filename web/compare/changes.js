@@ -45,7 +45,9 @@ function runsView(change) {
   const dots = SIDES.flatMap((side, index) =>
     runs[index].map((value) => mark(`dot ${side}`, high > low ? (value - low) / (high - low) : 0.5)),
   );
-  const words = SIDES.map((side, index) => `${side}: ${runs[index].map((value) => formatValue(value, change.unit)).join(', ')}`);
+  const words = SIDES.map(
+    (side, index) => `${side}: ${runs[index].map((value) => formatValue(value, change.unit)).join(', ')}`,
+  );
   return h('span', { class: 'strip runs', role: 'img', 'aria-label': words.join('; '), title: words.join('\n') }, dots);
 }
 
@@ -59,17 +61,29 @@ export function changesView(label, changes, nameView = ({ name }) => name) {
   if (changes.length === 0) return h('p', { class: 'muted' }, 'The sides have no series in common.');
   const clear = changes.filter(isClear);
   const hasIntervals = changes.some(({ low }) => low !== null);
-  const reach = 1.1 * Math.min(100, Math.max(10, ...clear.flatMap(({ low, high }) => [low ?? 0, high ?? 0].map(Math.abs))));
+  const reach =
+    1.1 * Math.min(100, Math.max(10, ...clear.flatMap(({ low, high }) => [low ?? 0, high ?? 0].map(Math.abs))));
   /** @param {Change} change */
   const row = (change) => [
     nameView(change),
-    h('span', { class: isClear(change) && 'clear' }, change.change_percent === null ? 'from 0' : formatPercent(change.change_percent)),
+    h(
+      'span',
+      { class: isClear(change) && 'clear' },
+      change.change_percent === null ? 'from 0' : formatPercent(change.change_percent),
+    ),
     h('span', { class: isClear(change) ? 'badge clear' : 'muted' }, ARROWS[change.verdict], change.verdict),
     formatValue(change.base, change.unit),
     formatValue(change.new, change.unit),
     ...(hasIntervals ? [intervalView(change, reach), runsView(change)] : []),
   ];
-  const headings = ['Series', '>Change', 'Verdict', '>Base', '>New', ...(hasIntervals ? ['>95% interval', 'Runs'] : [])];
+  const headings = [
+    'Series',
+    '>Change',
+    'Verdict',
+    '>Base',
+    '>New',
+    ...(hasIntervals ? ['>95% interval', 'Runs'] : []),
+  ];
   const element = h('div', { class: 'changes' });
   /** @param {number} count */
   function show(count) {

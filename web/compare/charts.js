@@ -35,7 +35,9 @@ export class OverlaidCharts {
     this.#comparison = comparison;
     const redraw = () => this.#shown.forEach(({ track }) => track.redraw());
     this.#runs = SIDES.map((side) =>
-      comparison[side].sessions.slice(0, MOST_RUNS).map((range, place) => ({ range, samples: samplesOf(side, place, redraw) })),
+      comparison[side].sessions
+        .slice(0, MOST_RUNS)
+        .map((range, place) => ({ range, samples: samplesOf(side, place, redraw) })),
     );
     this.#axis.setExtent({ from: 0, to: Math.max(...this.#runs.flat().map(({ range }) => lengthOf(range))) });
     navigateByKeys(this.#axis, signal);
@@ -49,7 +51,10 @@ export class OverlaidCharts {
     this.#shown = new Map(wanted.map((change) => [change.name, before.get(change.name) ?? this.#newTrack(change)]));
     before.forEach(({ removal }, name) => this.#shown.has(name) || removal.abort());
     this.element.hidden = wanted.length === 0;
-    fill(this.element, [...this.#shown.values()].map(({ track }) => track.element));
+    fill(
+      this.element,
+      [...this.#shown.values()].map(({ track }) => track.element),
+    );
   }
 
   /** @param {Change} change */

@@ -34,7 +34,13 @@ export function sidesForm(params, sessions) {
     ...sessions.slice(0, MOST_OFFERED).map(({ id, name }) => h('option', { value: id }, name)),
   ];
   const [base, changed] = ['base', 'new'].map((name) =>
-    h('input', { name, value: params.get(name), list: 'sides', placeholder: 'A name, or ids: 1,2,3', autocomplete: 'off' }),
+    h('input', {
+      name,
+      value: params.get(name),
+      list: 'sides',
+      placeholder: 'A name, or ids: 1,2,3',
+      autocomplete: 'off',
+    }),
   );
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -66,7 +72,13 @@ export function groupsView(params, sessions) {
       }),
     );
     const title = [name, ' ', runs.some(({ simulated }) => simulated) && simulatedBadge()];
-    return [h('div', { class: 'row choices' }, choices), title, runs.length, formatDuration(runs[0].duration_ms), formatDate(runs[0].started_at)];
+    return [
+      h('div', { class: 'row choices' }, choices),
+      title,
+      runs.length,
+      formatDuration(runs[0].duration_ms),
+      formatDate(runs[0].started_at),
+    ];
   });
   const advice = 'Sessions with one name count as repeated runs. Five a side tell a change from noise.';
   return h(
@@ -91,9 +103,22 @@ export function optionsForm(params, { markers, spans }) {
   }
   /** @type {(label: string, key: string, placeholder: string) => HTMLElement} */
   const typed = (label, key, placeholder) =>
-    field(label, h('input', { name: key, value: params.get(key), placeholder, onchange: ({ target }) => go({ [key]: target.value }) }));
+    field(
+      label,
+      h('input', {
+        name: key,
+        value: params.get(key),
+        placeholder,
+        onchange: ({ target }) => go({ [key]: target.value }),
+      }),
+    );
   const named = markers.map((name) => [name, name]);
-  const bases = [['', 'by default'], ['second', 'per second'], ['frame', 'per frame'], ['total', 'in total']];
+  const bases = [
+    ['', 'by default'],
+    ['second', 'per second'],
+    ['frame', 'per frame'],
+    ['total', 'in total'],
+  ];
   const byScene = h('input', {
     type: 'checkbox',
     name: 'scenes',

@@ -65,7 +65,11 @@ function resultView(comparison, params, signal) {
       const samples = new Samples(redraw);
       samples.end = samples.liveFrom = to;
       samples.fetch = (names, range, points) =>
-        samplesFetcher(id, signal)(names.map((name) => items.get(name) ?? name), range, points).catch((error) => {
+        samplesFetcher(id, signal)(
+          names.map((name) => items.get(name) ?? name),
+          range,
+          points,
+        ).catch((error) => {
           toastError(error);
           samples.fetch = null;
           return [];

@@ -19,7 +19,10 @@ export function sidesView(comparison, linkTo) {
   const sides = SIDES.map((side) => {
     const { sessions } = comparison[side];
     const names = [...new Set(sessions.map(({ name }) => name))];
-    const ids = sessions.flatMap(({ id }, place) => [place > 0 && ', ', linkTo ? h('a', { href: linkTo(id) }, id) : id]);
+    const ids = sessions.flatMap(({ id }, place) => [
+      place > 0 && ', ',
+      linkTo ? h('a', { href: linkTo(id) }, id) : id,
+    ]);
     return h(
       'p',
       { class: `side ${side}` },
@@ -33,8 +36,13 @@ export function sidesView(comparison, linkTo) {
 
 /** @param {import('./overlay.js').Gate} gate */
 function gateView({ result, rules }) {
-  const badge = (/** @type {string} */ words) => h('span', { class: `badge ${GATE_CLASSES[words] ?? 'interrupted'}` }, words);
-  const rows = rules.map((one) => [[h('code', {}, one.rule), one.scene && ` in ${one.scene}`], badge(one.result), sentence(one.reason)]);
+  const badge = (/** @type {string} */ words) =>
+    h('span', { class: `badge ${GATE_CLASSES[words] ?? 'interrupted'}` }, words);
+  const rows = rules.map((one) => [
+    [h('code', {}, one.rule), one.scene && ` in ${one.scene}`],
+    badge(one.result),
+    sentence(one.reason),
+  ]);
   return h(
     'section',
     { class: 'card stack gate' },
@@ -112,12 +120,21 @@ export function comparisonView(comparison, { charted, samplesOf, onCharted, sign
   );
   return [
     comparison.warnings.length > 0 &&
-      h('ul', { class: 'notice warning warnings' }, comparison.warnings.map((warning) => h('li', {}, warning))),
+      h(
+        'ul',
+        { class: 'notice warning warnings' },
+        comparison.warnings.map((warning) => h('li', {}, warning)),
+      ),
     comparison.gate && gateView(comparison.gate),
     h(
       'section',
       { class: 'card stack' },
-      h('div', { class: 'row' }, h('h2', {}, headline(comparison.series)), h('p', { class: 'muted' }, basisOf(comparison))),
+      h(
+        'div',
+        { class: 'row' },
+        h('h2', {}, headline(comparison.series)),
+        h('p', { class: 'muted' }, basisOf(comparison)),
+      ),
       changesView('Changes', comparison.series, onCharted && nameView),
       leftOutView(comparison),
     ),

@@ -66,7 +66,11 @@ function sessionReport({ summary, diagnosis, events, samples = { series: [] } })
     timeline.element,
     summary.frames && card('Frames', framesView(summary.frames, timeline.fps)),
     summary.spans.length > 0 && card('Spans and kernels', spanTable(summary)),
-    card('Statistics', summaryTable(summary.series), session.messages.map((message) => notice(message))),
+    card(
+      'Statistics',
+      summaryTable(summary.series),
+      session.messages.map((message) => notice(message)),
+    ),
   ];
 }
 

@@ -69,13 +69,12 @@ typedef struct {
     bool out_of_memory;
 } search;
 
-/* The first answer fixes the full name; a later one replaces it only by being available. */
+/* A later answer replaces the first only by being available. */
 static void keep_best(void *arg, const hws_counter *counter)
 {
     search *s = arg;
     const hws_counter *best = &s->found->counter;
-    bool better = s->found->strings == NULL || (best->status != HWS_OK && counter->status == HWS_OK &&
-                                                hws_names_equal(best->name, counter->name));
+    bool better = s->found->strings == NULL || (best->status != HWS_OK && counter->status == HWS_OK);
     if (better && !hws_keep_counter(s->found, counter, s->source))
         s->out_of_memory = true;
 }
@@ -94,6 +93,7 @@ hws_status hws_look_up(const hws_context *context, const hws_target *target, con
             continue;
         if (found->counter.status == HWS_OK)
             break;
+        /* Later sources may serve the same counter, but not one that only shares its bare name. */
         strncpy(full_name, found->counter.name, sizeof full_name - 1);
         query.name = full_name;
     }

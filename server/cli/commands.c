@@ -9,12 +9,12 @@
 
 extern const cli_command serve_command, record_command, stat_command, info_command, list_command,
     sessions_command, show_command, diagnose_command, compare_command, mark_command, stop_command,
-    edit_command, export_command, import_command, delete_command, relay_command;
+    edit_command, export_command, import_command, backup_command, delete_command, relay_command;
 
 const cli_command *const cli_commands[] = {
-    &serve_command,  &record_command,   &stat_command,    &info_command,  &list_command, &sessions_command,
-    &show_command,   &diagnose_command, &compare_command, &mark_command,  &stop_command, &edit_command,
-    &export_command, &import_command,   &delete_command,  &relay_command, NULL,
+    &serve_command,  &record_command,   &stat_command,    &info_command,   &list_command,  &sessions_command,
+    &show_command,   &diagnose_command, &compare_command, &mark_command,   &stop_command,  &edit_command,
+    &export_command, &import_command,   &backup_command,  &delete_command, &relay_command, NULL,
 };
 
 const cli_option common_options[] = {

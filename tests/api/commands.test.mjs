@@ -62,7 +62,7 @@ test('with --json an error is the one document', async () => {
 });
 
 test('times and names may be typed in any usual way', async () => {
-  const { session, series } = await hwscopeJson(['record', '-I', ' 20 MS', '--duration=0.1 s', '-e', ' MEM-USED , ', '-e', 'sys.cpu_util']);
+  const { session, series } = await hwscopeJson(['record', '-I', ' 20 MS', '--duration=0.1 s', '-e', ' MEM-USED , ', '-e', 'cpu_util']);
   assert.equal(session.interval_ms, 20);
   const chosen = series.filter(({ role }) => role === 'chosen').map(({ name }) => name);
   assert.deepEqual(chosen.sort(), ['sys.cpu_util', 'sys.mem_used']);

@@ -48,26 +48,31 @@ static void list(const hws_query *query)
     }
 }
 
+/* Gives the number that the property begins with, or 0. */
+static long describe_property(const hws_os *os, const char *property, const char *path, hws_facts *facts)
+{
+    char *value;
+    if (hws_run_tool(os, HWS_ARGV("getprop", property), &value) != 0)
+        return 0;
+    value[hws_line_length(value)] = '\0';
+    hws_fact_text(facts, value, "%s", path);
+    long number = strtol(value, NULL, 10);
+    free(value);
+    return number;
+}
+
+/* It does not try dumpsys, which could hang and hold up the start of a recording. */
 static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
 {
-    static const char *const properties[][2] = {
-        {"ro.product.model", "model"},
-        {"ro.product.manufacturer", "android/manufacturer"},
-        {"ro.build.version.release", "android/version"},
-        {"ro.build.id", "android/build"},
-    };
     const hws_os *os = context->os;
     if (topic != HWS_TOPIC_DEVICE || !hws_is_android(os))
         return;
-    hws_fact_source(facts, "thermalservice", true, NULL, NULL);
-    char *value;
-    for (size_t at = 0;
-         at < HWS_LENGTH(properties) && hws_run_tool(os, HWS_ARGV("getprop", properties[at][0]), &value) == 0;
-         at++) {
-        value[hws_line_length(value)] = '\0';
-        hws_fact_text(facts, value, "%s", properties[at][1]);
-        free(value);
-    }
+    describe_property(os, "ro.product.model", "model", facts);
+    describe_property(os, "ro.product.manufacturer", "android/manufacturer", facts);
+    describe_property(os, "ro.build.id", "android/build", facts);
+    long version = describe_property(os, "ro.build.version.release", "android/version", facts);
+    bool is_too_old = version > 0 && version < 10;
+    hws_fact_source(facts, "thermalservice", !is_too_old, is_too_old ? "it needs Android 10" : NULL, NULL);
 }
 
 static hws_status open_device(const hws_request *request, hws_output *output, hws_pace *pace, void **self,

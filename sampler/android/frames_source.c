@@ -172,7 +172,7 @@ static size_t find_layer(watcher *w, hws_latency *latency)
             break;
         if (strcmp(layer->name, w->layer.name) == 0)
             continue;
-        hws_latency other;
+        hws_latency other = {0};
         read_latency(w, layer, &other);
         if (newest_of(&other) > (is_drawn ? recent_ns : newest_of(latency))) {
             *latency = other;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -117,7 +118,11 @@ static hws_status start(void *self, int64_t start_ns, hws_error *error)
 {
     relay *r = self;
     r->reader.earliest_ns = start_ns;
-    r->request->os->write(r->request->os, r->tool.child.input, "\n", 1);
+    /* Writing to a relay that has died would raise SIGPIPE. */
+    const hws_os *os = r->request->os;
+    struct pollfd input = {r->tool.child.input, POLLOUT};
+    if (os->poll(os, &input, 1, 0) == 1 && input.revents == POLLOUT)
+        os->write(os, input.fd, "\n", 1);
     return HWS_OK;
 }
 

@@ -38,9 +38,10 @@ static void add_member(hws_family *family, int pid)
                      NULL);
         return;
     }
-    int fd = HWS_GROW(family->members, family->count)
-                 ? hws_open_file(family->panel->request->os, "/proc/%d/stat", pid)
-                 : -1;
+    const hws_os *os = family->panel->request->os;
+    if (family->count == HWS_MANY_FILES)
+        os->raise_descriptor_limit(os);
+    int fd = HWS_GROW(family->members, family->count) ? hws_open_file(os, "/proc/%d/stat", pid) : -1;
     if (fd >= 0)
         family->members[family->count++] = (hws_member){.pid = pid, .stat_fd = fd};
 }

@@ -8,6 +8,9 @@
 #define HWS_NO_PROCESS "the target is not a process"
 #define HWS_NO_PROCESS_REMEDY "choose one with --app NAME, --pid N or -- COMMAND"
 
+/* With so many processes or threads open, the usual limit on descriptors comes into sight. */
+enum { HWS_MANY_FILES = 128 };
+
 typedef struct hws_member {
     int pid;
     int stat_fd;

@@ -73,6 +73,8 @@ static void add_thread(void *arg, int tid)
         hws_add_note(set->panel->output, "Only 512 of the target's threads are watched at a time", NULL);
         return;
     }
+    if (set->count == HWS_MANY_FILES)
+        os->raise_descriptor_limit(os);
     thread t = {.tid = tid, .fd = hws_open_file(os, "/proc/%d/task/%d/schedstat", set->listing_pid, tid)};
     /* Some kernels have the file but leave it at zero. */
     if (t.fd < 0 || read_cpu_ns(os, &t) <= 0) {

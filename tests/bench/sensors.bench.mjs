@@ -36,7 +36,8 @@ async function recording(...options) {
 // Unpacked and not installed, since the package would start a service that listens on every interface.
 const unpacked = join(sourceFolder, 'build/cache/node-exporter');
 const architecture = execFileSync('dpkg', ['--print-architecture'], { encoding: 'utf8' }).trim();
-execFileSync(join(sourceFolder, 'deploy/debian-fetch'), ['packages', architecture, unpacked, 'prometheus-node-exporter']);
+const fetcher = join(sourceFolder, 'deploy/debian-fetch');
+execFileSync(fetcher, ['packages', architecture, unpacked, 'prometheus-node-exporter']);
 
 async function exporting() {
   const probe = createServer().listen(0, '127.0.0.1');
@@ -48,7 +49,8 @@ async function exporting() {
     '--web.disable-exporter-metrics',
     ...['disable-defaults', 'cpu', 'meminfo'].map((collector) => `--collector.${collector}`),
   ]);
-  const scrape = async () => (await fetch(`http://${address}/metrics`, { headers: { 'Accept-Encoding': 'identity' } })).text();
+  const headers = { 'Accept-Encoding': 'identity' };
+  const scrape = async () => (await fetch(`http://${address}/metrics`, { headers })).text();
   await until(() => running.output.stderr.includes('Listening on'), 'the node exporter');
   await scrape();
   return percentOf(running, async () => {
@@ -69,12 +71,12 @@ const used = await alternate(
 );
 await game.exit();
 
-const microseconds = (percent) => digits(percent * INTERVAL_MS * 10);
+const each = (percent) => `${digits(percent * INTERVAL_MS * 10)} µs`;
 report('One reading of per-CPU time and memory, against the node exporter', {
   value: (100 * used.ours) / used.theirs,
   unit: '%',
   atMost: 100,
-  detail: `CPU time of the whole process: ${microseconds(used.ours)} µs to read and store, ${microseconds(used.theirs)} µs to read and serve`,
+  detail: `CPU time of the whole process: ${each(used.ours)} to read and store, ${each(used.theirs)} to read and serve`,
 });
 const budget = { unit: '%', atMost: 0.5, detail: 'of one core, at 100 ms, with no dumpsys' };
 report('Recording the overview of an app with 100 threads', { value: used.following, ...budget });

@@ -16,7 +16,8 @@ test('a single-use code opens large live numbers that follow the game', async (t
   const server = await serve({ env: phone.env, args: ['--require-token', '--simulate-gpu', 'G710'] });
   t.after(server.stop);
   const token = await until(() => server.output.stdout.match(/token=([\w.~-]+)/)?.[1]);
-  const post = (path) => fetch(`${server.url}/api/v1${path}`, { method: 'POST', headers: { Authorization: `Bearer ${token}` } });
+  const headers = { Authorization: `Bearer ${token}` };
+  const post = (path) => fetch(`${server.url}/api/v1${path}`, { method: 'POST', headers });
   const link = `${server.url}/phone/#code=${(await (await post('/codes')).json()).code}`;
 
   const page = await openPage(t, browser, link, { viewport: { width: 412, height: 260 }, expectedErrors: /WebSocket/ });

@@ -190,7 +190,7 @@ static int simpleperf(char **words)
     for (; *words != NULL; words++) {
         if (is(*words, "--app") && (!is(words[1], PACKAGE) || is(scene.app_type, "release")))
             return 1;
-        events = is(*words, "-e") ? words[1] : events;
+        events = is(*words, "-e") && words[1] != NULL ? words[1] : events;
         repeats |= is(*words, "--interval");
     }
     signal(SIGINT, interrupt);

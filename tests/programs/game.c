@@ -22,7 +22,8 @@ static double thread_ms(void)
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
 }
 
-static void *render(void *arg)
+/* A sanitizer would touch pages of its own. */
+__attribute__((no_sanitize("address"))) static void *render(void *arg)
 {
     pthread_setname_np(pthread_self(), "Render");
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -47,5 +48,5 @@ int main(int argc, char **argv)
     for (long left = argc > 1 ? strtol(argv[1], NULL, 10) : 0; left > 0; left--)
         if (pthread_create(&thread, NULL, sleep_on, NULL) == 0)
             pthread_detach(thread);
-    return pthread_create(&thread, NULL, render, NULL) != 0 || pthread_join(thread, NULL) != 0;
+    _exit(pthread_create(&thread, NULL, render, NULL) != 0 || pthread_join(thread, NULL) != 0);
 }

@@ -1,0 +1,280 @@
+// The real binary on a stand-in phone, watching a real process.
+import assert from 'node:assert/strict';
+import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, it } from 'node:test';
+import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
+import { binary, hwscopeJson, newStore, program, seriesOf, start, until } from '../support/hwscope.mjs';
+
+const [SHELL_UID, APP_UID] = [2000, 10234];
+
+const assertNear = (value, expected, share) =>
+  assert.ok(Math.abs(value - expected) <= expected * share, `${value} is not within ${share * 100}% of ${expected}`);
+const messagesOf = ({ session }) => session.messages.map(({ message }) => message).join('\n');
+
+/** Records until stop(), which gives the summary. Tests run side by side, so each has a process of its own name. */
+function record(phone, app, counters, run = (args) => start(binary, args, { env: phone.env }), db = newStore()) {
+  const { child, output, done } = run(['record', '--json', '--db', db, '--app', app, ...counters]);
+  const count = (word) => phone.calls().filter((call) => call.join(' ').includes(word)).length;
+  return {
+    pid: child.pid,
+    /** The summary between two times in ms. */
+    show: (from, to) => hwscopeJson(['show', '1', '--db', db, '--from', `${from}ms`, '--to', `${to}ms`]),
+    mark: (text) => hwscopeJson(['mark', text, '--db', db]),
+    /** Waits until tools have been run with `word` so many more times. */
+    async after(times, word = '--latency') {
+      const wanted = count(word) + times;
+      await until(() => assert.equal(child.exitCode, null, output.stderr) ?? count(word) >= wanted, word);
+    },
+    async stop() {
+      child.kill('SIGINT');
+      const { code, stdout, stderr } = await done;
+      assert.equal(code, 0, stderr);
+      return JSON.parse(stdout);
+    },
+  };
+}
+
+let games = 0;
+const newName = () => `${PACKAGE}:test${process.pid}_${games++}`;
+
+async function playing(t, scene, fps, counters = 'frame.pacing') {
+  const [phone, argv0] = [standInPhone(scene), newName()];
+  const game = await startGame({ argv0 });
+  t.after(game.exit);
+  phone.draw(fps);
+  return { phone, game, recording: record(phone, argv0, ['-e', counters]) };
+}
+
+describe('frames', { concurrency: true }, () => {
+  for (const [version, fps] of [[7, 60], [10, 120], [12, 60], [15, 120]])
+    it(`gives ${fps} FPS within 1% on Android ${version}`, async (t) => {
+      const { recording } = await playing(t, { version }, fps);
+      await recording.after(4);
+      const summary = await recording.stop();
+      assertNear(seriesOf(summary, 'frame.fps').mean, fps, 0.01);
+      assertNear(summary.frames.p99, 1000 / fps, 0.01);
+      assert.equal(summary.frames.jank, 0);
+      assert.equal(summary.session.device.android.version, String(version));
+    });
+
+  it('waits for a late start and follows a restart under the same series', async () => {
+    const [phone, argv0] = [standInPhone(), newName()];
+    const recording = record(phone, argv0, []);
+    await recording.after(1, 'package');
+    for (const layer of [100, 200]) {
+      const game = await startGame({ argv0 });
+      phone.draw(60, { layer });
+      await recording.after(2, `#${layer}`);
+      await game.work(100);
+      await recording.after(2, `#${layer}`);
+      await game.exit();
+      await recording.after(2, 'thermalservice');
+    }
+    const summary = await recording.stop();
+    const { markers, conditions, device } = summary.session;
+    assert.deepEqual(
+      markers.map(({ text }) => text),
+      ['started', 'exited', 'started', 'exited'].map((what) => `${argv0} ${what}`),
+    );
+    assert.ok(seriesOf(summary, 'app.cpu_time').total >= 200e6);
+    assertNear(summary.frames.fps, 60, 0.01);
+    assert.equal(summary.frames.jank, 0);
+    assert.equal((await recording.show(0, markers[0].t / 4)).frames.fps, null);
+    assertNear((await recording.show(markers[2].t, markers[3].t)).frames.fps, 60, 0.03);
+    assert.deepEqual(
+      [device.model, conditions.app_version, conditions.charging, conditions.display_hz],
+      ['Stand-in phone', '4.2.0', 'yes', '120'],
+    );
+  });
+
+  it('finds a recreated layer, and does not take the time between for a frame', async (t) => {
+    const { phone, recording } = await playing(t, {}, 60);
+    await recording.after(2);
+    phone.draw(120, { layer: 101, pauseMs: 300 });
+    await recording.after(4, '#101');
+    const { frames } = await recording.stop();
+    assert.deepEqual(frames.histogram.map(({ ms }) => ms), [8, 16]);
+  });
+
+  it('puts a hitch at its own time, beside the CPU time of each frame', async (t) => {
+    const { phone, game, recording } = await playing(t, {}, 30, 'frame.pacing,frame.cpu_time');
+    await recording.after(2);
+    await recording.mark('before');
+    phone.draw(30, { pauseMs: 200 });
+    await game.work(50);
+    await recording.after(3);
+    await recording.mark('after');
+    const summary = await recording.stop();
+    const [before, after] = summary.session.markers.map(({ t }) => t);
+    assert.equal((await recording.show(0, before)).frames.big_jank, 0);
+    assert.equal((await recording.show(before, after)).frames.big_jank, 1);
+    const perSecond = seriesOf(summary, 'app.cpu_time').mean / 1e6;
+    assertNear(seriesOf(summary, 'frame.cpu_time').mean, perSecond / summary.frames.fps, 0.01);
+  });
+
+  it('falls back to timestats, and switches them off again', async (t) => {
+    const { phone, recording } = await playing(t, { mode: 'no-latency' }, 120);
+    await recording.after(7, '-dump');
+    const { frames } = await recording.stop();
+    assert.ok(frames.count > 0);
+    assert.deepEqual([frames.jank, frames.p99], [null, null]);
+    assert.ok(!readdirSync(phone.folder).includes('timestats'));
+  });
+
+  it('times out a dumpsys that hangs, keeps sampling, and recovers', async (t) => {
+    const { phone, recording } = await playing(t, { mode: 'hang' }, 60, 'frame.pacing,sys.mem_used');
+    await recording.after(2, '--list');
+    phone.set({ mode: 'normal' });
+    await recording.after(2);
+    phone.set({ mode: 'hang' });
+    const summary = await recording.stop();
+    assert.match(messagesOf(summary), /`dumpsys SurfaceFlinger` gave no answer/);
+    assertNear(summary.frames.fps, 60, 0.01);
+    const duringHang = await recording.show(600, 2400);
+    assert.ok(seriesOf(duringHang, 'sys.mem_used').mean > 0);
+  });
+
+  it('reads garbage as no data, with a reason', async (t) => {
+    const { recording } = await playing(t, { mode: 'garbage' }, 60, 'frame.pacing,sys.thermal_status');
+    await recording.after(3, '--list');
+    const summary = await recording.stop();
+    assert.equal(seriesOf(summary, 'frame.fps').mean, null);
+    assert.match(messagesOf(summary), /No frame data for com.example.game while .* shows no layer/);
+    assert.match(messagesOf(summary), /No thermal status/);
+  });
+
+  it('marks where throttling begins and ends', async (t) => {
+    const { phone, recording } = await playing(t, {}, 60, 'sys.thermal_status');
+    for (const thermalStatus of [2, 0]) {
+      phone.set({ thermalStatus });
+      await recording.after(2, 'thermalservice');
+    }
+    const summary = await recording.stop();
+    assert.equal(seriesOf(summary, 'sys.thermal_status').max, 2);
+    assert.match(summary.session.markers.map(({ text }) => text).join(), /throttling began/);
+  });
+
+  it("keeps a name that is no package from Android's tools", async (t) => {
+    const [phone, argv0] = [standInPhone(), `${PACKAGE} $(id) ${process.pid}`];
+    t.after((await startGame({ argv0 })).exit);
+    const recording = record(phone, argv0, []);
+    await recording.after(2, 'thermalservice');
+    assert.ok(seriesOf(await recording.stop(), 'app.rss').mean > 0);
+    assert.deepEqual(phone.calls().filter((call) => /example|SurfaceFlinger/.test(call.join())), []);
+  });
+});
+
+const paranoid = '/proc/sys/kernel/perf_event_paranoid';
+const skip =
+  (process.getuid() !== 0 && 'needs root, to give hwscope and the app different users') ||
+  (!(existsSync(paranoid) && Number(readFileSync(paranoid, 'utf8')) <= 2) && 'needs perf_event_paranoid of 2 or less');
+
+/** Empty once the process has gone. */
+function procFile(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+const childrenOf = (parent) =>
+  readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => procFile(pid, 'status').includes(`\nPPid:\t${parent}\n`));
+
+/** hwscope runs as the shell and the game as an app, so the kernel really refuses one the other's counters. */
+async function lockedDown(appType) {
+  const [phone, argv0] = [standInPhone({ appType }), newName()];
+  const at = (name) => join(phone.folder, name);
+  for (const [name, uid] of Object.entries({ app: APP_UID, shell: SHELL_UID })) {
+    mkdirSync(at(name), 0o700);
+    chownSync(at(name), uid, uid);
+  }
+  for (const [name, file] of Object.entries({ hwscope: binary, game: program('game') })) {
+    copyFileSync(file, at(name));
+    chmodSync(at(name), 0o755);
+  }
+  // The right to change user, which the real run-as has as a file capability.
+  const asShell = [`--reuid=${SHELL_UID}`, `--regid=${SHELL_UID}`, '--clear-groups'];
+  asShell.push('--inh-caps=+setuid,+setgid', '--ambient-caps=+setuid,+setgid', at('hwscope'));
+  const run = (args) => start('setpriv', [...asShell, ...args], { env: phone.env, cwd: phone.folder });
+  const route = async () => JSON.parse((await run(['info', '--json', '--app', argv0]).done).stdout).android.cpu_route;
+  return {
+    phone,
+    run: (args) => run([...args, '--app', argv0, '--db', at('shell/sessions.db')]).done,
+    route,
+    newGame: () => startGame({ file: at('game'), argv0, uid: APP_UID, gid: APP_UID }),
+    record: (...options) => record(phone, argv0, options, run, at('shell/sessions.db')),
+  };
+}
+
+describe('CPU counters', { concurrency: true, skip }, () => {
+  it('come through run-as for a debuggable app, across restarts and a reinstall, leaving nothing', async () => {
+    const { phone, route, newGame, record } = await lockedDown('debuggable');
+    assert.equal(await route(), 'run-as');
+    const recording = record('-e', 'page-faults,sys.thermal_status,rate=page-faults/task-clock', '--per-thread');
+    const relay = () => childrenOf(recording.pid).find((pid) => procFile(pid, 'cmdline').includes('\0relay\0'));
+    for (let run = 0; run < 3; run++) {
+      const game = await newGame();
+      await until(relay);
+      await recording.after(2, 'thermalservice');
+      assert.deepEqual(readdirSync(join(phone.folder, 'app')), []);
+      await game.work(0, 5000);
+      await recording.after(2, 'thermalservice');
+      await game.exit();
+      // Reinstalling an app ends every process of its user.
+      if (run === 0) process.kill(relay(), 'SIGKILL');
+      if (run === 0) await until(() => !relay());
+    }
+    const last = relay();
+    const summary = await recording.stop();
+    assert.equal(procFile(last, 'cmdline'), '');
+    const renders = summary.series.filter(({ name, label }) => /^cpu.page-faults@/.test(name) && label === 'Render');
+    assert.equal(renders.length, 3);
+    for (const { total } of renders) assertNear(total, 5000, 0.03);
+    assert.ok(seriesOf(summary, 'cpu.page-faults').total >= 15000);
+    assert.ok(seriesOf(summary, 'user.rate').mean > 0);
+    assert.equal(summary.session.conditions.cpu_route, 'run-as');
+    assert.match(messagesOf(summary), /through run-as/);
+  });
+
+  it('come through simpleperf for a profileable app, across a restart', async () => {
+    const { phone, route, newGame, record } = await lockedDown('profileable');
+    assert.equal(await route(), 'simpleperf');
+    const recording = record('-e', 'page-faults,task-clock,sys.thermal_status');
+    for (let run = 0; run < 2; run++) {
+      const launched = recording.after(1, '--interval');
+      const game = await newGame();
+      await launched;
+      await recording.after(2, 'thermalservice');
+      await game.exit();
+    }
+    const summary = await recording.stop();
+    assert.ok(seriesOf(summary, 'cpu.page-faults').total > 0);
+    assertNear(seriesOf(summary, 'cpu.task-clock').total / seriesOf(summary, 'cpu.page-faults').total, 0.5e6, 0.01);
+    assertNear(seriesOf(summary, 'cpu.page-faults').p50, 1000, 0.02);
+    assert.equal(phone.calls().filter((call) => call.includes('--interval')).length, 2);
+    assert.match(messagesOf(summary), /through simpleperf/);
+  });
+
+  it("are each thread's CPU time for a release app, with what would give more", async (t) => {
+    const { run, route, newGame, record } = await lockedDown('release');
+    const game = await newGame();
+    t.after(game.exit);
+    assert.equal(await route(), 'proc');
+    const refused = await run(['record', '-e', 'page-faults', '--duration', '1s']);
+    assert.equal(refused.code, 3);
+    assert.match(refused.stderr, /neither debuggable nor profileable/);
+    const recording = record('--per-thread');
+    await recording.after(1, 'thermalservice');
+    await game.work(100);
+    await recording.after(2, 'thermalservice');
+    const summary = await recording.stop();
+    const render = summary.series.find(({ name, label }) => /^app.cpu_time@/.test(name) && label === 'Render');
+    assert.ok(render.total >= 95e6);
+    assert.match(JSON.stringify(summary.session.messages), /profileable android:shell/);
+    assert.equal(summary.session.conditions.cpu_route, 'proc');
+  });
+});

@@ -130,8 +130,8 @@ const char *hws_gpu_reader_try(const hws_os *os, hws_gpu *gpu)
     hws_mali_decoder decoder = {0};
     hws_mali_decoder_add(&decoder, &first);
     hws_gpu_reader reader = {.os = os, .gpu = gpu, .decoder = &decoder};
-    const char *name =
-        hws_gpu_reader_open(&reader, &gpu->no_counters) == HWS_OK ? reader.backend->name : NULL;
+    hws_gpu_reader_open(&reader, &gpu->no_counters);
+    const char *name = reader.backend != NULL ? reader.backend->name : NULL;
     hws_gpu_reader_close(&reader);
     return name;
 }

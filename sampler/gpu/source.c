@@ -83,6 +83,7 @@ static void gpu_close(void *arg)
 const hws_source hws_gpu_source = {
     .name = "gpu",
     .presets = hws_mali_presets,
+    .probes_once_a_query = true,
     .list = hws_gpu_list,
     .describe = hws_gpu_describe,
     .open = gpu_open,

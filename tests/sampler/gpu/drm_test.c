@@ -237,14 +237,15 @@ START_TEST(a_node_closed_to_this_user_is_still_named)
 }
 END_TEST
 
-static void write_client(const char *path, int id, int64_t fragment_ms, int64_t vertex_ms, const char *memory)
+static void write_client(const char *path, int id, long long fragment_ms, long long vertex_ms,
+                         const char *memory)
 {
     char text[512];
     snprintf(text, sizeof text,
              "pos:\t0\ndrm-driver:\tpanfrost\ndrm-client-id:\t%d\ndrm-engine-fragment:\t%lld ns\n"
              "drm-curfreq-fragment:\t799999987 Hz\ndrm-engine-vertex-tiler:\t%lld ns\n"
              "drm-total-memory:\t99 MiB\ndrm-resident-memory:\t%s\n",
-             id, (long long)(fragment_ms * MS), (long long)(vertex_ms * MS), memory);
+             id, fragment_ms * MS, vertex_ms * MS, memory);
     scratch_write(rig.root, path, text);
 }
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
 import { assertAccessible, assertFitsWidth, launch, openPage } from '../support/browser.mjs';
-import { serve, start, until } from '../support/hwscope.mjs';
+import { serve, until } from '../support/hwscope.mjs';
 import { cableTo, choose, drag, drawn, HOSTILE, param, press, titles, track } from './gestures.mjs';
 
 const browser = await launch();
@@ -11,8 +12,8 @@ const CPU = 'CPU utilisation';
 const SIMULATED = ['--simulate-gpu', 'G720'];
 
 /** The server stops after the page has closed, which would otherwise report the lost connection. */
-async function openLive(t, { args, hash = '', ...options } = {}) {
-  const server = await serve({ args });
+async function openLive(t, { args, env, hash = '', ...options } = {}) {
+  const server = await serve({ args, env });
   const page = await openPage(t, browser, `${server.url}/${hash}`, options);
   t.after(server.stop);
   return { server, page };
@@ -148,17 +149,17 @@ test('counters are searched, explained, starred and added, and a wrong formula c
   await row.getByRole('checkbox').check();
   await press(page, 'Favourite gpu.MaliFragOverdraw');
   await assertAccessible(page);
-  await page.getByLabel('Your own formula').fill('twice = 2 * cpu_utl');
+  await page.getByLabel('Your own formula').fill('twice = 2 * sys.cpu_utl');
   await press(page, 'Apply');
   await page
     .getByRole('alert')
     .getByText(/sys\.cpu_util/)
     .waitFor();
   assert.deepEqual(await titles(page), [CPU]);
-  await page.getByLabel('Your own formula').fill('twice = 2 * cpu_util');
+  await page.getByLabel('Your own formula').fill('twice = 2 * sys.cpu_util');
   await press(page, 'Apply');
   await movesOn(page, 'twice');
-  assert.deepEqual(await titles(page), ['Overdraw', CPU, 'twice']);
+  assert.deepEqual(await titles(page), [CPU, 'Overdraw', 'twice']);
 
   await page.goBack();
   await track(page, 'twice').waitFor({ state: 'detached' });
@@ -168,11 +169,11 @@ test('counters are searched, explained, starred and added, and a wrong formula c
 });
 
 test('charts are moved and removed, and the layout is remembered', async (t) => {
-  const { server, page } = await openLive(t, { hash: '#/?counters=sys.cpu_util,sys.mem_used,x=cpu_util*2' });
+  const { server, page } = await openLive(t, { hash: '#/?counters=sys.cpu_util,sys.mem_used,x=sys.cpu_util*2' });
   await choose(page, 'Menu of x', 'Move to the top');
   await choose(page, 'Menu of Memory', 'Remove');
   assert.deepEqual(await titles(page), ['x', CPU]);
-  await page.goto(`${server.url}/?again#/?counters=sys.cpu_util,sys.mem_used,x=cpu_util*2`);
+  await page.goto(`${server.url}/?again#/?counters=sys.cpu_util,sys.mem_used,x=sys.cpu_util*2`);
   await track(page, 'x').waitFor();
   assert.deepEqual(await titles(page), ['x', CPU]);
   await press(page, 'Reset the layout');
@@ -190,14 +191,43 @@ test('a paused view stays while the data goes on, and following catches up', asy
   await until(() => param(page, 'view') === null);
 });
 
-test('an app is picked from the list, and its many threads become a heat map', async (t) => {
-  const app = start(process.execPath, ['-e', 'setInterval(() => {}, 5)'], { argv0: 'a-small-game' });
-  t.after(() => app.child.kill());
-  const { page } = await openLive(t, { hash: '#/?threads=1&counters=app.cpu_util' });
+test('a game is picked, and gets its frames, their budget and histogram, and cycles per frame', async (t) => {
+  const phone = standInPhone();
+  const game = await startGame();
+  t.after(game.exit);
+  phone.draw(60);
+  const hash = '#/?counters=overview,gpu.MaliGPUActiveCy';
+  const { page } = await openLive(t, { args: SIMULATED, env: phone.env, hash });
   await page.getByRole('button', { name: /^Target/ }).click();
-  await page.getByRole('button', { name: /^a-small-game/ }).click();
-  await page.getByRole('img', { name: /^Heat map of .* by thread/ }).waitFor();
-  assert.equal(param(page, 'app'), 'a-small-game');
+  await page.getByRole('dialog').getByRole('button', { name: PACKAGE }).click();
+  await movesOn(page, 'Frame time');
+  assert.equal(param(page, 'app'), PACKAGE);
+  await page.getByText(/CPU counters (are|cannot be) read/).waitFor();
+  await page.getByLabel('Target FPS').fill('50');
+  await page.keyboard.press('Tab');
+  await track(page, 'Frame time').getByText('Budget 20 ms').waitFor();
+  await drag(page, 'Frame time', 0, 1);
+  await page
+    .getByRole('img', { name: 'Histogram of frame times' })
+    .getByTitle(/^16 ms to 17 ms: [1-9]/)
+    .waitFor();
+  await choose(page, 'Menu of GPU active cycles', 'Show per frame');
+  await until(async () => (await drawn(page, 'MaliGPUActiveCy_per_frame')).points.length > 0);
+  await track(page, 'MaliGPUActiveCy_per_frame')
+    .getByText(/^Budget [\d.]+ M cycles/)
+    .waitFor();
+});
+
+test("a phone's foreground app is one click away", async (t) => {
+  const { server, page } = await openLive(t, { env: standInPhone().env, hash: '#/sessions' });
+  // Only Android itself can put a process in the foreground.
+  await page.route('**/apps', (route) =>
+    route.fulfill({ json: { apps: [{ name: PACKAGE, pid: 1, foreground: true }] } }),
+  );
+  await page.goto(`${server.url}/#/`);
+  await press(page, 'Watch this app');
+  await track(page, 'Frame rate').waitFor();
+  await page.getByText('is in the foreground').waitFor({ state: 'detached' });
 });
 
 test('settings that do not work here give their reason and the overview', async (t) => {

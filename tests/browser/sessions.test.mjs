@@ -3,6 +3,7 @@ import { copyFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { assertAccessible, assertFitsWidth, launch, openPage } from '../support/browser.mjs';
 import { hwscopeJson, newStore, program, serve, until } from '../support/hwscope.mjs';
+import { makeSessions } from '../support/stores.mjs';
 import { choose, drag, drawn, HOSTILE, param, pointAt, press, saved, track } from './gestures.mjs';
 
 const GPU = 'GPU utilisation';
@@ -71,7 +72,7 @@ test("a dragged range gets the server's statistics and diagnosis, labelled as si
     await panel.locator('.finding h3').allTextContents(),
     findings.map((finding) => finding.title),
   );
-  assert.match(await panel.getByRole('row', { name: 'gpu.bandwidth' }).textContent(), /[\d.]+ [MG]B\/s/);
+  assert.match(await panel.getByRole('row', { name: 'gpu.bandwidth' }).textContent(), /[MG]B\/s\d/);
   assert.ok(await panel.getByText('Simulated').isVisible());
   await assertAccessible(page);
   await page.keyboard.press('Escape');
@@ -120,6 +121,16 @@ test('spans get lanes and a table, at 400 px too', async (t) => {
   );
   await assertFitsWidth(page);
   await assertAccessible(page);
+});
+
+test('many CPUs become a heat map that names the row under the pointer', async (t) => {
+  const { server, page } = await open(t, '#/sessions');
+  await page.goto(`${server.url}/#/sessions/${await makeSessions(server.db, '-s 100 -v')}`);
+  await until(async () => {
+    await pointAt(page, 'CPU cycles by CPU', 0.5);
+    return /cpu\d+[\d.]+ [kMG] cycles\/s/.test(await page.locator('.tooltip').textContent());
+  });
+  await page.getByRole('img', { name: 'Histogram of frame times' }).waitFor();
 });
 
 test('names, tags and notes are edited and searched, and stay text', async (t) => {

@@ -51,12 +51,15 @@ hws_progress hws_sampler_progress(const hws_sampler *sampler)
     progress.command_began_ns = __atomic_load_n(&sampler->command_began_ns, __ATOMIC_ACQUIRE);
     progress.command_ended_ns = __atomic_load_n(&sampler->command_ended_ns, __ATOMIC_ACQUIRE);
 
+    /* Streams lose the same intervals when the machine stalls, so the one that lost most speaks for all. */
+    int64_t missed_ticks = __atomic_load_n(&sampler->missed_ticks, __ATOMIC_RELAXED);
     int64_t most_rows = 0;
     bool any_follows = false;
     pthread_mutex_lock((pthread_mutex_t *)&sampler->lock);
     for (int32_t index = 0; index < sampler->ring_count; index++) {
         const hws_ring *ring = sampler->rings[index];
-        int64_t lost = __atomic_load_n(&ring->lost, __ATOMIC_RELAXED);
+        int64_t lost =
+            __atomic_load_n(&ring->lost, __ATOMIC_RELAXED) + (ring->output->pace.ticks ? missed_ticks : 0);
         progress.lost_samples = lost > progress.lost_samples ? lost : progress.lost_samples;
         most_rows = ring->drained > most_rows ? ring->drained : most_rows;
         any_follows |= ring->follows_interval;
@@ -67,6 +70,5 @@ hws_progress hws_sampler_progress(const hws_sampler *sampler)
     pthread_mutex_unlock((pthread_mutex_t *)&sampler->lock);
     if (!any_follows)
         progress.samples = most_rows;
-    progress.lost_samples += __atomic_load_n(&sampler->missed_ticks, __ATOMIC_RELAXED);
     return progress;
 }

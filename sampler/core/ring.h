@@ -7,6 +7,7 @@
 struct hws_ring {
     hws_stream stream;
     char *strings;
+    const hws_output *output;
     bool follows_interval;
     int64_t *rows;
     uint32_t capacity; /* One row is always unused, to tell full from empty. */

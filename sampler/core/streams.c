@@ -148,6 +148,7 @@ hws_status hws_add_stream(hws_output *output, const hws_stream_plan *plan, hws_r
         .source = output->source->name, .label = plan->label, .width = plan->width, .period_ns = period_ns});
     if (ring == NULL)
         return hws_fail_memory(error);
+    ring->output = output;
     ring->follows_interval = period_ns == sampler->options.interval_ns;
 
     pthread_mutex_lock(&sampler->lock);

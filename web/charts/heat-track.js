@@ -11,7 +11,7 @@ import { valueScale } from './value-scale.js';
 
 const PIXELS_PER_CELL = 4;
 const ROW_HEIGHT = 13;
-const TALLEST = 390;
+const TALLEST = 260;
 const BUSIEST_ROWS = 16;
 const MARGIN = 4;
 

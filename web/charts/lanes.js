@@ -37,13 +37,13 @@ export function laneRows(events) {
 export const colorIndexOf = (name) => [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0);
 
 /**
- * The outermost spans of the thread that spends most time in spans, or none if they are too many to tell apart.
+ * The outermost spans of the thread that spends most time in spans, or else the kernels; none if too many to tell apart.
  * @param {LaneRow[]} rows
  */
 export function outermostSpans(rows) {
   const timeIn = (/** @type {LaneRow} */ { events }) => events.reduce((sum, { start, end }) => sum + end - start, 0);
-  const events =
-    rows.filter(({ label }) => label.startsWith('tid')).sort((a, b) => timeIn(b) - timeIn(a))[0]?.events ?? [];
+  const threads = rows.filter(({ label }) => label.startsWith('tid')).sort((a, b) => timeIn(b) - timeIn(a));
+  const events = (threads[0] ?? rows[0])?.events ?? [];
   return events.length > MOST_ACROSS_CHARTS
     ? []
     : events.map(({ name, start, end }) => ({ from: start, to: end, title: name }));

@@ -105,6 +105,7 @@ export class LineTrack {
         data: points(line),
         stepped: /** @type {const} */ ('after'),
         borderColor: color(seriesColor(line.color)),
+        clip: { left: 0, right: 0, top: 2, bottom: 2 },
         borderDash: line.dashed ? [4, 3] : [],
       }),
     );

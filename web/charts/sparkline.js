@@ -18,11 +18,13 @@ export class Sparkline {
    */
   show(columns, range, points) {
     const { t, value } = thin(within(columns, range), roundStep(lengthOf(range) / points));
-    const top = Math.max(...value.map((point) => point ?? 0)) || 1;
+    const levels = value.map((point) => point ?? 0);
+    const bottom = Math.min(0, ...levels);
+    const height = Math.max(0, ...levels) - bottom || 1;
     const moves = value.map((point, index) => {
       if (point === null) return '';
       const x = (1000 * (t[index] - range.from)) / lengthOf(range);
-      return `${value[index - 1] == null ? 'M' : 'L'}${x.toFixed(1)} ${(94 - (88 * point) / top).toFixed(1)}`;
+      return `${value[index - 1] == null ? 'M' : 'L'}${x.toFixed(1)} ${(94 - (88 * (point - bottom)) / height).toFixed(1)}`;
     });
     this.#path.setAttribute('d', moves.join(''));
   }

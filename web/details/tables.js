@@ -51,13 +51,18 @@ export function summaryTable(series) {
  * @param {import('../core/types.js').Summary} summary
  */
 export function spanTable({ spans, spans_omitted: omitted, series }) {
-  const columns = [...new Set(spans.flatMap((span) => span.series.map(({ name }) => name)))].filter(
-    (name) => !name.includes('@'),
-  );
+  const columns = [...new Set(spans.flatMap((span) => span.series.map(({ name }) => name)))]
+    .filter((name) => !name.includes('@') && name !== 'wall.time')
+    .sort((a, b) => rankOf(a) - rankOf(b));
   const rows = spans.map((span) => {
     const counters = columns.map((name) => {
       const sum = span.series.find((one) => one.name === name);
-      if (sum?.total != null) return formatValue(sum.total, sum.unit);
+      if (sum?.total != null)
+        return h(
+          'span',
+          { title: `${formatValue(sum.total, sum.unit)} in all` },
+          formatValue(sum.total / span.count, sum.unit),
+        );
       return formatValue(
         sum?.mean,
         valueUnit(series.find((one) => one.name === name) ?? { kind: '', unit: sum?.unit ?? '' }),
@@ -73,6 +78,7 @@ export function spanTable({ spans, spans_omitted: omitted, series }) {
     'div',
     { class: 'stack spans' },
     table('Spans and kernels', headings, rows),
+    columns.length > 0 && notice({ message: 'A counter’s column is its mean for one span or kernel' }),
     reason && notice({ message: reason }),
     omitted > 0 && notice({ message: `${formatCount(omitted)} more are left out` }),
   );

@@ -1,6 +1,6 @@
 // Turning a list of series into charts, and the user's arrangement of those.
 import { valueUnit } from '../core/format.js';
-import { HEADLINES, KNOWN_CHARTS, knownRowOf, rankOf, subjectOf } from './subjects.js';
+import { HEADLINES, KNOWN_CHARTS, knownRowOf, rankOf, subjectOf, SUBJECTS } from './subjects.js';
 
 /**
  * @typedef {import('../core/types.js').Series} Series
@@ -51,13 +51,14 @@ function unitOf(series, all) {
 export const perFrameFormula = (name) => `${shortName(name).replace(/\W+/g, '_')}_per_frame={${name}}/frame.count`;
 
 /**
- * Charts by subject, each of one unit. Series with the role "input" are left out.
+ * Charts by subject, each of one unit, the tall heat maps last. Series with the role "input" are left out.
  * @param {Series[]} all
  * @returns {ChartPlan[]}
  */
 export function defaultCharts(all) {
   const hasFps = all.some(({ name, role }) => name === 'frame.fps' && role !== 'input');
-  const shown = all.filter(({ name, role }) => role !== 'input' && !(hasFps && name === 'frame.count'));
+  const saysNothing = (/** @type {string} */ name) => name === 'wall.time' || (name === 'frame.count' && hasFps);
+  const shown = all.filter(({ name, role }) => role !== 'input' && !saysNothing(name));
   const rowOf = (/** @type {Series} */ { name }) => knownRowOf(name);
   const groups = groupBy(shown, (one) => (rowOf(one) < 0 ? baseOf(one.name) : `${rowOf(one)} ${unitOf(one, all)}`));
   const charts = [...groups.values()]
@@ -66,6 +67,8 @@ export function defaultCharts(all) {
       const title = KNOWN_CHARTS[rowOf(group[0])]?.[1] ?? shortName(baseOf(group[0].name));
       return chartsOf(group, title, unitOf(group[0], all));
     });
+  const place = (/** @type {ChartPlan} */ { subject, isHeatMap }) => 2 * SUBJECTS.indexOf(subject) + Number(isHeatMap);
+  charts.sort((a, b) => place(a) - place(b));
   for (const twins of groupBy(charts, ({ id }) => id).values())
     twins.slice(1).forEach((chart, index) => (chart.id += `-${index + 2}`));
   return charts;

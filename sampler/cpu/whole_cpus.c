@@ -13,12 +13,14 @@ hws_status hws_cgroup_open(const hws_os *os, const char *path, int *fd, hws_erro
     return status;
 }
 
+/* Version 2 gives its cgroups that controller only once any other has been switched on. */
 static hws_status explain(const hws_meter *meter, int result, int cgroup_fd, hws_error *error)
 {
     if (cgroup_fd < 0 || (result != -EBADF && result != -ENOENT))
         return hws_access_explain(meter->os, result, -1, error);
-    hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "that cgroup's hierarchy has no perf_event controller");
-    hws_set_remedy(error, "name a cgroup of version 2, or one below /sys/fs/cgroup/perf_event");
+    hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "that cgroup has no perf_event controller");
+    hws_set_remedy(error, "name one below /sys/fs/cgroup/perf_event, or one of version 2 after "
+                          "`echo +pids | sudo tee /sys/fs/cgroup/cgroup.subtree_control`");
     return HWS_ERR_UNSUPPORTED;
 }
 

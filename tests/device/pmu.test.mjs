@@ -105,6 +105,8 @@ describe('two kinds of PMU', () => {
       moving: `${setOnline(0, 1, 3)}; ${record('-e instructions:u -- loop move')}`,
       perCpu: record('-e instructions:u --per-cpu -- loop move'),
       multiplexed: record(`-e ${TWELVE} -- loop move`),
+      cgroup: `mount -t cgroup2 none /sys/fs/cgroup; cd /sys/fs/cgroup; echo +pids >cgroup.subtree_control; mkdir a
+        (sleep 0.1; echo 0 >a/cgroup.procs; exec loop move) & ${record('--cgroup a -d 400ms -e instructions:u')}`,
       little: `${setOnline(0, 2)}; ${record('-e instructions:u -- loop')}`,
       big: `${setOnline(1, 3)}; ${setOnline(0, 0)}; ${record('-e instructions:u -- loop')}`,
     };
@@ -121,7 +123,7 @@ describe('two kinds of PMU', () => {
   });
 
   test('a task that moves between them is counted on both', () => {
-    for (const result of [guest.moving, guest.perCpu]) {
+    for (const result of [guest.moving, guest.perCpu, guest.cgroup]) {
       assertTotal(result, 'instructions:u', LOOP, 0.005);
       assertTotal(result, 'instructions:u@cluster0', LOOP / 2, 0.01);
       assertTotal(result, 'instructions:u@cluster1', LOOP / 2, 0.01);

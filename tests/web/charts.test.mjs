@@ -3,7 +3,7 @@ import test from 'node:test';
 import { TimeAxis, timeTicks } from '../../web/charts/axis.js';
 import { overlay, statistics, thin, toCsv } from '../../web/charts/columns.js';
 import { laneRows } from '../../web/charts/lanes.js';
-import { valueScale } from '../../web/charts/value-scale.js';
+import { valueAxis, valueScale } from '../../web/charts/value-scale.js';
 import { histogramBars } from '../../web/details/histogram.js';
 import { applyViewParams, viewParams } from '../../web/timeline/view-state.js';
 
@@ -79,6 +79,13 @@ test('the value axis holds all values, in round steps', () => {
   assert.deepEqual(valueScale(41, 47, '°C'), { min: 40, max: 50, step: 5 });
   assert.deepEqual(valueScale(-30, 70, ''), { min: -50, max: 100, step: 50 });
   assert.deepEqual(valueScale(Infinity, -Infinity, ''), { min: 0, max: 1, step: 0.5 });
+});
+
+test("an axis' labels share one prefix, and there are none without data", () => {
+  const labels = (...range) => valueAxis(...range).ticks.map(({ label }) => label);
+  assert.deepEqual(labels(0, 9e8, 'Hz'), ['0', '0.5 GHz', '1 GHz']);
+  assert.deepEqual(labels(0, 4e6, 'cycles/s'), ['0', '2 M', '4 M']);
+  assert.deepEqual(labels(Infinity, -Infinity, 'Hz'), []);
 });
 
 test('a CSV leaves gaps empty, says that it is simulated, and holds no spreadsheet formula', () => {

@@ -1,5 +1,5 @@
 // Series of one unit as lines, each over a band from its minimum to its maximum.
-import { formatValue, scaleFor, withSuffix } from '../core/format.js';
+import { formatValue } from '../core/format.js';
 import { button, fill, h, setText } from '../ui/dom.js';
 import { color } from '../ui/theme.js';
 import { lengthOf, roundStep } from './axis.js';
@@ -7,7 +7,7 @@ import { lengthOf, roundStep } from './axis.js';
 import { indexAt, statistics, thin, within } from './columns.js';
 import { clipTo, Plot } from './plot.js';
 import { seriesColor, trackElement } from './track.js';
-import { valueScale } from './value-scale.js';
+import { valueAxis } from './value-scale.js';
 
 /**
  * @typedef {import('./track.js').Trace} Trace
@@ -32,7 +32,6 @@ export class LineTrack {
   #lines = [];
   /** @type {Set<string>} Switched off in the legend. */
   #muted = new Set();
-  #scale = { factor: 1, suffix: '' };
 
   /**
    * @param {import('./axis.js').TimeAxis} axis
@@ -45,7 +44,7 @@ export class LineTrack {
       label: `Chart of ${options.title}`,
       signal: options.signal,
       timeLabels: options.timeLabels,
-      valueLabel: (value) => this.#valueLabel(value),
+      hasValues: true,
       ask: (width) => options.traces(axis.view, width),
       prepare: (chart, width) => this.#prepare(chart, width),
       paint: (surface) => this.#paint(surface),
@@ -67,13 +66,6 @@ export class LineTrack {
     return this.#lines.filter(({ name }) => !this.#muted.has(name));
   }
 
-  /** @param {number} value */
-  #valueLabel(value) {
-    const { factor, suffix } = this.#scale;
-    const short = suffix.length > 5 ? (suffix.match(/^[kMGTP]?B?(?=[ /])|^[nµm]?s(?=\/)/)?.[0] ?? '') : suffix;
-    return value === 0 ? '0' : withSuffix(String(Number((value / factor).toPrecision(3))), short);
-  }
-
   /**
    * @param {import('./plot.js').LineChart} chart
    * @param {number} width
@@ -93,10 +85,6 @@ export class LineTrack {
     const extremes = this.#shown.map((line) => statistics(line, view));
     const low = Math.min(...extremes.map(({ min }) => min ?? Infinity));
     const high = Math.max(...extremes.map(({ max }) => max ?? -Infinity), (budget?.()?.value ?? -Infinity) * 1.05);
-    const { min, max, step: stepSize } = valueScale(low, high, unit);
-    const { y } = /** @type {any} */ (chart.config.options).scales;
-    Object.assign(Object.assign(y, { min, max }).ticks, { stepSize, display: low <= high });
-    this.#scale = scaleFor(Math.max(max, -min), unit);
 
     // Chart.js keeps a dataset's elements for as long as the object stays the same.
     chart.data.datasets = this.#shown.map((line, index) =>
@@ -109,7 +97,9 @@ export class LineTrack {
         borderDash: line.dashed ? [4, 3] : [],
       }),
     );
-    this.#showLegend();
+    // After all of this frame's charts: setting a canvas' font on a changed page costs a pass over its styles.
+    queueMicrotask(() => this.#showLegend());
+    return valueAxis(low, high, unit);
   }
 
   /** @param {import('./plot.js').Surface} surface */
@@ -155,8 +145,9 @@ export class LineTrack {
     const { cursor } = this.#axis;
     const { unit, restingValue } = this.#options;
     for (const { name, t, value } of this.#lines) {
+      const element = this.#values.get(name);
       const shown = cursor === null ? restingValue?.(name) : (value[indexAt(t, cursor)] ?? null);
-      setText(/** @type {HTMLElement} */ (this.#values.get(name)), shown === undefined ? '' : formatValue(shown, unit));
+      if (element) setText(element, shown === undefined ? '' : formatValue(shown, unit));
     }
   }
 

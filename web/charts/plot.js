@@ -4,7 +4,7 @@ import { formatTime } from '../core/format.js';
 import { h } from '../ui/dom.js';
 import { color } from '../ui/theme.js';
 import { clamp, lengthOf, timeTicks } from './axis.js';
-import { Chart } from './chartjs.js';
+import { Chart, FONT } from './chartjs.js';
 import { schedule } from './scheduler.js';
 import { hideTooltip, showTooltip } from './tooltip.js';
 
@@ -19,15 +19,17 @@ const DRAG_THRESHOLD = 4;
  * @typedef {{ ctx: CanvasRenderingContext2D, area: import('chart.js').ChartArea, x: (t: number) => number,
  *   y: (value: number) => number }} Surface
  *
+ * @typedef {{ min: number, max: number, ticks: { value: number, label: string }[] }} ValueAxis
+ *
  * @typedef {object} PlotOptions
  * @property {string} label What a screen reader says.
  * @property {AbortSignal} signal Destroys the plot.
- * @property {(chart: LineChart, width: number) => void} [prepare] Sets datasets and scale before each redraw.
+ * @property {(chart: LineChart, width: number) => ValueAxis | void} [prepare] Sets the datasets before each redraw.
  * @property {(width: number) => unknown} [ask] Called on coming into view, ahead of the redraw.
  * @property {(surface: Surface) => void} [paint] Draws beneath the datasets.
  * @property {(t: number, y: number) => import('../ui/dom.js').Child} [describe] The tooltip for a place.
  * @property {(t: number, y: number) => import('../core/types.js').Range | null | undefined} [rangeAt] What a click selects.
- * @property {(value: number) => string} [valueLabel] Without it there is no value axis.
+ * @property {boolean} [hasValues] Leaves room for the labels of a value axis.
  * @property {boolean} [timeLabels]
  * @property {boolean} [isRuler] Zooms by the wheel alone, and has no grid.
  */
@@ -42,6 +44,8 @@ export class Plot {
   chart;
   #axis;
   #options;
+  /** @type {ValueAxis} */
+  #values = { min: 0, max: 1, ticks: [] };
   /** @type {{ clientX: number, clientY: number } | null} */
   #pointer = null;
 
@@ -75,11 +79,10 @@ export class Plot {
 
   #draw() {
     const chart = (this.chart ??= this.#createChart());
-    const scales = /** @type {any} */ (chart.config.options).scales;
-    Object.assign(scales.x, { min: this.#axis.view.from, max: this.#axis.view.to });
-    scales.x.ticks.color = scales.y.ticks.color = color('muted');
-    scales.x.grid.color = scales.y.grid.color = color('grid');
-    this.#options.prepare?.(chart, this.width);
+    this.#values = this.#options.prepare?.(chart, this.width) ?? this.#values;
+    const { x, y } = /** @type {any} */ (chart.config.options).scales;
+    Object.assign(x, { min: this.#axis.view.from, max: this.#axis.view.to });
+    Object.assign(y, { min: this.#values.min, max: this.#values.max });
     chart.update('none');
     this.#placeOverlay();
     if (this.#pointer) this.#hover(this.#pointer);
@@ -87,10 +90,21 @@ export class Plot {
 
   /** @returns {LineChart} */
   #createChart() {
-    const { valueLabel, timeLabels = false, isRuler = false } = this.#options;
+    const { hasValues = false, timeLabels = false, isRuler = false } = this.#options;
     const adopt = (/** @type {{ chart: import('chart.js').Chart }} */ { chart }) =>
       this.#axis.setView({ from: chart.scales.x.min, to: chart.scales.x.max });
-    let step = 1000;
+    const padding = {
+      left: AXIS_WIDTH,
+      right: RIGHT_MARGIN,
+      top: hasValues ? 9 : 0,
+      bottom: timeLabels ? 20 : hasValues ? 8 : 0,
+    };
+    // Laying out Chart.js's own axes took a third of each redraw, so #paintAxes() draws them.
+    const scale = () => ({
+      type: /** @type {const} */ ('linear'),
+      display: false,
+      ticks: { display: false, autoSkip: false, count: 2, callback: () => '' },
+    });
     const chart = new Chart(this.#canvas, {
       type: 'line',
       data: { datasets: [] },
@@ -100,39 +114,9 @@ export class Plot {
         parsing: false,
         normalized: true,
         onResize: () => this.redraw?.(),
-        layout: { autoPadding: false, padding: { top: valueLabel ? 8 : 0, bottom: valueLabel && !timeLabels ? 7 : 0 } },
+        layout: { autoPadding: false, padding },
         elements: { point: { radius: 0 }, line: { borderWidth: 1.5, borderJoinStyle: 'bevel' } },
-        scales: {
-          x: {
-            type: 'linear',
-            border: { display: false },
-            grid: { drawTicks: false, display: !isRuler },
-            ticks: {
-              display: timeLabels,
-              autoSkip: false,
-              maxRotation: 0,
-              align: 'inner',
-              callback: (t) => formatTime(+t, step),
-            },
-            afterBuildTicks: (scale) => {
-              const ticks = timeTicks(this.#axis.view, Math.max(3, this.width / TICK_SPACING));
-              step = ticks.step;
-              scale.ticks = ticks.times.map((value) => ({ value }));
-            },
-            afterFit: (scale) => Object.assign(scale, { paddingLeft: 0, paddingRight: RIGHT_MARGIN }),
-          },
-          y: {
-            border: { display: false },
-            grid: { drawTicks: false, display: Boolean(valueLabel) },
-            ticks: {
-              display: Boolean(valueLabel),
-              autoSkip: false,
-              padding: 6,
-              callback: (value) => valueLabel?.(+value),
-            },
-            afterFit: (scale) => Object.assign(scale, { width: AXIS_WIDTH, paddingTop: 0, paddingBottom: 0 }),
-          },
-        },
+        scales: { x: scale(), y: scale() },
         plugins: {
           zoom: {
             pan: { enabled: true, mode: 'x', modifierKey: 'shift', onPan: adopt },
@@ -153,8 +137,10 @@ export class Plot {
   #paint({ ctx, chartArea: area, scales, height }) {
     const x = (/** @type {number} */ t) => area.left + this.#axis.shareOf(t) * area.width;
     const { markers, throttled } = this.#axis.marks;
+    const surface = { ctx, area, x, y: (/** @type {number} */ value) => scales.y.getPixelForValue(value) };
+    if (!this.#options.isRuler) this.#paintAxes(surface);
     ctx.save();
-    this.#options.paint?.({ ctx, area, x, y: (value) => scales.y.getPixelForValue(value) });
+    this.#options.paint?.(surface);
     ctx.restore();
     ctx.save();
     clipTo(ctx, area);
@@ -166,6 +152,21 @@ export class Plot {
     ctx.fillStyle = color('marker');
     ctx.globalAlpha = 0.6;
     if (!this.#options.isRuler) for (const { t } of markers) ctx.fillRect(Math.round(x(t)), 0, 1, height);
+    ctx.restore();
+  }
+
+  /** @param {Surface} surface */
+  #paintAxes({ ctx, area, x, y }) {
+    const { step, times } = timeTicks(this.#axis.view, Math.max(3, area.width / TICK_SPACING));
+    ctx.fillStyle = color('grid');
+    for (const t of times) ctx.fillRect(Math.round(x(t)), area.top, 1, area.height);
+    for (const { value } of this.#values.ticks) ctx.fillRect(area.left, Math.round(y(value)), area.width, 1);
+    ctx.save();
+    Object.assign(ctx, { font: FONT, fillStyle: color('muted'), textAlign: 'right' });
+    for (const { value, label } of this.#values.ticks) ctx.fillText(label, area.left - 6, y(value) + 4, area.left - 8);
+    ctx.textAlign = 'left';
+    for (const t of this.#options.timeLabels ? times : [])
+      if (x(t) < area.right - 40) ctx.fillText(formatTime(t, step), x(t), area.bottom + 15);
     ctx.restore();
   }
 

@@ -2,7 +2,7 @@
 
 /** @typedef {{ element: Element, draw: () => void, ask?: () => void }} Drawable `ask` starts fetching what `draw` will need. */
 
-const FRAME_BUDGET_MS = 20;
+const FRAME_BUDGET_MS = 12;
 
 /** @type {Map<Element, Drawable>} */
 const known = new Map();

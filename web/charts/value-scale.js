@@ -1,3 +1,4 @@
+import { scaleFor, withSuffix } from '../core/format.js';
 import { roundStep } from './axis.js';
 
 /**
@@ -16,4 +17,21 @@ export function valueScale(low, high, unit) {
     bottom === 0 ? power * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((n) => n * power >= half) ?? 10) : roundStep(half);
   const min = Math.floor(bottom / step) * step;
   return { min, max: min + step * Math.max(2, Math.ceil((high - min) / step - 1e-9)), step };
+}
+
+/**
+ * The scale with its labels, which share one prefix. Of a long unit only the prefix fits.
+ * @param {number} low
+ * @param {number} high
+ * @param {string} unit
+ */
+export function valueAxis(low, high, unit) {
+  const { min, max, step } = valueScale(low, high, unit);
+  const { factor, suffix } = scaleFor(Math.max(max, -min), unit);
+  const short = suffix.length > 5 ? (suffix.match(/^[kMGTP](?= )/)?.[0] ?? '') : suffix;
+  const ticks = Array.from({ length: low <= high ? Math.round((max - min) / step) + 1 : 0 }, (_, index) => {
+    const value = min + index * step;
+    return { value, label: value === 0 ? '0' : withSuffix(String(Number((value / factor).toPrecision(3))), short) };
+  });
+  return { min, max, ticks };
 }

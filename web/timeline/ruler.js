@@ -119,7 +119,10 @@ export class Ruler {
         Object.assign(ctx, { fillStyle: color(LIMIT_COLORS[limit]), globalAlpha: limit === 'none' ? 0.18 : 0.38 });
         ctx.fillRect(x(from), top, Math.max(1, x(to) - x(from) - 1), BAND_HEIGHT - 2);
         Object.assign(ctx, { fillStyle: color('text'), globalAlpha: 1 });
-        write(title, from, to, top + 13);
+        // The colour tells the kind of limit, so a short bar keeps the end of its title.
+        const forms = limit === 'gpu' ? [title, title.replace(/.*: /, ''), title.replace(/.*[:,] /, '')] : [title];
+        const fitting = forms.find((form) => ctx.measureText(form).width < x(to) - x(from) - 9);
+        write(fitting ?? forms[forms.length - 1], from, to, top + 13);
       }
     });
   }

@@ -194,7 +194,8 @@ test('a peer that is not on loopback needs the token', { skip: !ownAddress && 'n
 
 test('a port alone listens on loopback only', async (t) => {
   const server = await started(t, { listen: '0' });
-  const listeners = tcpSockets().filter(({ local, state }) => local === +new URL(server.url).port && state === 'LISTEN');
+  const port = Number(new URL(server.url).port);
+  const listeners = tcpSockets().filter(({ local, state }) => local === port && state === 'LISTEN');
   assert.deepEqual(
     listeners.map(({ address }) => address),
     ['0100007F'],

@@ -30,7 +30,8 @@ test('a page comes plain or gzipped, and not again while its ETag holds', async 
   const plain = await send(`${server.url}/`);
   assert.deepEqual(plain.bytes, source);
   assert.match(plain.headers['content-type'], /^text\/html/);
-  assert.deepEqual(gunzipSync((await send(`${server.url}/`, { headers: { 'Accept-Encoding': 'gzip' } })).bytes), source);
+  const gzipped = await send(`${server.url}/`, { headers: { 'Accept-Encoding': 'gzip' } });
+  assert.deepEqual(gunzipSync(gzipped.bytes), source);
   const headers = { 'If-None-Match': plain.headers.etag };
   assert.equal((await send(`${server.url}/`, { headers })).status, 304);
   assert.equal((await send(`${server.url}/main.js`, { headers })).status, 200);

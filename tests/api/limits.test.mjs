@@ -53,7 +53,8 @@ test('a body is taken up to its limit, and refused past it without being read', 
 
 test('a body that is cut short, or has two lengths, is not acted on', async () => {
   // With the token, since a peer that has closed its side cannot be identified.
-  const patch = head('PATCH /api/v1/sessions/1', 'Content-Length: 99', `Authorization: Bearer ${await tokenOf(server)}`);
+  const authorization = `Authorization: Bearer ${await tokenOf(server)}`;
+  const patch = head('PATCH /api/v1/sessions/1', 'Content-Length: 99', authorization);
   const cut = await openSocket(server, `${patch}{"name": "cut"}`);
   cut.socket.end();
   await cut.closed;
@@ -104,6 +105,14 @@ test('one live client too many is refused before the upgrade, while the API stil
   clients.pop().socket.terminate();
   clients.push(await until(admitted));
   for (const { socket } of clients) socket.terminate();
+});
+
+test('more clients than workers are all answered, and not all are kept alive', async () => {
+  const clients = await Promise.all(Array.from({ length: 80 }, () => openSocket(server, head('HEAD /'))));
+  await until(() => clients.every(({ received }) => received().startsWith('HTTP/1.1 200')));
+  for (const { socket } of clients) socket.destroy();
+  const closing = clients.filter(({ received }) => received().includes('Connection: close')).length;
+  assert.ok(closing > 0 && closing < clients.length, `${closing} closed`);
 });
 
 test('none of that took much memory', { skip: isSanitized && 'built with sanitizers' }, () => {

@@ -35,7 +35,8 @@ describe('under load', { concurrency: true }, () => {
     t.after(server.stop);
     const { id } = await server.api('POST', '/sessions', { interval_ms: 10 });
     const healthy = await times(12, () => openLive(server.url));
-    const harmful = [...(await times(4, () => stalledClient(t, server))), ...(await times(8, () => slowRequest(t, server)))];
+    const stalled = await times(4, () => stalledClient(t, server));
+    const harmful = stalled.concat(await times(8, () => slowRequest(t, server)));
     const wrk = start('wrk', ['-t', '1', '-c', '32', '-d', '300', '--timeout', '60', `${server.url}/api/v1/sessions`]);
     t.after(() => wrk.child.kill());
 

@@ -11,7 +11,8 @@ before(async () => ([real, simulated] = await Promise.all([serve(), serve({ args
 after(() => Promise.all([real.stop(), simulated.stop()]));
 
 const scrape = async (server) => (await send(`${server.url}/metrics`)).text;
-const samplesOf = (text) => new Map([...text.matchAll(/^(hwscope_.*) (\S+)$/gm)].map(([, key, value]) => [key, +value]));
+const samplesOf = (text) =>
+  new Map([...text.matchAll(/^(hwscope_.*) (\S+)$/gm)].map(([, key, value]) => [key, +value]));
 
 test('promtool finds no fault, and every sample has its device and says whether it is simulated', async () => {
   await Promise.all(

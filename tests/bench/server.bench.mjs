@@ -81,7 +81,7 @@ async function memory() {
     value: megabytes('VmHWM'),
     unit: 'MB',
     atMost: 8,
-    detail: `${digits(early)} MB before and ${digits(late)} MB after ${HOUR_OF_SAMPLES} samples; then zoomed and exported`,
+    detail: `${digits(early)} MB before and ${digits(late)} MB after ${HOUR_OF_SAMPLES} samples, then queries`,
   });
 }
 

@@ -1,9 +1,10 @@
-/* A kbase driver gone wrong. The first byte chooses the GPU; each further six spoil one byte of one of the
- * simulator's replies: which request, where in its argument, buffer or sample, and the new value. */
+/* A kbase driver gone wrong. The first byte chooses the GPU and pace; each further six spoil one byte of one
+ * of the simulator's replies: which request, where in its argument, buffer or sample, and the new value. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/source.h"
+#include "core/ring.h"
+#include "core/sampler.h"
+#include "gpu/counting.h"
 #include "sim/driver.h"
 
 typedef struct {
@@ -51,35 +52,51 @@ static long spoilt_ioctl(const hws_os *os, int fd, uint32_t request, uintptr_t a
     return result;
 }
 
-static void ignore_fact(void *arg, const hws_fact *fact)
+/* Below the catalog, which would take nearly all of the time. */
+static void measure(const hws_os *os, hws_gpu *gpu, int64_t interval_ns)
 {
+    hws_sampler sampler = {.os = os, .lock = PTHREAD_MUTEX_INITIALIZER};
+    hws_output output = {.sampler = &sampler};
+    hws_gpu_counting counting = {.output = &output, .with_util = true, .with_freq = true};
+    for (hws_mali_block block = 0; block < HWS_MALI_BLOCK_TYPES; block++)
+        hws_mali_decoder_add(&counting.decoder,
+                             &(hws_mali_raw){.block = block, .index = 6 + 19 * block, .shift = 2});
+    counting.ring = hws_ring_new(&(hws_stream){.width = counting.decoder.width + 2U});
+    if (hws_gpu_counting_open(&counting, &(hws_request){.os = os, .interval_ns = interval_ns}, gpu, NULL) ==
+        HWS_OK) {
+        hws_gpu_counting_start(&counting);
+        for (int round = 0; round < 3; round++) {
+            time_ns += 1000000;
+            hws_gpu_counting_poll(&counting, &(hws_interval){.last = round == 2}, HWS_NOT_MEASURED);
+        }
+    }
+    hws_gpu_counting_close(&counting);
+    hws_ring_free(counting.ring);
+    hws_event_batch_deliver(hws_event_queue_take(&sampler.events), NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const products[] = {"T620", "T880", "G52", "G78", "G720"};
-    extern const hws_source hws_gpu_source;
+    static hws_sim *sims[HWS_LENGTH(products)];
+    static hws_os native;
     if (size == 0)
         return 0;
     damages = (const damage *)(data + 1);
     damage_count = (size - 1) / sizeof(damage);
     requests = 0;
-    time_ns = 1000000000;
-    hws_os native = hws_os_native();
+    time_ns = 0;
+    native = hws_os_native();
     native.now = next_time;
-    if (hws_sim_open(&native, products[data[0] % HWS_LENGTH(products)], &sim, NULL) != HWS_OK)
+    size_t product = data[0] % HWS_LENGTH(products);
+    if (sims[product] == NULL && hws_sim_open(&native, products[product], &sims[product], NULL) != HWS_OK)
         abort();
+    sim = sims[product];
+    time_ns = 1000000000;
     hws_os os = hws_os_layer(hws_sim_os(sim));
     os.ioctl = spoilt_ioctl;
-    hws_context context = {.os = &os};
-    hws_sampler *sampler = NULL;
-    hws_sampler_options options = {.counters = "gpu.util,MaliFragTile,MaliExtBusRdBt"};
-    if (hws_sampler_open(&context, &options, &sampler, NULL) == HWS_OK &&
-        hws_sampler_start(sampler, NULL) == HWS_OK)
-        for (int round = 0; round < 3; round++)
-            hws_sampler_sample(sampler, NULL);
-    hws_sampler_close(sampler);
-    hws_gpu_source.describe(&context, HWS_TOPIC_DEVICE, &(hws_target){0}, &(hws_facts){.visit = ignore_fact});
-    hws_sim_close(sim);
+    hws_gpu gpu = {0};
+    if (hws_kbase_probe(&os, 0, &gpu) && hws_gpu_has_counters(&gpu))
+        measure(&os, &gpu, data[0] < 128 ? 1000000 : 0);
     return 0;
 }

@@ -18,11 +18,13 @@ static bool remove_some(database *db, int64_t id)
 
 bool session_remove(store *owner, int64_t id, store_error *error)
 {
-    for (bool done = false; !done; lock_yield()) {
+    for (bool done = false; !done;) {
         database *db = db_begin_write(owner, WRITE_QUICKLY, WAIT_MS, error);
         done = db != NULL && remove_some(db, id);
         if (!db_end(db, error))
             return false;
+        if (!done)
+            lock_yield();
     }
     db_checkpoint(owner);
     return true;

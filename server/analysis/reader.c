@@ -7,10 +7,12 @@
 #include "support/array.h"
 #include "support/clock.h"
 
+// NOLINTNEXTLINE(misc-redundant-expression)
+_Static_assert(HWS_NOT_MEASURED == STORE_NO_VALUE,
+               "values pass between the sampler and the store as they are");
 _Static_assert((int)HWS_ROW_START == STORE_ROW_START && (int)HWS_ROW_END == STORE_ROW_END &&
-                   (int)HWS_ROW_HEAD == STORE_ROW_HEAD && HWS_NOT_MEASURED == STORE_NO_VALUE &&
-                   (int)HWS_EVENT_MARKER == STORE_MARKER,
-               "rows and events pass between the sampler and the store as they are");
+                   (int)HWS_ROW_HEAD == STORE_ROW_HEAD && (int)HWS_EVENT_MARKER == STORE_MARKER,
+               "and so do rows and events");
 
 void *reader_allocate(reader *self, size_t count, size_t size)
 {
@@ -37,7 +39,7 @@ static bool refuse_description(reader *self, const char *cause)
 static bool load_stream(void *arg, const store_stream *stream)
 {
     reader *self = arg;
-    if (self->stream_count == HWS_MAX_STREAMS || stream->width > HWS_MAX_SERIES)
+    if (self->stream_count == HWS_MAX_STREAMS || (self->column_count += stream->width) > HWS_MAX_SERIES)
         return refuse_description(self, "it has too many streams or columns");
     reader_stream_entry *entry = reader_grow(self, &self->streams, (size_t)self->stream_count, sizeof *entry);
     if (entry == NULL)
@@ -128,6 +130,11 @@ static void unload(reader *self)
 
 bool reader_accepts(store_view *view)
 {
+    const store_session *session = store_view_session(view);
+    /* Every listing carries these. A byte of a tag takes at most two in JSON. */
+    if (strlen(session->name) > MAX_NAME_LENGTH || strlen(session->notes) > MAX_NOTES_LENGTH ||
+        strlen(session->tags) > MAX_TAGS * (2 * MAX_TAG_LENGTH + 4) || strlen(session->started_at) > 32)
+        return false;
     reader trial = {.view = view};
     problem why;
     bool accepted = load(&trial, &why);

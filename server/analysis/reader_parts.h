@@ -14,6 +14,7 @@ struct reader {
     hws_series_set *set;
     reader_stream_entry *streams;
     int32_t stream_count;
+    int64_t column_count;
     int32_t *summary_columns; /* For each stored series. Users' formulas come after them. */
     int32_t stored_count;
     problem failure;

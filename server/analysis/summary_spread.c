@@ -4,7 +4,7 @@
 
 #include "analysis/summary_parts.h"
 
-enum { MOST_VALUES = 100000, VALUES_AT_ONCE = 1 << 18 };
+enum { MOST_VALUES = 100000, MOST_PICKS = 60000, VALUES_AT_ONCE = 1 << 18 };
 
 /* Moves the values below `limit` to the front and counts them. It has no branch, since none could be
  * predicted. */
@@ -116,7 +116,8 @@ static void spread_group(void *arg, const trace_group *group)
     const spreads_request *request = arg;
     int64_t samples = count_samples(request->source, group->stream, request->range);
     pass self = {.out = request->out};
-    while (self.level < STORE_LEVELS - 1 && samples / samples_in_row(self.level) > MOST_VALUES)
+    while (self.level < STORE_LEVELS - 1 &&
+           samples / samples_in_row(self.level) > (self.level == 0 ? MOST_VALUES : MOST_PICKS))
         self.level++;
     int64_t picks = samples / samples_in_row(self.level);
     self.room = 2 + (size_t)(picks < MOST_VALUES ? picks : MOST_VALUES);

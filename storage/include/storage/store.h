@@ -13,7 +13,7 @@ enum { STORE_ROW_START = 0, STORE_ROW_END = 1, STORE_ROW_HEAD = 2 };
 #define STORE_MAX_TIME (INT64_C(1) << 61)
 
 /* Level 0 of a stream holds its samples. A row of any other level sums up whole rows of the level below. */
-enum { STORE_LEVELS = 6, STORE_MAX_STREAMS = 4096, STORE_MAX_WIDTH = 1 << 18 };
+enum { STORE_LEVELS = 6 };
 
 typedef enum store_status {
     STORE_OK,

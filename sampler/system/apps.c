@@ -41,16 +41,20 @@ static bool is_running_program(const hws_os *os, int pid, hws_process_stat *stat
     return hws_read_process(os, pid, stat) && !stat->has_exited && !stat->is_thread && !stat->is_kernel;
 }
 
+/* The cheapest file comes first: most processes are the kernel's, and have no arguments. */
 void hws_app_search_consider(void *search, int pid)
 {
     hws_app_search *s = search;
-    hws_process_stat stat;
-    if (!is_running_program(s->os, pid, &stat))
-        return;
     char command[COMMAND_SIZE];
     const char *script = read_command(s->os, pid, command);
-    int rank = rank_of(s->name, command, script, stat.name);
-    if (rank > s->rank || (rank != NO_MATCH && rank == s->rank && stat.started_ns < s->started_ns))
+    if (*command == '\0')
+        return;
+    char comm[32];
+    hws_read_text(s->os, comm, sizeof comm, "/proc/%d/comm", pid);
+    int rank = rank_of(s->name, command, script, comm);
+    hws_process_stat stat;
+    if (rank != NO_MATCH && is_running_program(s->os, pid, &stat) &&
+        (rank > s->rank || (rank == s->rank && stat.started_ns < s->started_ns)))
         *s = (hws_app_search){s->os, s->name, pid, rank, stat.started_ns};
 }
 

@@ -14,7 +14,7 @@
 /* A process gets its name a moment after its id, so each new id is looked at twice, some polls apart. One
  * that is named much later, as by a script's exec or from Android's pool of spare processes, is found by a
  * scan of all processes, which may take this share of a core. */
-enum { RECENT_POLLS = 4, IDLE_PER_SCAN = 400 };
+enum { RECENT_POLLS = 4, IDLE_PER_SCAN = 700 };
 #define LEAST_SCAN_PAUSE_NS INT64_C(1000000000)
 #define MOST_SCAN_PAUSE_NS INT64_C(5000000000)
 

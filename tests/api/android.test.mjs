@@ -46,7 +46,7 @@ async function playing(t, scene, fps, counters = 'frame.pacing') {
   return { phone, game, recording: record(phone, argv0, ['-e', counters]) };
 }
 
-describe('frames', { concurrency: true }, () => {
+function frameTests() {
   for (const [version, fps] of [[7, 60], [10, 120], [12, 60], [15, 120]])
     it(`gives ${fps} FPS within 1% on Android ${version}`, async (t) => {
       const { recording } = await playing(t, { version }, fps);
@@ -163,7 +163,7 @@ describe('frames', { concurrency: true }, () => {
     assert.ok(seriesOf(await recording.stop(), 'app.rss').mean > 0);
     assert.deepEqual(phone.calls().filter((call) => /example|SurfaceFlinger/.test(call.join())), []);
   });
-});
+}
 
 const paranoid = '/proc/sys/kernel/perf_event_paranoid';
 const skip =
@@ -210,7 +210,7 @@ async function lockedDown(appType) {
   };
 }
 
-describe('CPU counters', { concurrency: true, skip }, () => {
+function routeTests() {
   it('come through run-as for a debuggable app, across restarts and a reinstall, leaving nothing', async () => {
     const { phone, route, newGame, record } = await lockedDown('debuggable');
     assert.equal(await route(), 'run-as');
@@ -277,4 +277,10 @@ describe('CPU counters', { concurrency: true, skip }, () => {
     assert.match(JSON.stringify(summary.session.messages), /profileable android:shell/);
     assert.equal(summary.session.conditions.cpu_route, 'proc');
   });
+}
+
+// They mostly wait for the next poll, so all run side by side.
+describe('Android', { concurrency: true }, () => {
+  describe('frames and heat', { concurrency: true }, frameTests);
+  describe('CPU counters', { concurrency: true, skip }, routeTests);
 });

@@ -117,6 +117,8 @@ void fake_process(const fake_device *device, int pid, const char *comm, const ch
     snprintf(path, sizeof path, "proc/%d/stat", pid);
     fake_write(device, path, "%d (%s) S 1 0 0 0 -1 0 0 0 0 0 %d 0 0 0 20 0 1 0 %d 0 1000\n", pid, comm, ticks,
                pid);
+    snprintf(path, sizeof path, "proc/%d/comm", pid);
+    fake_write(device, path, "%s\n", comm);
     snprintf(path, sizeof path, "%s/proc/%d/cmdline", device->os.sysroot, pid);
     FILE *file = fopen(path, "w");
     ck_assert_ptr_nonnull(file);

@@ -23,7 +23,7 @@ typedef struct fake_device {
 fake_device *fake_device_new(const char *(*answer)(const char *command));
 void fake_write(const fake_device *device, const char *path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* Writes /proc/PID's stat and cmdline. `command` has "|" between its arguments. */
+/* Writes /proc/PID's stat, comm and cmdline. `command` has "|" between its arguments. */
 void fake_process(const fake_device *device, int pid, const char *comm, const char *command, int ticks);
 void fake_exit(const fake_device *device, int pid);
 

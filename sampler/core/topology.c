@@ -39,13 +39,15 @@ static void fill_in(hws_cpu_traits *cpu, const hws_cpu_traits *like)
     cpu->midr = cpu->midr != 0 ? cpu->midr : like->midr;
     cpu->max_khz = cpu->max_khz != 0 ? cpu->max_khz : like->max_khz;
     cpu->capacity = cpu->capacity != 0 ? cpu->capacity : like->capacity;
+    cpu->pmu = cpu->pmu != 0 ? cpu->pmu : like->pmu;
 }
 
 static bool may_be(const hws_cpu_traits *cpu, const hws_cpu_traits *like)
 {
     return (cpu->midr == 0 || core_type(cpu->midr) == core_type(like->midr)) &&
            (cpu->max_khz == 0 || cpu->max_khz == like->max_khz) &&
-           (cpu->capacity == 0 || cpu->capacity == like->capacity);
+           (cpu->capacity == 0 || cpu->capacity == like->capacity) &&
+           (cpu->pmu == 0 || cpu->pmu == like->pmu);
 }
 
 /* A clock domain lists its offline CPUs too. Where CPUs share domains, one that none claims is therefore of

@@ -8,6 +8,8 @@
 #include "core/lines.h"
 #include "os/files.h"
 
+#define PMU_FOLDER "/sys/bus/event_source/devices"
+
 static const struct {
     const char *key;
     unsigned shift;
@@ -71,11 +73,32 @@ static void read_domain(const hws_os *os, unsigned cpu, hws_cpu_traits *cpus, un
             cpus[other].domain = first;
 }
 
+typedef struct {
+    const hws_os *os;
+    hws_cpu_traits *cpus;
+    uint32_t count;
+} pmu_listing;
+
+/* Only a core's PMU has this file. */
+static bool read_pmu(void *arg, const char *name)
+{
+    pmu_listing *l = arg;
+    char text[4096];
+    bool covered[HWS_MAX_CPUS] = {false};
+    hws_read_text(l->os, text, sizeof text, PMU_FOLDER "/%s/cpus", name);
+    l->count += hws_parse_cpu_list(text, covered, HWS_MAX_CPUS) > 0;
+    for (unsigned cpu = 0; cpu < HWS_MAX_CPUS; cpu++)
+        if (covered[cpu])
+            l->cpus[cpu].pmu = l->count;
+    return true;
+}
+
 void hws_read_cpu_files(const hws_os *os, hws_cpu_traits *cpus, hws_cpuinfo *info, hws_topology *topology)
 {
     char *text = hws_read_whole_file(os, "/proc/cpuinfo");
     hws_parse_cpuinfo(text != NULL ? text : "", cpus, info);
     free(text);
+    os->list_directory(os, PMU_FOLDER, read_pmu, &(pmu_listing){os, cpus});
 
     bool present[HWS_MAX_CPUS] = {false};
     if (!read_cpu_list(os, "present", present))

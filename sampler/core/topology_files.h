@@ -12,6 +12,7 @@ typedef struct hws_cpu_traits {
     uint32_t midr;
     uint32_t max_khz;
     uint32_t capacity;
+    uint32_t pmu;    /* The same for CPUs that one PMU covers. Arm's list their offline CPUs too. */
     unsigned domain; /* The first CPU that shares its clock. */
 } hws_cpu_traits;
 

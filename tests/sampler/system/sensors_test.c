@@ -77,6 +77,19 @@ START_TEST(with_no_clocks_capacity_makes_the_clusters_and_places_an_offline_cpu)
 }
 END_TEST
 
+START_TEST(a_cluster_that_is_wholly_offline_is_told_apart_by_its_pmu)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_write(device, CPU "present", "0-3\n");
+    fake_write(device, CPU "online", "0\n");
+    write_cpu(device, 0, "cpu_capacity", "400");
+    fake_write(device, "sys/bus/event_source/devices/little/cpus", "0-1\n");
+    fake_write(device, "sys/bus/event_source/devices/big/cpus", "2-3\n");
+    hws_topology topology = topology_of(device);
+    ck_assert_mem_eq(topology.cluster_of, ((int8_t[]){0, 0, 1, 1}), 4);
+}
+END_TEST
+
 START_TEST(utilisation_is_split_by_cpu_and_cluster_and_an_offline_cpu_is_a_gap)
 {
     fake_device *device = phone();
@@ -260,7 +273,8 @@ START_TEST(hwmon_meters_give_power_and_energy_and_a_reset_is_a_gap)
 }
 END_TEST
 
-TESTS(clusters_come_slowest_first_and_keep_their_offline_cpus,
+TESTS(a_cluster_that_is_wholly_offline_is_told_apart_by_its_pmu,
+      clusters_come_slowest_first_and_keep_their_offline_cpus,
       a_little_core_comes_first_even_at_a_higher_clock,
       with_no_clocks_capacity_makes_the_clusters_and_places_an_offline_cpu,
       utilisation_is_split_by_cpu_and_cluster_and_an_offline_cpu_is_a_gap,

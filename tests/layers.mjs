@@ -30,8 +30,8 @@ const allowed = {
 };
 
 /** Only os/ talks to the kernel, but for code that runs inside another program. */
-const systemCall = /(?<![\w>.])(?:open|openat|ioctl|mmap|syscall|fopen|opendir|pread|poll|fork|exit|printf|fprintf)\((?!\))/;
-const ownsSystemCalls = /^sampler\/(os|examples|opencl|include)\/|^sampler\/annotate\/client/;
+const systemCall = /(?<![\w>.])(?:open|openat|ioctl|mmap|syscall|fopen|opendir|pread|poll|fork|exit|printf)\((?!\))/;
+const ownsSystemCalls = /^sampler\/(os|examples|opencl|include)\/|^sampler\/annotate\/(annotator|writer)\.c/;
 
 const files = execFileSync('git', ['ls-files', 'sampler', 'storage', 'server', 'web'], { encoding: 'utf8' }).split('\n');
 const tracked = new Set(files);

@@ -1,7 +1,6 @@
 /* What a running command draws on: the store, the machine and standard output. */
 #include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/commands.h"
 
@@ -11,7 +10,7 @@ static bool default_store(char *path, size_t size, problem *why)
     const char *home = getenv("HOME");
     if (data != NULL && data[0] == '/')
         snprintf(path, size, "%s/hwscope/sessions.db", data);
-    else if (access("/system/bin/app_process", F_OK) == 0 || getenv("ANDROID_ROOT") != NULL)
+    else if (runs_on_android())
         snprintf(path, size, "/data/local/tmp/hwscope-data/sessions.db");
     else if (home != NULL && home[0] == '/')
         snprintf(path, size, "%s/.local/share/hwscope/sessions.db", home);

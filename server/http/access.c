@@ -52,7 +52,7 @@ static bool is_trusted_user(uid_t user)
 {
     const char *sudo_user = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
     return user == 0 || user == geteuid() || (sudo_user != NULL && user == strtoul(sudo_user, NULL, 10)) ||
-           (user == ANDROID_SHELL_USER && access("/system/bin/app_process", F_OK) == 0);
+           (user == ANDROID_SHELL_USER && runs_on_android());
 }
 
 static bool has_trusted_peer(request *r)

@@ -18,6 +18,11 @@ struct machine {
     char *sysroot;
 };
 
+bool runs_on_android(void)
+{
+    return access("/system/bin/app_process", F_OK) == 0;
+}
+
 static hws_status open_context(machine *host, const machine_options *options, hws_error *error)
 {
     host->native = hws_os_native();

@@ -13,6 +13,8 @@ typedef struct machine_options {
 
 typedef struct machine machine;
 
+bool runs_on_android(void);
+
 machine *machine_open(const machine_options *options, problem *why);
 void machine_close(machine *host);
 const hws_context *machine_context(const machine *host);

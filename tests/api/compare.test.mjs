@@ -135,6 +135,7 @@ test('markers align runs that began at different times, scene by scene', async (
   assert.deepEqual(await values('--from', 'menu', '--to', ' boss'), [100, 100]);
   assert.deepEqual(await values('--scene', 'boss'), [400, 600]);
   assert.deepEqual(await values('--from', '1.5s'), [400, 600]);
+  assert.deepEqual(await values('--per', 'span:menu'), [50, 50]);
   const { scenes, warnings } = await compare(db, '1', '2', '--scenes');
   assert.deepEqual(
     scenes.map(({ name, series }) => [name, series[0].change_percent]),
@@ -159,6 +160,8 @@ test('per span counts only the time inside the spans, and overlapping time once'
   assert.deepEqual(sides(seriesOf(comparison, 'prog.n')), [100, 300]);
   assert.deepEqual(sides(seriesOf(comparison, 'wall.time')), [100e6, 300e6]);
   assert.equal((await compare(db, '1', '2', '--per', 'span')).span, 'infer');
+  const late = await compare(db, '1', '2', '--per', 'span:infer', '--from', '150ms');
+  assert.deepEqual(sides(seriesOf(late, 'prog.n')), [100, 400]);
   assert.match(await refusal(db, '2', '1', '--per', 'span'), /^2 .*several names/);
   assert.match(await refusal(db, '1', '2', '--per', 'span:other'), /^3 .*session 1 has no span/);
 });

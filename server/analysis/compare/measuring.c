@@ -18,6 +18,7 @@ typedef struct {
     series_list series;
     size_t shown_count; /* The first so many are shown; the rest serve the warnings. */
     stretch_list scenes;
+    stretch_list spans;
     meter *sums;
     int32_t frames;
 } measuring;
@@ -166,7 +167,7 @@ static bool record_length(measuring *m, part *where, const span_tally *tally)
 static void tally_window(measuring *m, span_tally *tally, time_range window)
 {
     if (m->all->per == PER_SPAN)
-        tally_spans(tally, m->session, &m->scenes, window);
+        tally_spans(tally, &m->spans, window);
     else
         tally_range(tally, window);
 }
@@ -174,7 +175,7 @@ static void tally_window(measuring *m, span_tally *tally, time_range window)
 /* Gives the number of windows or spans that it found, or -1 when memory runs out. */
 static int64_t measure_part(measuring *m, part *where, const char *scene)
 {
-    span_tally tally = {.sums = m->sums, .name = m->all->span};
+    span_tally tally = {.sums = m->sums};
     meter_reset(m->sums);
     if (scene == NULL)
         tally_window(m, &tally, m->all->runs[m->index].range);
@@ -251,7 +252,8 @@ static bool measure_run(measuring *m, bool *seen, problem *why)
         return false;
     if (!select_listed(m, seen, why) || !select_gated(m, why) || !select_background(m, why) ||
         !find_range(m->session, all->query->from, all->query->to, &own->range, why) ||
-        !find_scenes(m->session, own->range, &m->scenes, why))
+        !find_scenes(m->session, own->range, &m->scenes, why) ||
+        (all->per == PER_SPAN && !find_spans(m->session, all->span, own->range, &m->scenes, &m->spans, why)))
         return false;
     m->sums = meter_open(m->session, m->series);
     if (!reader_succeeded(m->session, why) || !measure_whole(m, why) ||
@@ -274,6 +276,7 @@ bool measure_runs(comparison *self, store *sessions, problem *why)
         measured = m.session != NULL && measure_run(&m, seen, why);
         meter_close(m.sums);
         free_stretches(&m.scenes);
+        free_stretches(&m.spans);
         free(m.series.indexes);
         reader_close(m.session);
     }

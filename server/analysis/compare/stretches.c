@@ -130,28 +130,53 @@ void tally_range(span_tally *tally, time_range range)
     tally->until_ns = range.to_ns;
 }
 
-static bool tally_span(void *arg, const hws_event *span)
+void tally_spans(span_tally *tally, const stretch_list *spans, time_range window)
 {
-    span_tally *tally = arg;
-    if (span->start_ns >= tally->window.from_ns && span->start_ns < tally->window.to_ns &&
-        is_same_label(tally->name, span->name))
-        tally_range(tally, (time_range){span->start_ns, span->end_ns});
+    size_t first = 0;
+    for (size_t end = spans->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (spans->items[middle].range.from_ns < window.from_ns)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < spans->count && spans->items[first].range.from_ns < window.to_ns; first++)
+        tally_range(tally, spans->items[first].range);
+}
+
+typedef struct {
+    const char *name;
+    int64_t from_ns;
+    stretch_list *list;
+    bool failed;
+} span_search;
+
+static void consider_range(span_search *search, const char *name, time_range range)
+{
+    stretch_list *list = search->list;
+    if (search->failed || range.from_ns < search->from_ns || !is_same_label(search->name, name))
+        return;
+    search->failed = !ARRAY_GROW(list->items, list->count);
+    if (!search->failed)
+        list->items[list->count++] = (stretch){.range = range};
+}
+
+static bool consider_span(void *search, const hws_event *span)
+{
+    consider_range(search, span->name, (time_range){span->start_ns, span->end_ns});
     return true;
 }
 
-void tally_spans(span_tally *tally, reader *session, const stretch_list *scenes, time_range window)
+bool find_spans(reader *session, const char *name, time_range range, const stretch_list *scenes,
+                stretch_list *out, problem *why)
 {
-    int64_t before = tally->count;
-    tally->window = window;
-    reader_events(session, HWS_EVENT_SPAN, window, tally_span, tally);
-    if (tally->count == before)
-        reader_events(session, HWS_EVENT_KERNEL, window, tally_span, tally);
-    for (size_t at = 0, count = tally->count == before ? scenes->count : 0; at < count; at++) {
-        const stretch *scene = &scenes->items[at];
-        tally_span(tally, &(hws_event){.name = scene->name,
-                                       .start_ns = scene->range.from_ns,
-                                       .end_ns = scene->range.to_ns});
-    }
+    span_search search = {name, range.from_ns, out, false};
+    reader_events(session, HWS_EVENT_SPAN, range, consider_span, &search);
+    if (out->count == 0)
+        reader_events(session, HWS_EVENT_KERNEL, range, consider_span, &search);
+    for (size_t at = 0, count = out->count == 0 ? scenes->count : 0; at < count; at++)
+        consider_range(&search, scenes->items[at].name, scenes->items[at].range);
+    return !search.failed || refuse_memory(why);
 }
 
 typedef struct {

@@ -24,19 +24,23 @@ bool find_range(reader *session, const char *from, const char *to, time_range *o
 bool find_scenes(reader *session, time_range range, stretch_list *out, problem *why);
 void free_stretches(stretch_list *list);
 
-/* Adds spans to a meter. Time in which several overlap is added once. Start from {sums, name}. */
+/* The spans so named that start within the range, or else the kernels, or else the scenes. They have no
+ * `name`. */
+bool find_spans(reader *session, const char *name, time_range range, const stretch_list *scenes,
+                stretch_list *out, problem *why);
+
+/* Adds ranges to a meter, in order of their starts. Time in which several overlap is added once. Start from
+ * {sums}. */
 typedef struct span_tally {
     meter *sums;
-    const char *name;
     int64_t count;
     int64_t covered_ns;
     int64_t until_ns;
-    time_range window;
 } span_tally;
 
 void tally_range(span_tally *tally, time_range range);
-/* The spans so named that start within the window, or else the kernels, or else the scenes. */
-void tally_spans(span_tally *tally, reader *session, const stretch_list *scenes, time_range window);
+/* Those that start within the window. */
+void tally_spans(span_tally *tally, const stretch_list *spans, time_range window);
 
 /* The one name that all of a session's outermost spans have. */
 bool find_only_span(reader *session, char *name, size_t size, problem *why);

@@ -160,7 +160,6 @@ static void give_up_reader(hws_gpu_counting *counting, long result)
     hws_add_note(counting->output, why.cause,
                  "the GPU may have been reset; hwscope reconnects, and leaves a gap until then");
     hws_gpu_reader_close(&counting->reader);
-    hws_count_lost(counting->ring, 1);
     clear_row(counting);
 }
 
@@ -173,10 +172,15 @@ void hws_gpu_counting_start(hws_gpu_counting *counting)
         give_up_reader(counting, result);
 }
 
-static void reconnect(hws_gpu_counting *counting)
+/* Counts the rows that the silence has cost so far, and tries again unless the sampler is stopping. */
+static void reconnect(hws_gpu_counting *counting, const hws_interval *interval, int64_t silent_ns)
 {
-    counting->heard_ns = now(counting, CLOCK_MONOTONIC);
-    if (hws_gpu_reader_open(&counting->reader, NULL) == HWS_OK)
+    int64_t row_ns = counting->period_ns * counting->samples_per_row;
+    int64_t rows = row_ns > 0 ? (counting->silent_ns + silent_ns) / row_ns - counting->silent_ns / row_ns : 1;
+    hws_count_lost(counting->ring, rows);
+    counting->silent_ns += silent_ns;
+    counting->heard_ns += silent_ns;
+    if (!interval->last && hws_gpu_reader_open(&counting->reader, NULL) == HWS_OK)
         hws_gpu_counting_start(counting);
 }
 
@@ -202,8 +206,8 @@ void hws_gpu_counting_poll(hws_gpu_counting *counting, const hws_interval *inter
     int64_t now_ns = now(counting, CLOCK_MONOTONIC);
     int64_t silent_ns = now_ns - counting->heard_ns;
     if (counting->reader.backend == NULL) {
-        if (!interval->last && (silent_ns >= SECOND || counting->period_ns == 0))
-            reconnect(counting);
+        if (interval->last || silent_ns >= SECOND || counting->period_ns == 0)
+            reconnect(counting, interval, silent_ns);
         return;
     }
     /* Some clock files read 0 while the GPU is off. */
@@ -217,8 +221,7 @@ void hws_gpu_counting_poll(hws_gpu_counting *counting, const hws_interval *inter
         result = -ETIMEDOUT;
     if (result < 0) {
         give_up_reader(counting, result);
-        if (!interval->last)
-            reconnect(counting);
+        reconnect(counting, interval, silent_ns);
     } else if (interval->last) {
         flush(counting);
     }

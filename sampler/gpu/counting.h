@@ -23,7 +23,8 @@ typedef struct hws_gpu_counting {
     int64_t offset_ns;       /* From the driver's clock to ours. */
     int64_t last_raw_end_ns; /* The last row's end on each clock. */
     int64_t last_end_ns;
-    int64_t heard_ns; /* When the last sample came, or the reader was last opened. */
+    int64_t heard_ns;  /* When the last sample came, or the reader was last opened. */
+    int64_t silent_ns; /* How long, in all, there was no working reader. */
 
     int64_t clock_hz; /* The mean of the clock file's readings since the last row, and how many there are. */
     unsigned clock_readings;

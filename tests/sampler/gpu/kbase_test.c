@@ -343,6 +343,7 @@ START_TEST(a_device_that_is_away_is_tried_until_it_returns)
     rig.refused_path = NULL;
     rig_run(2 * SECOND);
     ck_assert_uint_ge(rig_rows(ACTIVE), 10);
+    ck_assert_int_eq((int64_t)rig_rows(ACTIVE) + rig_lost(), 70);
     rig_close();
 }
 END_TEST

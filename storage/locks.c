@@ -87,13 +87,18 @@ int session_lock(database *db, int64_t id)
     return db_ok(db) ? take(db->owner, path, WAIT_MS, &db->error) : -1;
 }
 
+void session_remove_lock_file(const store *owner, int64_t id)
+{
+    lock_path path;
+    name_session_lock(path, owner, id);
+    unlink(path);
+}
+
 void session_unlock(const store *owner, int64_t id, int lock)
 {
     if (lock < 0)
         return;
-    lock_path path;
-    name_session_lock(path, owner, id);
-    unlink(path);
+    session_remove_lock_file(owner, id);
     lock_release(lock);
 }
 

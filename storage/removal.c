@@ -10,8 +10,10 @@ static bool remove_some(database *db, int64_t id)
     for (int number = TABLE_SESSIONS + 1; number < TABLE_COUNT; number++)
         db_run(db, store_tables[number].delete_some, VALUES(INTEGER(id)));
     bool empty = sqlite3_total_changes(db->sqlite) == before;
-    if (empty)
+    if (empty && db_ok(db)) {
         db_run(db, store_tables[TABLE_SESSIONS].delete_some, VALUES(INTEGER(id)));
+        session_remove_lock_file(db->owner, id);
+    }
     db_shrink(db);
     return empty;
 }

@@ -198,7 +198,7 @@ bool store_settle(store *self, int64_t id, const store_total *totals, size_t cou
             VALUES(INTEGER(id), INTEGER(one->series), total_of(one), REAL(one->mean), REAL(one->coverage)));
     db_run(db, "UPDATE sessions SET state = ? WHERE id = ?",
            VALUES(TEXT(store_state_name(state)), INTEGER(id)));
-    int lock = state != STORE_RECORDING ? session_lock(db, id) : -1;
-    session_unlock(self, id, lock); /* This clears away a dead recorder's file. */
+    if (db_ok(db) && state != STORE_RECORDING)
+        session_remove_lock_file(self, id);
     return db_end(db, error);
 }

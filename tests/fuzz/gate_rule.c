@@ -14,9 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     rule parsed;
     bool is_rule = typed != NULL && rule_parse(typed, &parsed, &why);
     for (size_t at = 0; is_rule && at < sizeof units / sizeof *units; at++) {
-        rule_limit limit;
+        rule_limit meant;
         if (parsed.series[0] == '\0' ||
-            (rule_limit_in(&parsed, units[at], &limit, &why) && !isfinite(limit.value)))
+            (rule_limit_in(&parsed, units[at], &meant, &why) && !isfinite(meant.value)))
             abort();
     }
     diagnosis_settings settings;

@@ -29,7 +29,11 @@ function mark(className, share, width) {
 function intervalView({ change_percent: percent, low, high }, reach) {
   if (percent === null || low === null || high === null) return NOT_MEASURED;
   const place = (/** @type {number} */ value) => 0.5 + Math.max(-0.5, Math.min(0.5, value / reach / 2));
-  const marks = [mark('zero', 0.5), mark('bar', place(low), place(high) - place(low)), mark('dot', place(percent))];
+  const marks = [
+    mark('zero', 0.5),
+    mark('bar', place(low), place(high) - place(low)),
+    Math.abs(percent) <= reach && mark('dot', place(percent)),
+  ];
   return h(
     'span',
     { class: 'interval' },
@@ -61,8 +65,13 @@ export function changesView(label, changes, nameView = ({ name }) => name) {
   if (changes.length === 0) return h('p', { class: 'muted' }, 'The sides have no series in common.');
   const clear = changes.filter(isClear);
   const hasIntervals = changes.some(({ low }) => low !== null);
+  const ends = [...clear.flatMap(({ low, high }) => [low, high]), ...changes.map((one) => one.change_percent)];
   const reach =
-    1.1 * Math.min(100, Math.max(10, ...clear.flatMap(({ low, high }) => [low ?? 0, high ?? 0].map(Math.abs))));
+    1.2 *
+    Math.min(
+      100,
+      ends.reduce((/** @type {number} */ most, end) => Math.max(most, Math.abs(end ?? 0)), 10),
+    );
   /** @param {Change} change */
   const row = (change) => [
     nameView(change),

@@ -67,6 +67,8 @@ export class OverlaidCharts {
       signal: removal.signal,
       simulated: this.#comparison.simulated,
       timeLabels: true,
+      restingValue: (side) =>
+        kind !== 'count' || this.#comparison.per === 'second' ? change[/** @type {SideName} */ (side)] : undefined,
       traces: (view, width) =>
         SIDES.map((side, color) => {
           const steps = Math.ceil(width / PIXELS_PER_STEP);

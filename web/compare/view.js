@@ -27,7 +27,7 @@ export function sidesView(comparison, linkTo) {
       'p',
       { class: `side ${side}` },
       h('b', {}, side === 'base' ? 'Base ' : 'New '),
-      names.length <= 2 && `${names.join(', ')} `,
+      names.length <= 2 && `${names.map((name) => `“${name}”`).join(', ')} `,
       h('span', { class: 'muted' }, sessions.length === 1 ? 'session ' : `${plural(sessions.length, 'run')}: `, ids),
     );
   });

@@ -121,7 +121,7 @@ const diagnosis_rule diagnosis_rules[] = {
     {"cpu_bound", "CPU bound", THREAD_BUSY, AT_LEAST, THREAD_BUSY_AT, TOPIC_THREADS,
      "One thread runs nearly always. Record with --per-thread to name it, then shorten or spread its work.",
      .limit = CPU_LIMIT, .context = LOADS},
-    {"cpus_saturated", "CPU bound on all cores", CPU_BUSY, AT_LEAST, CPU_BUSY_AT, TOPIC_NONE,
+    {"cpus_saturated", "All CPUs busy", CPU_BUSY, AT_LEAST, CPU_BUSY_AT, TOPIC_NONE,
      "No core is idle. Check that the load is your own, then record cpu.topdown to see where the cycles go.",
      .limit = CPU_LIMIT, .context = LOADS},
 

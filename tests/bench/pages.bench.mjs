@@ -6,22 +6,22 @@ import { makeSessions } from '../support/stores.mjs';
 import { alternate, digits, median, report } from './measure.mjs';
 
 const CHARTS = 12;
+const LIST = { selector: '.sessions table' };
 /** The page keeps a bounded number of live points, and has reached that bound by then. */
 const FILLED_MS = 110_000;
 const soakMs = Number(process.env.HWSCOPE_SOAK_MINUTES ?? 0) * 60_000;
 const browser = await launch();
 
-/** Runs in the page: the charts on screen that have drawn data within their view. */
+/** Runs in the page: for each chart on screen, where its view starts and how many points it has drawn there. */
 function drawnCharts() {
   return [...document.querySelectorAll('.track:not(.ruler, .lanes) canvas')]
     .filter((canvas) => canvas.getBoundingClientRect().top < innerHeight - 20)
-    .map((canvas) => globalThis.Chart.getChart(canvas))
-    .map(
-      (chart) =>
-        chart?.data.datasets[0]?.data.filter(
-          ({ x, y }) => y !== null && x >= chart.scales.x.min && x <= chart.scales.x.max,
-        ).length ?? 0,
-    );
+    .map((canvas) => {
+      const chart = globalThis.Chart.getChart(canvas);
+      const { min, max } = chart?.scales.x ?? {};
+      const points = chart?.data.datasets[0]?.data.filter(({ x, y }) => y !== null && x >= min && x <= max) ?? [];
+      return { from: min, points: points.length };
+    });
 }
 
 async function openPage(url, height = 900) {
@@ -31,9 +31,23 @@ async function openPage(url, height = 900) {
   return page;
 }
 
-/** The page's own clock, in ms since it began to load, at the first frame in which `condition` holds. */
-const when = async (page, condition) => (await page.waitForFunction(`(${condition}) && performance.now()`)).jsonValue();
-const allDrawn = (points) => `drawnCharts().length > 0 && drawnCharts().every((count) => count >= ${points})`;
+/**
+ * The page's own clock, in ms since it began to load, at the first frame in which the element `selector` is laid out,
+ * or every chart on screen has drawn at least `points`, in a view that starts at `from`.
+ */
+function when(page, condition) {
+  return page.evaluate(async ({ selector, points, from }) => {
+    const isMet = () => {
+      if (selector) return document.querySelector(selector)?.offsetHeight;
+      const charts = globalThis.drawnCharts();
+      return (
+        charts.length > 0 && charts.every((chart) => chart.points >= points && chart.from === (from ?? chart.from))
+      );
+    };
+    while (!isMet()) await new Promise(requestAnimationFrame);
+    return performance.now();
+  }, condition);
+}
 
 async function timeToLoad(url, condition) {
   const page = await openPage(url);
@@ -85,13 +99,13 @@ async function watchMemory(page, since) {
 
 async function live() {
   const server = await serve({ args: ['--simulate-gpu', 'G720'] });
-  const { first } = await alternate({ first: () => timeToLoad(server.url, allDrawn(1)) });
+  const { first } = await alternate({ first: () => timeToLoad(server.url, { points: 1 }) });
   report('First charts, from opening the dashboard with an empty cache', { value: first, unit: 'ms', atMost: 1000 });
 
   await server.api('POST', '/sessions', { interval_ms: 1 });
   const since = Date.now();
   const page = await openPage(server.url, 2000);
-  await when(page, allDrawn(1));
+  await when(page, { points: 1 });
   const { y, height } = await page
     .locator('.track:not(.ruler)')
     .nth(CHARTS - 1)
@@ -123,17 +137,16 @@ async function longSession() {
   const id = await makeSessions(db, '-d 3600 -i 1 -s 10');
   const server = await serve({ db });
   const page = await openPage(`${server.url}/#/sessions/${id}`);
-  await when(page, allDrawn(100));
+  await when(page, { points: 100 });
   let from = 0;
   const zoomTo = (ms) => () => {
     from += 117_000;
-    const isThere = `globalThis.Chart.getChart(document.querySelector('.ruler canvas')).scales.x.min === ${from}`;
-    return timeToGo(page, `#/sessions/${id}?view=${from},${from + ms}`, `${isThere} && ${allDrawn(100)}`);
+    return timeToGo(page, `#/sessions/${id}?view=${from},${from + ms}`, { points: 100, from });
   };
   const { open, ...zooms } = await alternate({
     async open() {
-      await timeToGo(page, '#/sessions', "document.querySelector('.sessions table')");
-      return timeToGo(page, `#/sessions/${id}`, allDrawn(100));
+      await timeToGo(page, '#/sessions', LIST);
+      return timeToGo(page, `#/sessions/${id}`, { points: 100 });
     },
     '1 min': zoomTo(60_000),
     '1 s': zoomTo(1000),
@@ -162,11 +175,11 @@ async function manySessions() {
   await makeSessions(db, '-n 2000 -d 1 -s 2');
   const server = await serve({ db });
   const page = await openPage(`${server.url}/#/api`);
-  await when(page, "document.querySelector('h1')");
+  await when(page, { selector: 'h1' });
   const { list } = await alternate({
     async list() {
-      await timeToGo(page, '#/api', "!document.querySelector('.sessions')");
-      return timeToGo(page, '#/sessions', "document.querySelector('.sessions table')?.offsetHeight");
+      await timeToGo(page, '#/api', { selector: 'details' });
+      return timeToGo(page, '#/sessions', LIST);
     },
   });
   report('Opening the Sessions page with 2,000 sessions', { value: list, unit: 'ms', atMost: 300 });

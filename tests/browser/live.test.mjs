@@ -3,7 +3,7 @@ import { after, test } from 'node:test';
 import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
 import { assertAccessible, assertFitsWidth, launch, openPage } from '../support/browser.mjs';
 import { serve, until } from '../support/hwscope.mjs';
-import { cableTo, choose, drag, drawn, HOSTILE, param, press, titles, track } from './gestures.mjs';
+import { cableTo, choose, drag, drawn, HOSTILE, param, press, saved, titles, track } from './gestures.mjs';
 
 const browser = await launch();
 after(() => browser.close());
@@ -251,4 +251,9 @@ test('the token leaves the URL and opens the API and the WebSocket; without it t
     await page.evaluate(() => navigator.clipboard.readText()),
     /\$HWSCOPE_TOKEN.*\/now\?series=sys\.cpu_util/,
   );
+  await press(page, 'Record');
+  await press(page, 'Stop');
+  await page.getByRole('link', { name: 'Open session 1' }).click();
+  const { name, bytes } = await saved(page, () => choose(page, 'Export', 'as JSON'));
+  assert.deepEqual([name.endsWith('.json'), JSON.parse(bytes).session.id], [true, 1]);
 });

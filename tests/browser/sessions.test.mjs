@@ -93,7 +93,7 @@ test('a chart is offered as PNG, as CSV and as a curl command that works', async
 });
 
 test('a formula is added to a stored session, and a wrong one is refused with its reason', async (t) => {
-  const { page } = await open(t, '#/sessions/1', { expectedErrors: /status of 4\d\d.*nonesuch/ });
+  const { server, page } = await open(t, '#/sessions/1', { expectedErrors: /status of 4\d\d.*nonesuch/ });
   await press(page, 'Charts');
   await page.getByLabel('Your own formula').fill('idle = 100 - nonesuch');
   await press(page, 'Apply');
@@ -106,6 +106,12 @@ test('a formula is added to a stored session, and a wrong one is refused with it
   await page.getByRole('cell', { name: 'user.idle' }).waitFor();
   await page.reload();
   await until(async () => (await drawn(page, 'idle')).points.length > 0);
+  await page.goto(`${server.url}/?again#/sessions/1?add=x=nonesuch`);
+  await page
+    .getByRole('alert')
+    .getByText(/nonesuch/)
+    .waitFor();
+  await viewOnceDrawn(page, () => true);
 });
 
 test('spans get lanes and a table, at 400 px too', async (t) => {

@@ -1,5 +1,6 @@
 // A row of the timeline: a heading with a menu on the left, and a plot on the right.
 import { copy } from '../ui/notices.js';
+import { openDialog } from '../ui/dialogs.js';
 import { h } from '../ui/dom.js';
 import { save } from '../ui/download.js';
 import { iconButton } from '../ui/icons.js';
@@ -48,6 +49,9 @@ export function trackElement(axis, plot, options, { legend, caption }) {
       run: async () => save(await picture(axis, plot, [heading, ...caption()]), `${fileName}.png`),
     },
     { label: 'Save as CSV', run: () => save(new Blob([toCsv(shown(), unit, simulated)]), `${fileName}.csv`) },
+    ...(description
+      ? [{ label: 'What is this?', run: () => openDialog(title, h('p', { class: 'meaning' }, description)) }]
+      : []),
     ...(curl ? [{ label: 'Copy as curl', run: () => copy(curl()) }] : []),
     ...(actions?.() ?? []),
   ]);

@@ -101,10 +101,14 @@ export function formatDuration(ms) {
   return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
 }
 
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** @type {Intl.DateTimeFormat | undefined} Slow to make, so made once, when first needed. */
+let dates;
 
 /** @param {string} iso */
-export const formatDate = (iso) => (Number.isNaN(Date.parse(iso)) ? NOT_MEASURED : dates.format(new Date(iso)));
+export function formatDate(iso) {
+  dates ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return Number.isNaN(Date.parse(iso)) ? NOT_MEASURED : dates.format(new Date(iso));
+}
 
 /**
  * @param {number} count

@@ -30,8 +30,8 @@ const MOST_EVENTS = 3000;
 /** @type {import('../core/router.js').Mount} */
 export async function mount(root, { id, params, signal }) {
   const page = new SessionPage(await get(`/sessions/${id}`, {}, signal), signal);
+  await page.applyParams(params, true);
   fill(root, page.content);
-  page.applyParams(params, true);
   return (changed) => page.applyParams(changed, false);
 }
 
@@ -129,8 +129,13 @@ class SessionPage {
    * @param {URLSearchParams} params
    * @param {boolean} isArrival
    */
-  applyParams(params, isArrival) {
-    this.#changes = { add: splitList(params.get('add')), drop: splitList(params.get('drop')) };
+  async applyParams(params, isArrival) {
+    const add = await this.#checked(splitList(params.get('add'))).catch((error) => {
+      toastError(error);
+      return [];
+    });
+    if (this.#signal.aborted) return;
+    this.#changes = { add, drop: splitList(params.get('drop')) };
     this.#showSeries();
     this.#timeline.applyParams(params, isArrival);
   }
@@ -231,17 +236,21 @@ class SessionPage {
     });
   }
 
+  /**
+   * The server says what is wrong with a formula, and how a typed name is spelled.
+   * @param {string[]} items
+   */
+  async #checked(items) {
+    if (items.every((item) => this.#changes.add.includes(item))) return items;
+    const series = await samplesFetcher(this.#session.id, this.#signal)(items, { from: 0, to: 1 }, 2);
+    return items.map((item, index) => (isFormula(item) ? item : baseOf(series[index]?.name ?? item)));
+  }
+
   /** @param {string[]} choice */
   async #choose(choice) {
-    const changes = changesOf(this.#session.series, choice);
-    // The server says what is wrong with a formula, and how a typed name is spelled.
-    const checked =
-      changes.add.length > 0
-        ? await samplesFetcher(this.#session.id, this.#signal)(changes.add, { from: 0, to: 1 }, 2)
-        : [];
-    changes.add = changes.add.map((item, index) => (isFormula(item) ? item : baseOf(checked[index].name)));
-    this.#changes = changes;
-    setParams(changes, { push: true });
+    const { add, drop } = changesOf(this.#session.series, choice);
+    this.#changes = { add: await this.#checked(add), drop };
+    setParams(this.#changes, { push: true });
     this.#showSeries();
     this.#examiner.showDetails();
   }

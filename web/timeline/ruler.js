@@ -56,7 +56,13 @@ export class Ruler {
       iconButton('fit', 'Show everything (0)', () => axis.follow(Infinity)),
       length,
     );
-    const head = h('div', { class: 'track-head' }, zoom, status);
+    const head = h(
+      'div',
+      { class: 'track-head' },
+      zoom,
+      status,
+      h('p', { class: 'how' }, 'Drag selects · Ctrl+wheel or W, S zooms'),
+    );
     this.element = h('div', { class: 'track ruler' }, head, h('div', {}, strip.element, this.#plot.element));
   }
 

@@ -151,7 +151,7 @@ export class Timeline {
       unit,
       signal,
       simulated,
-      description: meanings.slice(0, chart.isHeatMap ? 1 : 4).join('\n\n'),
+      description: meanings.slice(0, chart.isHeatMap ? 1 : undefined).join('\n\n'),
       traces: (view, width) => lines.map((line) => ({ ...line, ...samples.columns(line.name, view, width / 2) })),
       curl: curl && (() => curl(lines.map(({ name }) => name))),
       actions: () => [...this.#perFrameActions(chart), ...this.#list.actionsFor(chart.id)],

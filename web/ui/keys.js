@@ -25,7 +25,8 @@ const HELP = [
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
-  const typing = 'input:not([type=checkbox]), textarea, select, dialog, [popover]';
+  const scrolling = event.key?.startsWith('Arrow') ? ', .scroll' : '';
+  const typing = `input:not([type=checkbox]), textarea, select, dialog, [popover]${scrolling}`;
   if (event.target instanceof Element && event.target.closest(typing)) return false;
   return !event.ctrlKey && !event.metaKey && !event.altKey;
 }

@@ -133,7 +133,7 @@ test('many CPUs become a heat map that names the row under the pointer', async (
   const { server, page } = await open(t, '#/sessions');
   await page.goto(`${server.url}/#/sessions/${await makeSessions(server.db, '-s 100 -v')}`);
   await until(async () => {
-    await pointAt(page, 'CPU cycles by CPU', 0.5);
+    await pointAt(page, 'CPU cycles by CPU', 0.02);
     return /cpu\d+[\d.]+ [kMG] cycles\/s/.test(await page.locator('.tooltip').textContent());
   });
   await page.getByRole('img', { name: 'Histogram of frame times' }).waitFor();

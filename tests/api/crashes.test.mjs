@@ -117,6 +117,25 @@ test('when the file cannot grow, recording stops with the cause and what was sto
   await assertSound();
 });
 
+test('the server outlives a failing disk, and records again once it works', async (t) => {
+  const { db, assertSound } = await storeWithBystander();
+  const server = await serve({ db });
+  t.after(server.stop);
+  const limitFiles = (bytes) => output('prlimit', ['--pid', String(server.child.pid), `--fsize=${bytes}:`]);
+  const wanted = { counters: ['sys.cpu_util'], interval_ms: 5 };
+  const { id } = await server.api('POST', '/sessions', wanted);
+  await until(async () => (await server.api('GET', `/sessions/${id}`)).samples > 0);
+  await limitFiles(1024);
+  await until(async () => (await server.api('GET', `/sessions/${id}`)).state === 'interrupted');
+  assert.ok((await server.api('GET', `/sessions/${id}/samples`)).series[0].t.length > 0);
+  await until(async () => /File too large/.test((await server.request('POST', '/sessions', wanted)).body.error.message));
+
+  await limitFiles('unlimited');
+  await server.api('POST', '/sessions', wanted);
+  assert.equal((await server.api('POST', '/sessions/latest/stop')).state, 'complete');
+  await assertSound();
+});
+
 test('record and serve share a store, and reading through the API stores nothing', async (t) => {
   const server = await serve();
   t.after(server.stop);

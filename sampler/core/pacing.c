@@ -8,6 +8,9 @@
 /* Two clocks read one after the other disagree a little; more than this and the machine has slept. */
 #define SUSPEND_NS INT64_C(50000000)
 
+/* The nanoseconds of a long interval's end are noise, which would take more room on disk than the counts. */
+#define WHOLE_MICROSECONDS_FROM_NS INT64_C(10000000)
+
 typedef struct {
     const hws_os *os;
     int64_t period_ns;
@@ -41,6 +44,8 @@ static hws_interval next_interval(metronome *m)
         boottime = m->os->now(m->os, CLOCK_BOOTTIME);
     } while (boottime - m->boottime_ns - (monotonic - m->monotonic_ns) > SUSPEND_NS &&
              m->os->now(m->os, CLOCK_MONOTONIC) - monotonic > SUSPEND_NS / 2);
+    if (m->period_ns == 0 || m->period_ns >= WHOLE_MICROSECONDS_FROM_NS)
+        boottime -= (boottime - m->boottime_ns) % 1000;
     int64_t awake_ns = monotonic - m->monotonic_ns;
     bool slept = boottime - m->boottime_ns - awake_ns > SUSPEND_NS;
     hws_interval interval = {.start_ns = slept ? boottime - awake_ns : m->boottime_ns, .end_ns = boottime};

@@ -84,6 +84,14 @@ static double shown(const window *w, int32_t index)
 
 double hws_series_row_value(const hws_series_set *set, int32_t index, const int64_t *row)
 {
+    /* The same sum as below, by a short way: zooms and the writer do this for every sample. */
+    const hws_series *series = &set->entries[index]->series;
+    if (series->kind != HWS_DERIVED && series->enabled == HWS_NONE) {
+        int64_t value = row[HWS_ROW_HEAD + series->column];
+        double in_unit = value == HWS_NOT_MEASURED ? NAN : (double)value * series->scale;
+        return series->kind == HWS_COUNT ? in_unit * 1e9 / (double)(row[HWS_ROW_END] - row[HWS_ROW_START])
+                                         : in_unit;
+    }
     return shown(&(window){.set = set, .row = row, .length_ns = row[HWS_ROW_END] - row[HWS_ROW_START]},
                  index);
 }

@@ -6,12 +6,11 @@
 #include <string.h>
 #include <time.h>
 
-/* The length of the well-formed sequence at `bytes`, by table 3-7 of the Unicode standard, or 0. */
+/* The length of the well-formed multi-byte sequence at `bytes`, by table 3-7 of the Unicode standard, or 0.
+ */
 static size_t sequence_length(const unsigned char *bytes)
 {
     unsigned char first = bytes[0];
-    if (first < 0x80)
-        return 1;
     if (first < 0xC2 || first > 0xF4)
         return 0;
     unsigned char low = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
@@ -27,9 +26,12 @@ static size_t sequence_length(const unsigned char *bytes)
 
 static void mend_utf8(char *value)
 {
-    for (unsigned char *at = (unsigned char *)value; at != NULL && *at != '\0'; at += sequence_length(at))
-        if (sequence_length(at) == 0)
+    for (unsigned char *at = (unsigned char *)value; at != NULL && *at != '\0';) {
+        size_t length = *at < 0x80 ? 1 : sequence_length(at);
+        if (length == 0)
             *at = '?';
+        at += length;
+    }
 }
 
 char *valid_utf8(const char *value)

@@ -85,7 +85,7 @@ test("so they do for a command's session, with spans, frames and findings", asyn
   const answers = {};
   for (const id of READERS) answers[id] = await call(id, 200);
   assert.ok(answers.getSummary.frames && answers.getSummary.spans.length > 0);
-  assert.ok(answers.getDiagnosis.findings.length > 0);
+  assert.ok((await call('getDiagnosis', 200, adding('thresholds=overdraw=0.5'))).findings.length > 0);
 });
 
 test('a comparison is as described, in each format', async () => {

@@ -44,7 +44,8 @@ function when(page, condition) {
         charts.length > 0 && charts.every((chart) => chart.points >= points && chart.from === (from ?? chart.from))
       );
     };
-    while (!isMet()) await new Promise(requestAnimationFrame);
+    for (const deadline = performance.now() + 30_000; !isMet(); await new Promise(requestAnimationFrame))
+      if (performance.now() > deadline) throw new Error(`gave up waiting at ${location.hash}`);
     return performance.now();
   }, condition);
 }

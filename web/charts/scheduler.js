@@ -2,7 +2,8 @@
 
 /** @typedef {{ element: Element, draw: () => void, ask?: () => void }} Drawable `ask` starts fetching what `draw` will need. */
 
-const FRAME_BUDGET_MS = 12;
+const FRAME_BUDGET_MS = 10;
+const SLOW_FRAME_MS = 80;
 
 /** @type {Map<Element, Drawable>} */
 const known = new Map();
@@ -28,7 +29,8 @@ const observer = new IntersectionObserver(
 
 function drawStale() {
   // Where the browser itself is slow to show a frame, small steps would only take longer.
-  const deadline = performance.now() + Math.max(FRAME_BUDGET_MS, Math.min(200, performance.now() - interruptedAt));
+  const isSlow = performance.now() - interruptedAt > SLOW_FRAME_MS;
+  const deadline = performance.now() + (isSlow ? SLOW_FRAME_MS : FRAME_BUDGET_MS);
   interruptedAt = Infinity;
   frame = 0;
   for (const drawable of [...stale].filter((candidate) => inView.has(candidate))) {

@@ -34,7 +34,13 @@ export function findingsView(diagnosis) {
     verdictView(diagnosis),
     perFrame.length > 0 && figuresView(perFrame.map((figure) => ({ ...figure, label: `${figure.label} per frame` }))),
     findings.map(findingView),
-    missing.map(({ topic, hint }) => notice({ message: `Not judged: ${topic}`, hint })),
+    missing.length > 0 &&
+      h(
+        'details',
+        {},
+        h('summary', { class: 'notice quiet' }, `Not judged: ${missing.map(({ topic }) => topic).join(', ')}`),
+        missing.map(({ topic, hint }) => notice({ message: topic, hint })),
+      ),
   );
 }
 

@@ -41,6 +41,7 @@ export class Timeline {
   /** @type {import('../core/types.js').Series[]} */
   #series = [];
   #overviewName = '';
+  #writtenState = '';
   #options;
   #list;
 
@@ -79,14 +80,24 @@ export class Timeline {
   /** A gesture makes one step for the back button, once it has ended. */
   #keepUrlInStep() {
     const { followMs, signal } = this.#options;
-    const write = onceSettled(() => setParams(viewParams(this.axis, followMs), { push: true }), URL_SETTLE_MS, signal);
+    const write = onceSettled(
+      () => {
+        if (this.#viewState !== this.#writtenState) setParams(viewParams(this.axis, followMs), { push: true });
+        this.#writtenState = this.#viewState;
+      },
+      URL_SETTLE_MS,
+      signal,
+    );
     let last = '';
     this.axis.listen((change) => {
-      const state =
-        change === 'cursor' || change === 'dragging' ? last : JSON.stringify(viewParams(this.axis, followMs));
-      if (state !== last) write();
-      last = state;
+      if (change === 'cursor' || change === 'dragging' || this.#viewState === last) return;
+      last = this.#viewState;
+      write();
     }, signal);
+  }
+
+  get #viewState() {
+    return JSON.stringify(viewParams(this.axis, this.#options.followMs));
   }
 
   /**
@@ -98,6 +109,7 @@ export class Timeline {
     this.#setTargetFps(params.get('fps'));
     applyViewParams(this.axis, params, this.#options.followMs);
     setParams(viewParams(this.axis, this.#options.followMs));
+    this.#writtenState = this.#viewState;
   }
 
   /** @param {string | null} text */

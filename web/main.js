@@ -1,11 +1,12 @@
 import { startRouter } from './core/router.js';
+import * as live from './live/page.js';
 import { keysButton } from './ui/keys.js';
 import { themeButton } from './ui/theme.js';
 
 document.getElementById('tools')?.append(themeButton(), keysButton());
 
 startRouter([
-  { path: /^\/$/, tab: '#/', title: 'Live', load: () => import('./live/page.js') },
+  { path: /^\/$/, tab: '#/', title: 'Live', load: async () => live },
   { path: /^\/sessions$/, tab: '#/sessions', title: 'Sessions', load: () => import('./sessions/page.js') },
   { path: /^\/sessions\/(\w+)$/, tab: '#/sessions', title: 'Session', load: () => import('./session/page.js') },
   { path: /^\/compare$/, tab: '#/compare', title: 'Compare', load: () => import('./compare/page.js') },

@@ -240,7 +240,7 @@ test('settings that do not work here give their reason and the overview', async 
 });
 
 test('the token leaves the URL and opens the API and the WebSocket; without it the page asks', async (t) => {
-  const { server, page } = await openLive(t, { args: ['--require-token'], expectedErrors: /401/ });
+  const { server, page } = await openLive(t, { args: ['--require-token'], expectedErrors: /401|WebSocket connection/ });
   await page.getByRole('heading', { name: 'This server asks for its token' }).waitFor();
   await page.goto(await until(() => server.output.stdout.match(/http\S+#token=\w+/)?.[0]));
   await movesOn(page);

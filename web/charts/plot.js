@@ -44,6 +44,7 @@ export class Plot {
   chart;
   #axis;
   #options;
+  #size = { width: 0, height: 0 };
   /** @type {ValueAxis} */
   #values = { min: 0, max: 1, ticks: [] };
   /** @type {{ clientX: number, clientY: number } | null} */
@@ -65,7 +66,14 @@ export class Plot {
     );
     axis.listen((change) => (change === 'view' || change === 'marks' ? this.redraw() : this.#placeOverlay()), signal);
     addEventListener('themechange', this.redraw, { signal });
+    // Chart.js's own watch on the size would lay out and draw each new chart twice more.
+    const resizes = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
+      this.redraw();
+    });
+    resizes.observe(this.element);
     signal.addEventListener('abort', () => {
+      resizes.disconnect();
       this.chart?.destroy();
       if (this.#pointer) hideTooltip();
     });
@@ -74,11 +82,16 @@ export class Plot {
 
   /** The width of the part that shows data, in CSS pixels. */
   get width() {
-    return Math.max(50, (this.chart?.width ?? this.element.clientWidth) - AXIS_WIDTH - RIGHT_MARGIN);
+    return Math.max(50, (this.#size.width || this.element.clientWidth) - AXIS_WIDTH - RIGHT_MARGIN);
   }
 
   #draw() {
+    const { width, height } = this.#size;
+    if (width === 0) return;
+    if (!this.chart) Object.assign(this.#canvas, this.#size);
     const chart = (this.chart ??= this.#createChart());
+    if (chart.width !== width || chart.height !== height || chart.currentDevicePixelRatio !== devicePixelRatio)
+      chart.resize(width, height);
     this.#values = this.#options.prepare?.(chart, this.width) ?? this.#values;
     const { x, y } = /** @type {any} */ (chart.config.options).scales;
     Object.assign(x, { min: this.#axis.view.from, max: this.#axis.view.to });
@@ -113,7 +126,7 @@ export class Plot {
         events: [],
         parsing: false,
         normalized: true,
-        onResize: () => this.redraw?.(),
+        responsive: false,
         layout: { autoPadding: false, padding },
         elements: { point: { radius: 0 }, line: { borderWidth: 1.5, borderJoinStyle: 'bevel' } },
         scales: { x: scale(), y: scale() },

@@ -77,7 +77,7 @@ export const formatValue = (value, unit) => withSuffix(...valueParts(value, unit
  * An exact count, with separators.
  * @param {number | null | undefined} count
  */
-export const formatCount = (count) => count?.toLocaleString('en-US') ?? NOT_MEASURED;
+export const formatCount = (count) => count?.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ',') ?? NOT_MEASURED;
 
 /**
  * A place on the time axis, as [H:]M:SS with the decimals needed to tell apart times `stepMs` apart.

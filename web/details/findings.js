@@ -6,8 +6,11 @@ import { notice, sentence, withCommands } from '../ui/notices.js';
 /** @type {Record<string, string>} */
 const SIGNS = { '>=': '≥', '<=': '≤' };
 
-/** @param {import('../core/types.js').Finding} finding */
-function findingView({ title, evidence, advice, origin }) {
+/**
+ * @param {import('../core/types.js').Finding} finding
+ * @param {import('../ui/dom.js').Child} title
+ */
+function findingView({ evidence, advice, origin }, title) {
   const figures = evidence.map(({ label, value, unit, test, threshold }) => {
     const against = test && h('span', { class: 'muted' }, ` ${SIGNS[test] ?? test} ${formatValue(threshold, unit)}`);
     return h('li', {}, `${sentence(label)} `, h('b', {}, formatValue(value, unit)), against);
@@ -28,12 +31,15 @@ export const verdictView = ({ limit, title }) => h('span', { class: `verdict lim
 /** @param {import('../core/types.js').Diagnosis} diagnosis */
 export function findingsView(diagnosis) {
   const { findings, per_frame: perFrame, missing } = diagnosis;
+  const isVerdictFound = findings.some(({ title }) => title === diagnosis.title);
   return h(
     'div',
     { class: 'stack' },
-    verdictView(diagnosis),
+    !isVerdictFound && verdictView(diagnosis),
     perFrame.length > 0 && figuresView(perFrame.map((figure) => ({ ...figure, label: `${figure.label} per frame` }))),
-    findings.map(findingView),
+    findings.map((finding) =>
+      findingView(finding, finding.title === diagnosis.title ? verdictView(diagnosis) : finding.title),
+    ),
     missing.length > 0 &&
       h(
         'details',

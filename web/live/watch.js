@@ -7,6 +7,11 @@ import { setParams } from '../core/router.js';
 import { SETTING_KEYS, settingsFrom, settingsParams } from './settings.js';
 
 /** @typedef {import('./settings.js').Settings} Settings */
+/**
+ * @typedef {object} Listener
+ * @property {(message: import('../core/types.js').LiveMessage) => void} onMessage
+ * @property {(connected: boolean) => void} onConnection
+ */
 
 export class Watch {
   /** @type {Settings} The last that the server accepted, or those of the URL at first. */
@@ -14,16 +19,17 @@ export class Watch {
   /** @type {{ resolve: (value?: unknown) => void, reject: (error: Error) => void } | null} */
   #pending = null;
   #hasFeed = false;
+  /** @type {Listener | undefined} */
+  #listener;
+  /** @type {((listener: Listener) => void)[]} What happened before there was a listener. */
+  #backlog = [];
   #socket;
 
   /**
    * @param {URLSearchParams} params With no settings in them, the remembered ones apply.
-   * @param {object} handlers
-   * @param {(message: import('../core/types.js').LiveMessage) => void} handlers.onMessage
-   * @param {(connected: boolean) => void} handlers.onConnection
-   * @param {AbortSignal} handlers.signal
+   * @param {AbortSignal} signal
    */
-  constructor(params, { onMessage, onConnection, signal }) {
+  constructor(params, signal) {
     const isGiven = SETTING_KEYS.some((key) => params.has(key));
     this.settings = settingsFrom(isGiven ? params : new URLSearchParams(recall('settings', '')));
     setParams(settingsParams(this.settings));
@@ -33,16 +39,28 @@ export class Watch {
       onConnection: (connected) => {
         this.#hasFeed = false;
         this.#pending?.reject(new Error('the connection was lost'));
-        onConnection(connected);
+        this.#tell((listener) => listener.onConnection(connected));
       },
       onMessage: (message) => {
         if (message.type === 'error' && this.#pending) return this.#pending.reject(new ApiError(message.error, 400));
         if (message.type === 'error' && !this.#hasFeed) this.#fallBack();
         if (message.type === 'feed') this.#pending?.resolve();
         this.#hasFeed ||= message.type === 'feed';
-        onMessage(message);
+        this.#tell((listener) => listener.onMessage(message));
       },
     });
+  }
+
+  /** @param {Listener} listener */
+  listen(listener) {
+    this.#listener = listener;
+    for (const news of this.#backlog.splice(0)) news(listener);
+  }
+
+  /** @param {(listener: Listener) => void} news */
+  #tell(news) {
+    if (this.#listener) news(this.#listener);
+    else this.#backlog.push(news);
   }
 
   /** Settings from a link, or remembered from another device, may not work here. */

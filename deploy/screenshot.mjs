@@ -16,7 +16,7 @@ await hwscopeJson([
   '--interval',
   '20ms',
   '--duration',
-  '24s',
+  '14s',
 ]);
 const server = await serve({ db });
 const { timeline } = await server.api('GET', '/sessions/1/diagnosis');

@@ -255,13 +255,15 @@ export function clipTo(ctx, area) {
 }
 
 /**
- * Shortens text to about a width.
+ * Shortens text to a width.
  * @param {CanvasRenderingContext2D} ctx
  * @param {string} text
  * @param {number} width
  */
 export function fitText(ctx, text, width) {
   const share = width / ctx.measureText(text).width;
-  const kept = Math.floor(text.length * share) - 1;
-  return share >= 1 ? text : kept > 0 ? `${text.slice(0, kept)}…` : '';
+  if (share >= 1) return text;
+  let kept = Math.floor(text.length * share);
+  while (kept > 0 && ctx.measureText(`${text.slice(0, kept)}…`).width > width) kept--;
+  return kept > 0 ? `${text.slice(0, kept)}…` : '';
 }

@@ -6,8 +6,9 @@ import { DetailsPanel } from './panel.js';
 
 /** @typedef {import('./panel.js').Details} Details */
 
-/** Long enough for a gesture to pause, and for the charts' samples to be asked for first. */
-const SETTLE_MS = 70;
+const SELECTION_SETTLE_MS = 40;
+/** What comes with opening or zooming waits longer, so that the device serves the charts first. */
+const VIEW_SETTLE_MS = 200;
 
 export class Examiner {
   #timeline;
@@ -29,11 +30,16 @@ export class Examiner {
     this.#options = options;
     this.panel = new DetailsPanel(timeline.axis, options.simulated);
     this.element = h('div', { class: 'examined' }, timeline.element, this.panel.element);
-    const showDetails = onceSettled(this.showDetails, SETTLE_MS, options.signal);
-    const showBand = onceSettled(this.showBand, SETTLE_MS, options.signal);
+    const showSelection = onceSettled(this.showDetails, SELECTION_SETTLE_MS, options.signal);
+    const showFirst = onceSettled(this.showDetails, VIEW_SETTLE_MS, options.signal);
+    const showBand = onceSettled(this.showBand, VIEW_SETTLE_MS, options.signal);
     let last = '';
+    /** @type {string | undefined} */
+    let lastSelection;
     timeline.axis.listen((change) => {
-      if (change === 'selection') showDetails();
+      const selection = change === 'selection' ? JSON.stringify(timeline.axis.selection) : lastSelection;
+      if (selection !== lastSelection) (lastSelection === undefined ? showFirst : showSelection)();
+      lastSelection = selection;
       // A view that follows live data changes all the time, so its page says when.
       const isMoving = options.unrecorded && timeline.axis.followMs !== null;
       const view = change === 'view' && !isMoving ? JSON.stringify(timeline.axis.view) : last;

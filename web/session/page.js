@@ -90,7 +90,7 @@ class SessionPage {
       simulated: session.simulated,
       signal,
     });
-    const showLanes = onceSettled(this.#showLanes, 50, signal);
+    const showLanes = onceSettled(this.#showLanes, 80, signal);
     axis.listen((change) => change === 'view' && showLanes(), signal);
     const mark = () => ({
       t: axis.cursor ?? axis.selection?.from ?? axis.timeAt(0.5),
@@ -135,9 +135,11 @@ class SessionPage {
       return [];
     });
     if (this.#signal.aborted) return;
+    const before = this.#changes.add.join();
     this.#changes = { add, drop: splitList(params.get('drop')) };
     this.#showSeries();
     this.#timeline.applyParams(params, isArrival);
+    if (!isArrival && add.join() !== before) this.#examiner.showDetails();
   }
 
   get #choice() {

@@ -25,6 +25,8 @@ static int add_member(const hws_plan *plan, const hws_place *place, hws_lane *la
         hws_event_attributes(&access->cores, event != HWS_NONE ? &plan->events[event] : &hws_dummy_event,
                              lane->pmu, access->user_only);
     bool leads = lane->count == 0;
+    if (leads && event == HWS_NONE && place->pid == -1)
+        attributes.config = PERF_COUNT_SW_CPU_CLOCK;
     attributes.disabled = leads;
     attributes.enable_on_exec = leads && place->from_exec;
     attributes.inherit = place->inherits;
@@ -47,7 +49,9 @@ static int add_lane(const hws_plan *plan, hws_site *site, const hws_group *group
         return -ENOMEM;
     hws_lane *lane = &site->lanes[site->lane_count++];
     *lane = (hws_lane){.group = group, .pmu = pmu, .members = members};
-    int result = 0;
+    /* On Linux 6.12 a timer that joins a running software group starts only if a cpu-clock leads that. */
+    bool is_led_by_clock = site->place.pid == -1 && group != NULL && group->first->by == HWS_BY_KERNEL;
+    int result = is_led_by_clock ? add_member(plan, &site->place, lane, HWS_NONE) : 0;
     for (unsigned at = 0; result == 0 && at < count; at++) {
         const hws_perf_event *event = &plan->events[group->members[at]];
         if (event->by != HWS_BY_CORE || (event->pmus >> pmu & 1) != 0)

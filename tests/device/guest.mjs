@@ -19,6 +19,11 @@ export function debianPackages(name, mode, ...packages) {
 
 export const kernelFolder = () => debianPackages('guest-kernel', 'closure', 'linux-image-arm64', 'busybox-static');
 
+function newerKernel() {
+  const folder = join(debianPackages('guest-kernel-16k', 'backports', 'linux-image-arm64-16k'), 'boot');
+  return join(folder, readdirSync(folder).find((name) => name.startsWith('vmlinuz')));
+}
+
 /** Builds one C or assembly file as a static arm64 program, and gives its path. */
 export function arm64Program(source, ...flags) {
   const program = join(scratch(), 'program');
@@ -81,6 +86,7 @@ function twoClustersTree() {
  * - folders: trees to unpack at /, such as those of debianPackages(); their usr/share is left out
  * - icount: time follows the instructions run, so that the PMU counts exactly and a sleep takes no time
  * - twoClusters: CPUs 0-1 and 2-3 get a PMU each; otherwise there are two CPUs and one PMU
+ * - largePages: Linux 6.12 on 16 KB pages, with no network; otherwise 6.1 on 4 KB pages
  * - forward: {port on the host's loopback: port in the guest}; the guest can reach nothing itself
  */
 export function startGuest({
@@ -89,6 +95,7 @@ export function startGuest({
   folders = [],
   icount = false,
   twoClusters = false,
+  largePages = false,
   forward,
 }) {
   assert.ok(!Object.values(files).includes(arm64Binary) || existsSync(arm64Binary), 'run `deploy/build arm64` first');
@@ -103,7 +110,7 @@ export function startGuest({
     ...(forward
       ? ['-netdev', `user,id=net,restrict=on${ports.join('')}`, '-device', 'virtio-net-device,netdev=net']
       : ['-nic', 'none']),
-    ...['-kernel', join(kernelFolder(), 'boot', `vmlinuz-${version}`)],
+    ...['-kernel', largePages ? newerKernel() : join(kernelFolder(), 'boot', `vmlinuz-${version}`)],
     ...['-initrd', packInitramfs({ script, files, folders, hasNetwork: Boolean(forward) }, version)],
     ...['-append', 'console=ttyAMA0 loglevel=1 panic=-1 cryptomgr.notests'],
   ]);

@@ -1,4 +1,4 @@
-// The static binaries: small, fit for any page size, and at work on a real kernel.
+// The static binaries: small, fit for any page size, and at work on a real kernel with 16 KB pages.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
@@ -14,7 +14,10 @@ const record = (target) => `${target} record --json --db /tmp/${target}.db --sim
 const serve = (target) => `url=$(${target} serve --db /tmp/${otherThan(target)}.db --detach --listen 0 | head -1)
   wget -qO- \${url}api/v1/sessions/latest/summary`;
 const steps = [record, serve].flatMap((step) => targets.map((target) => [`${step.name} ${target}`, step(target)]));
-const results = await runInGuest(Object.fromEntries(steps), {
+const fast = 'arm64 record --json --db /tmp/fast.db -a -e page-faults,cycles --interval 1ms --duration 500ms';
+const results = await runInGuest({ ...Object.fromEntries(steps), fast }, {
+  largePages: true,
+  icount: true,
   files: Object.fromEntries(targets.map((target) => [`/bin/${target}`, binaryOf(target)])),
 });
 
@@ -33,3 +36,9 @@ for (const target of targets) {
     assert.deepEqual(served.series, recorded.series);
   });
 }
+
+test('on Linux 6.12 too, the kernel keeps timing samples after an idle CPU gets a new timer', () => {
+  const { conditions, samples } = results.fast.json.session;
+  assert.equal(conditions.cpu_timing, 'kernel');
+  assert.ok(samples > 450, `${samples} of 500 samples`);
+});

@@ -56,6 +56,23 @@ hws_status hws_selection_settle(hws_selection *selection, hws_error *error)
     return first_missing != NULL && !any_available ? fail_for(first_missing, error) : HWS_OK;
 }
 
+hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
+                                     hws_error *error)
+{
+    for (size_t at = 0; at < selection->cpu_part_count; at++) {
+        const char *name = selection->cpu_parts[at];
+        char whole[HWS_NAME_SIZE];
+        snprintf(whole, sizeof whole, "%.*s", (int)strcspn(name, "@"), name);
+        if (hws_series_set_find(series, whole) == HWS_NONE || hws_series_set_find(series, name) != HWS_NONE)
+            continue;
+        hws_set_error(error, HWS_ERR_UNKNOWN_COUNTER, 0, "there is no series %s here", name);
+        hws_set_remedy(error,
+                       "`hwscope info` shows the CPUs and clusters; a lone cluster has no series of its own");
+        return HWS_ERR_UNKNOWN_COUNTER;
+    }
+    return HWS_OK;
+}
+
 static bool is_missing_for(const hws_choice *choice, const char *reason)
 {
     return choice->chosen && choice->kept.counter.status != HWS_OK &&

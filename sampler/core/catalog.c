@@ -242,7 +242,10 @@ hws_status hws_fail_unknown(const hws_context *context, const hws_target *target
     char suggestion[HWS_TEXT_SIZE];
     hws_suggestions_text(&nearest, suggestion, sizeof suggestion);
     hws_set_error(error, HWS_ERR_UNKNOWN_COUNTER, 0, "there is no counter or preset called \"%.160s\"", name);
-    hws_set_remedy(error, "%s`hwscope list` shows them all", suggestion);
+    if (strchr(name, ' ') != NULL || strchr(name, ';') != NULL)
+        hws_set_remedy(error, "separate names with commas; write a formula as NAME=FORMULA");
+    else
+        hws_set_remedy(error, "%s`hwscope list` shows them all", suggestion);
     return HWS_ERR_UNKNOWN_COUNTER;
 }
 

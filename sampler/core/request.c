@@ -55,7 +55,7 @@ hws_status hws_request_build(hws_output *output, hws_error *error)
         .os = sampler->os,
         .target = sampler->options.target,
         .interval_ns = sampler->options.interval_ns,
-        .per_cpu = sampler->options.per_cpu || selection->names_cpus,
+        .per_cpu = sampler->options.per_cpu || selection->cpu_part_count > 0,
         .per_thread = sampler->options.per_thread || selection->names_threads,
         .counters = (const char *const *)names,
     };

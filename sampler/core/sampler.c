@@ -148,6 +148,8 @@ hws_status hws_sampler_start(hws_sampler *sampler, hws_error *error)
     }
     if (status == HWS_OK)
         status = hws_selection_settle(&sampler->selection, error);
+    if (status == HWS_OK)
+        status = hws_selection_check_parts(&sampler->selection, sampler->series, error);
     if (status != HWS_OK)
         return status;
     hws_selection_note_missing(&sampler->selection, &(hws_output){.sampler = sampler});

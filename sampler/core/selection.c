@@ -24,6 +24,7 @@ void hws_selection_free(hws_selection *selection)
     for (size_t at = 0; at < selection->count; at++)
         free_choice(selection->choices[at]);
     free(selection->choices);
+    free(selection->cpu_parts);
     hws_memo_free(&selection->memo);
 }
 
@@ -108,13 +109,23 @@ static hws_status resolve_exactly(hws_selection *selection, const char *name, un
     return status;
 }
 
+static hws_status keep_part(hws_selection *selection, const hws_choice *choice, const char *part,
+                            hws_error *error)
+{
+    if (!HWS_GROW(selection->cpu_parts, selection->cpu_part_count))
+        return hws_fail_memory(error);
+    snprintf(selection->cpu_parts[selection->cpu_part_count++], HWS_NAME_SIZE, "%s%s",
+             choice->kept.counter.name, part);
+    return HWS_OK;
+}
+
 /* A name is looked for in `domain` first, then as it stands. Its part only turns such parts on. */
 static hws_status resolve(hws_selection *selection, const char *domain, const char *name, unsigned level,
                           hws_choice **out, hws_error *error)
 {
     int length = (int)strcspn(name, "@");
     const char *part = name + length;
-    selection->names_cpus |= strncasecmp(part, "@cpu", 4) == 0 || strncasecmp(part, "@cluster", 8) == 0;
+    bool names_cpus = strncasecmp(part, "@cpu", 4) == 0 || strncasecmp(part, "@cluster", 8) == 0;
     selection->names_threads |= strncasecmp(part, "@tid", 4) == 0;
 
     char qualified[2 * HWS_NAME_SIZE];
@@ -131,7 +142,7 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
         return hws_fail_unknown(selection->context, selection->target, bare, error);
     if (status != HWS_OK && error != NULL)
         *error = inner;
-    return status;
+    return status == HWS_OK && names_cpus ? keep_part(selection, *out, part, error) : status;
 }
 
 hws_status hws_select_input(hws_selection *selection, const char *name, hws_choice **out, hws_error *error)
@@ -208,8 +219,14 @@ static hws_status define(hws_selection *selection, const char *item, hws_choice 
     return admit(selection, &counter, NULL, 0, out, error);
 }
 
-static hws_status select_item(hws_selection *selection, const char *item, hws_error *error)
+static hws_status select_item(hws_selection *selection, char *item, hws_error *error)
 {
+    /* perf's {a,b} is a list: the sources do their own grouping. */
+    char *brace = strpbrk(item + 1, "{}");
+    if (item[0] == '{' && brace != NULL && strcmp(brace, "}") == 0 && brace > item + 1) {
+        *brace = '\0';
+        return hws_select_list(selection, item + 1, error);
+    }
     const char *preset = hws_preset_named(item);
     if (preset != NULL) {
         gathering g = {.selection = selection, .error = error};

@@ -28,7 +28,8 @@ typedef struct hws_selection {
     const hws_target *target;
     hws_choice **choices; /* A formula follows its inputs. */
     size_t count;
-    bool names_cpus; /* Some name has the part of a CPU or cluster, or of a thread. */
+    char (*cpu_parts)[HWS_NAME_SIZE]; /* The series of one CPU or cluster that were named. */
+    size_t cpu_part_count;
     bool names_threads;
     hws_memo memo;
 } hws_selection;
@@ -46,6 +47,10 @@ void hws_choice_drop(hws_choice *choice, const hws_error *why);
 /* Drops the formulas whose inputs are gone and marks what is needed. Fails if a required counter is gone, or
  * all that was chosen. */
 hws_status hws_selection_settle(hws_selection *selection, hws_error *error);
+
+/* Fails if a counter is being measured, but not for a CPU or cluster that it was named with. */
+hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
+                                     hws_error *error);
 
 /* One note for each reason that chosen counters were left out. */
 void hws_selection_note_missing(const hws_selection *selection, hws_output *output);

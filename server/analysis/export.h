@@ -27,7 +27,7 @@ bool export_comparison(store *sessions, const cJSON *comparison, text *out, prob
  * `duplicate` true if the store held it already. */
 cJSON *import_file(store *sessions, FILE *file, problem *why);
 
-#define IMPORT_MAX_STREAMED_BYTES (INT64_C(4) << 30)
+#define IMPORT_MAX_STREAMED_BYTES (INT64_C(2) << 30)
 
 /* As read(2): 0 at the end, and less on failure. */
 typedef ssize_t (*import_source)(void *arg, void *bytes, size_t size);

@@ -81,15 +81,15 @@ cJSON *get_export(request *r, problem *why)
 
 static ssize_t read_upload(void *r, void *bytes, size_t size)
 {
-    return request_body_exceeds(r, HTTP_MAX_IMPORT_BYTES) ? -1 : request_read(r, bytes, size);
+    return request_body_exceeds(r, IMPORT_MAX_STREAMED_BYTES) ? -1 : request_read(r, bytes, size);
 }
 
 cJSON *post_import(request *r, problem *why)
 {
     cJSON *session = import_session(r->server->options.sessions, read_upload, r, why);
-    if (request_body_exceeds(r, HTTP_MAX_IMPORT_BYTES))
+    if (request_body_exceeds(r, IMPORT_MAX_STREAMED_BYTES))
         problem_set(why, PROBLEM_TOO_LARGE, "copy it to the device, and use `hwscope import`",
-                    "the file is larger than %lld GB", HTTP_MAX_IMPORT_BYTES >> 30);
+                    "the file is larger than %d GB", (int)(IMPORT_MAX_STREAMED_BYTES >> 30));
     if (json_flag(session, "duplicate"))
         r->status = 200;
     else if (session != NULL)

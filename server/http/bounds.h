@@ -10,7 +10,6 @@
 
 #define HTTP_MAX_HEADER_BYTES 65536 /* With the request line. */
 #define HTTP_MAX_JSON_BYTES (128 << 10)
-#define HTTP_MAX_IMPORT_BYTES (2LL << 30)
 
 /* A live client is dropped when it is behind by both of these. One big message alone is no sign of a stall.
  */

@@ -42,6 +42,8 @@ test('wrong usage exits 2 with the cause and a remedy, and stores nothing', asyn
     [['record', '--interval', '0ms'], /100us to 60s/],
     [['record', '--duration', '-1s'], /--duration cannot be/],
     [['record', '-e', 'page-fualts'], /"page-fualts"[^]*cpu\.page-faults/],
+    [['record', '-e', 'x=2*cpu_util@cpu999'], /no series sys\.cpu_util@cpu999/],
+    [['record', '-e', 'cs page-faults'], /with commas/],
     [['record', '-e', 'x=1+'], /formula/],
     [['record', '--pid', '1', '--app', 'game'], /more than one target/],
     [['record', '--pid', 'one'], /whole number/],
@@ -62,7 +64,7 @@ test('with --json an error is the one document', async () => {
 });
 
 test('times and names may be typed in any usual way', async () => {
-  const { session, series } = await hwscopeJson(['record', '-I', ' 20 MS', '--duration=0.1 s', '-e', ' MEM-USED , ', '-e', 'cpu_util']);
+  const { session, series } = await hwscopeJson(['record', '-I', ' 20 MS', '--duration=0.1 s', '-e', ' MEM-USED , ', '-e', '{cpu_util,mem_used}']);
   assert.equal(session.interval_ms, 20);
   const chosen = series.filter(({ role }) => role === 'chosen').map(({ name }) => name);
   assert.deepEqual(chosen.sort(), ['sys.cpu_util', 'sys.mem_used']);

@@ -59,6 +59,14 @@ test('a view within one long sample shows that sample', async () => {
   assert.deepEqual(samples.columns('a', { from: 200, to: 300 }, 10), columns([100, 600], [7, 7]));
 });
 
+test('a series with nothing in view gives bare, empty columns', async () => {
+  const { samples } = stored(1000);
+  samples.fetch = async () => [{ ...columns([]), name: 'a', label: null, start: null, after: null }];
+  samples.columns('a', { from: 200, to: 300 }, 10);
+  await settle();
+  assert.deepEqual(samples.columns('a', { from: 200, to: 300 }, 10), columns([]));
+});
+
 test('what is still on its way when the samples are cleared is dropped', async () => {
   const { samples } = stored(1000);
   samples.columns('a', { from: 0, to: 1000 }, 10);

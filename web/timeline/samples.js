@@ -152,7 +152,8 @@ export class Samples {
  * right up to its edges.
  * @param {StoredColumns} answer
  */
-function withEdges({ start, after, ...columns }) {
+function withEdges({ start, after, t, value, min, max }) {
+  const columns = { t, value, min, max };
   if (after) append(columns, { t: [after.t], value: [after.value], min: [after.value], max: [after.value] });
   return start == null || columns.t.length === 0 ? columns : append({ ...slice(columns, 0, 1), t: [start] }, columns);
 }

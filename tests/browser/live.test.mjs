@@ -199,7 +199,7 @@ test('a game is picked, and gets its frames, their budget and histogram, and cyc
   const hash = '#/?counters=overview,gpu.MaliGPUActiveCy';
   const { page } = await openLive(t, { args: SIMULATED, env: phone.env, hash });
   await page.getByRole('button', { name: /^Target/ }).click();
-  await page.getByRole('dialog').getByRole('button', { name: PACKAGE }).click();
+  await page.getByRole('dialog').getByText(PACKAGE, { exact: true }).click();
   await movesOn(page, 'Frame time');
   assert.equal(param(page, 'app'), PACKAGE);
   await page.getByText(/CPU counters (are|cannot be) read/).waitFor();

@@ -19,7 +19,7 @@ option(HWSCOPE_ANDROID "Frames, heat and CPU counters through Android's tools" O
 option(HWSCOPE_ANNOTATE "A program's own spans, markers and counters, and OpenCL kernels" ON)
 option(HWSCOPE_NAMES "Descriptions of counters, and the names of Arm's CPU events and cores" ON)
 option(HWSCOPE_SIM "The simulated Mali driver" ${HWSCOPE_PROGRAM})
-option(HWSCOPE_EXAMPLES "Build the examples" OFF)
+option(HWSCOPE_EXAMPLES "Build the examples" ${HWSCOPE_TESTS})
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.c os/*.c)
 if(NOT HWSCOPE_ANDROID AND NOT HWSCOPE_ANNOTATE)

@@ -242,7 +242,6 @@ static void poll_frames(void *self, const hws_interval *interval)
 
 const hws_source hws_android_frames_source = {
     .name = "frames",
-    .presets = hws_frame_presets,
     .list = list,
     .describe = describe,
     .open = open_frames,

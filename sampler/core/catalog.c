@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "core/frames.h"
 #include "core/names.h"
 #include "core/own_strings.h"
 
@@ -180,28 +181,20 @@ void hws_list_counters(const hws_context *context, const hws_target *target, hws
                      &(users_visitor){visit, arg});
 }
 
-/* Sources may share a preset. */
-static const hws_preset *first_called(const char *name)
+static void visit_presets(const hws_preset *preset, hws_preset_visitor visit, void *arg)
 {
-    for (const hws_source *const *source = hws_sources; *source != NULL; source++)
-        for (const hws_preset *preset = (*source)->presets; preset != NULL && preset->name != NULL; preset++)
-            if (strcmp(preset->name, name) == 0)
-                return preset;
-    return NULL;
+    for (; preset != NULL && preset->name != NULL; preset++)
+        visit(arg, preset);
 }
 
 void hws_list_presets(hws_preset_visitor visit, void *arg)
 {
     visit(arg, &overview);
-    for (const hws_source *const *source = hws_sources; *source != NULL; source++) {
-        const hws_source *const *first = hws_sources;
-        while ((*first)->presets != (*source)->presets)
-            first++;
-        for (const hws_preset *preset = (*source)->presets;
-             first == source && preset != NULL && preset->name != NULL; preset++)
-            if (first_called(preset->name) == preset)
-                visit(arg, preset);
-    }
+    for (const hws_source *const *source = hws_sources; *source != NULL; source++)
+        visit_presets((*source)->presets, visit, arg);
+#if defined(HWS_WITH_ANDROID) || defined(HWS_WITH_ANNOTATE)
+    visit_presets(hws_frame_presets, visit, arg);
+#endif
 }
 
 typedef struct {

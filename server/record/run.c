@@ -160,7 +160,7 @@ bool run_measurement(const run_plan *plan, run_result *result, problem *why)
 
     bool measured =
         plan->command == NULL || launch_prepare(&r.child, plan->command, plan->output_to_stderr, &mask, why);
-    if (r.child.pid > 0)
+    if (measured && plan->command != NULL)
         aim_at_command(&wanted, r.child.pid, plan->command);
     measured = measured && measure(&r, why);
     if (r.child.pid > 0)

@@ -139,10 +139,12 @@ bool hub_change_watch(hub *h, watcher *who, const cJSON *request, problem *why)
 static void remove_watcher(hub *h, watcher *who)
 {
     leave_feed(h, who);
-    watcher **link = &h->watchers;
-    while (*link != who)
-        link = &(*link)->next;
-    *link = who->next;
+    for (watcher **link = &h->watchers; *link != NULL; link = &(*link)->next) {
+        if (*link == who) {
+            *link = who->next;
+            break;
+        }
+    }
     settings_free(&who->wanted);
     free(who);
 }

@@ -23,7 +23,7 @@ static double thread_ms(void)
 }
 
 /* A sanitizer would touch pages of its own. */
-__attribute__((no_sanitize("address"))) static void *render(void *arg)
+__attribute__((no_sanitize("address", "thread"))) static void *render(void *arg)
 {
     pthread_setname_np(pthread_self(), "Render");
     size_t page = (size_t)sysconf(_SC_PAGESIZE);

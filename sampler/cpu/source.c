@@ -10,6 +10,7 @@
 
 /* How soon a CPU that has come back is noticed, and a new thread or app. */
 #define CPU_POLL_NS INT64_C(100000000)
+#define SLOWEST_CPU_POLL_NS INT64_C(500000000)
 #define TASK_POLL_NS INT64_C(50000000)
 
 typedef struct {
@@ -91,7 +92,7 @@ static hws_status open_meter(cpu_source *self, hws_pace *pace, hws_error *error)
             hws_kernel_timing_new(&self->meter, self->output, request->interval_ns, &pace->poll_ns);
     pace->ticks = self->timing == NULL;
     if (self->timing == NULL && hws_access_is_cpu_wide(&self->plan.access))
-        pace->poll_ns = CPU_POLL_NS;
+        pace->poll_ns = request->interval_ns < CPU_POLL_NS ? CPU_POLL_NS : SLOWEST_CPU_POLL_NS;
     else if (self->follows_threads || route == HWS_TARGET_APP)
         pace->poll_ns = TASK_POLL_NS;
     return hws_table_publish(&self->meter.table, self->output, NULL, error);

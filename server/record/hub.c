@@ -78,7 +78,8 @@ static void *run_pump(void *arg)
         if (!has_work(h)) {
             pthread_cond_wait(&h->changed, &h->lock);
             cost = (own_cost){.percent = NAN};
-            due_ns = clock_ns(CLOCK_MONOTONIC) + PUMP_PERIOD_NS;
+            /* Just after the first sample of the default interval, so that charts begin at once. */
+            due_ns = clock_ns(CLOCK_MONOTONIC) + DEFAULT_INTERVAL_NS * 5 / 4;
         } else if (clock_ns(CLOCK_MONOTONIC) < due_ns) {
             struct timespec due = timespec_of(due_ns);
             pthread_cond_timedwait(&h->changed, &h->lock, &due);

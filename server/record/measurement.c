@@ -2,8 +2,8 @@
 
 #include "support/clock.h"
 
-/* Four pumps, so that a crash costs under a second even when one of them comes late. */
-#define COMMIT_PERIOD_NS (7 * PUMP_PERIOD_NS / 2)
+/* Three pumps, so that a crash costs under a second even when one of them comes late. */
+#define COMMIT_PERIOD_NS (5 * PUMP_PERIOD_NS / 2)
 
 bool measurement_check(const machine *host, const settings *wanted, problem *why)
 {

@@ -7,7 +7,7 @@
 #include "record/settings.h"
 
 /* How often to pump: seldom enough to cost little, and often enough to look live. */
-#define PUMP_PERIOD_NS INT64_C(200000000)
+#define PUMP_PERIOD_NS INT64_C(250000000)
 
 /* Start from {host, wanted}, and set the rest of the first group as needed. All must outlive it. */
 typedef struct measurement {

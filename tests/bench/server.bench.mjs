@@ -10,8 +10,16 @@ import { digits, median, report } from './measure.mjs';
 const staticBinary = join(sourceFolder, 'build/static/hwscope');
 execFileSync(join(sourceFolder, 'deploy/build'), ['static'], { stdio: ['ignore', 'ignore', 'inherit'] });
 
-const { child, output, done } = start(staticBinary, ['serve', '--listen', '0', '--db', newStore()]);
-const url = await until(() => output.stdout.match(/^(http:\S+)\/\n/)?.[1], 'the URL');
+let child, url;
+
+async function serving(options, ...measures) {
+  const server = start(staticBinary, ['serve', '--listen', '0', '--db', newStore(), ...options]);
+  child = server.child;
+  url = await until(() => server.output.stdout.match(/^(http:\S+)\/\n/)?.[1], 'the URL');
+  for (const measure of measures) await measure();
+  child.kill();
+  await server.done;
+}
 
 async function api(method, path, body) {
   const { json } = await send(`${url}/api/v1${path}`, { method, body: JSON.stringify(body) });
@@ -46,15 +54,15 @@ async function leave(live) {
 
 async function overview() {
   const live = await openLive(url);
-  const { series } = await api('POST', '/sessions');
+  const { series, simulated } = await api('POST', '/sessions');
   await sleep(1000);
   const runs = [await rates(6), await rates(6), await rates(6)];
   await leave(live);
-  report('The default overview, stored, with one live client', {
+  report(`The default overview, stored, with one live client${simulated ? ' and a simulated Mali-G720' : ''}`, {
     value: median(runs.map(({ cpu }) => cpu)),
     unit: '%',
     atMost: 0.5,
-    detail: `of one core; ${series.length} series at 100 ms`,
+    detail: `of one core; ${series.length} series at 100 ms${simulated ? ", the simulator's own work included" : ''}`,
   });
 }
 
@@ -85,8 +93,5 @@ async function memory() {
   });
 }
 
-await overview();
-await idle();
-await memory();
-child.kill();
-await done;
+await serving([], overview, idle, memory);
+await serving(['--simulate-gpu', 'G720'], overview);

@@ -29,8 +29,8 @@ const observer = new IntersectionObserver(
 
 function drawStale() {
   // Where the browser itself is slow to show a frame, small steps would only take longer.
-  const isSlow = performance.now() - interruptedAt > SLOW_FRAME_MS;
-  const deadline = performance.now() + (isSlow ? SLOW_FRAME_MS : FRAME_BUDGET_MS);
+  const browserMs = performance.now() - interruptedAt;
+  const deadline = performance.now() + Math.min(Math.max(browserMs, FRAME_BUDGET_MS), SLOW_FRAME_MS);
   interruptedAt = Infinity;
   frame = 0;
   for (const drawable of [...stale].filter((candidate) => inView.has(candidate))) {

@@ -3,7 +3,7 @@ import { apiUrl } from './api.js';
 import { token } from './token.js';
 
 const RETRY_MS = 1000;
-/** A pulled cable may close nothing. Batches come five times a second, so this much silence means it is gone. */
+/** A pulled cable may close nothing. Batches come four times a second, so this much silence means it is gone. */
 const SILENCE_MS = 6000;
 
 /**

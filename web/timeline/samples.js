@@ -38,8 +38,8 @@ export class Samples {
   #pieces = new Map();
   /** @type {Map<string, Need & { names: Set<string> }>} */
   #wanted = new Map();
-  /** @type {Set<string>} What is asked of these is asked again after their fetch, for the view as it is by then. */
-  #underway = new Set();
+  /** @type {Map<string, number>} By step. What is asked of these is asked again afterwards, for the view by then. */
+  #underway = new Map();
   #onFetched;
 
   /** @param {() => void} onFetched Called when it is worth asking again. */
@@ -100,7 +100,8 @@ export class Samples {
    * @param {Need} need
    */
   #want(name, need) {
-    if (this.#underway.has(name)) return;
+    // A chart does not wait for a tile's few points.
+    if ((this.#underway.get(name) ?? Infinity) < need.step * 3) return;
     const key = `${need.from} ${need.to} ${need.step}`;
     if (this.#wanted.size === 0) queueMicrotask(() => this.#fetchWanted());
     if (!this.#wanted.has(key)) this.#wanted.set(key, { ...need, names: new Set() });
@@ -114,7 +115,7 @@ export class Samples {
       ),
     );
     const names = [...this.#wanted.values()].flatMap((wanted) => [...wanted.names]);
-    for (const name of names) this.#underway.add(name);
+    for (const wanted of this.#wanted.values()) for (const name of wanted.names) this.#underway.set(name, wanted.step);
     this.#wanted.clear();
     const results = await Promise.allSettled(requests);
     this.error = results.find((result) => result.status === 'rejected')?.reason;

@@ -79,6 +79,7 @@ int launch_release(launch *child, hws_sampler *sampler)
 {
     for (const char *const *setting = hws_sampler_environment(sampler); *setting != NULL; setting++)
         send(child->channel, *setting, strlen(*setting), MSG_NOSIGNAL);
+    child->is_released = true;
     child->sampler = sampler;
     child->has_waiter = pthread_create(&child->waiter, NULL, wait_for_exit, child) == 0;
     hws_sampler_command_began(sampler);

@@ -12,6 +12,7 @@ typedef struct launch {
     pid_t pid;
     int exit_code; /* As a shell gives it. */
     int signal;
+    bool is_released;
     int channel; /* Carries the environment to the child, and exec's errno back. */
     /* A thread of its own sees the exit, since the caller may be in the middle of a commit then. */
     pthread_t waiter;

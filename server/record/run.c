@@ -58,7 +58,7 @@ static bool pump_until_over(run *r, problem *why)
 /* A command that outlasts its measurement is ended, which is no failure of its own. */
 static void end_command(run *r)
 {
-    if (!launch_has_exited(&r->child)) {
+    if (r->child.is_released && !launch_has_exited(&r->child)) {
         kill(r->child.pid, SIGTERM);
         int64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + EXIT_GRACE_NS;
         while (wait_until(r, deadline_ns))

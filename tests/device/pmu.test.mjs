@@ -48,7 +48,8 @@ describe('one PMU', () => {
       alone: `${setOnline(0, 1)}; ${record('-e instructions:u,cycles:u,ipc -- loop')}`,
       multiplexed: record(`-e ${TWELVE} -- loop`),
       tracepoint: `mount -t tracefs none /sys/kernel/tracing; ${record('-e syscalls:sys_enter_sched_setaffinity -- loop move')}`,
-      refused: 'su user -c "hwscope record --db /tmp/user/db -e instructions -- loop"',
+      // The guest's time follows its instructions, so the host's load cannot trip this limit.
+      refused: 'su user -c "timeout -s KILL 3 hwscope record --db /tmp/user/db -e instructions -- loop"',
       overview: `su user -c "${record('--db /tmp/user/db -d 1s')}"`,
       userMode: `sysctl -qw kernel.perf_event_paranoid=2; su user -c "${record('--db /tmp/user/db -e instructions -- loop')}"`,
     };
@@ -83,7 +84,7 @@ describe('one PMU', () => {
 
   test('a tracepoint is counted', () => assertTotal(guest.tracepoint, 'syscalls:sys_enter_sched_setaffinity', 4, 0));
 
-  test('an ordinary user gets the remedy, and still gets charts from /proc', () => {
+  test('an ordinary user gets the remedy at once, and still gets charts from /proc', () => {
     assert.equal(guest.refused.code, 3);
     assert.match(guest.refused.stderr, /not permitted.*sudo sysctl kernel.perf_event_paranoid=2/s);
     assert.match(guest.overview.stdout, /sudo sysctl kernel.perf_event_paranoid=0/);

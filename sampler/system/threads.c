@@ -26,7 +26,8 @@ typedef struct {
     thread *threads; /* By tid. */
     size_t count;
     unsigned stream_count;
-    bool has_overflowed; /* From then on, a thread that is not known may still be old. */
+    bool has_overflowed;  /* From then on, a thread that is not known may still be old. */
+    int64_t explained_ns; /* The family's CPU time at the last reading, plus its threads' since. */
     int listing_pid;
     int64_t listed_as_read_ns; /* 0 if the threads being listed are new, so that all their time counts. */
 } thread_set;
@@ -133,8 +134,10 @@ static int64_t read_known(thread_set *set, const hws_interval *interval)
         if (t.read_ns != interval->end_ns) {
             int64_t used_ns = hws_growth(&t.cpu_ns, read_cpu_ns(os, &t));
             t.read_ns = interval->end_ns;
-            if (used_ns >= 0)
+            if (used_ns >= 0) {
+                set->explained_ns += used_ns;
                 record_thread(set, &t, used_ns, interval);
+            }
             most_ns = used_ns > most_ns ? used_ns : most_ns;
         }
         if (t.cpu_ns != HWS_NOT_MEASURED) {
@@ -167,6 +170,8 @@ static void read_threads(hws_panel *panel, const hws_interval *interval, int64_t
 {
     thread_set *set = panel->self;
     bool family_is_new = hws_family_refresh(&set->family);
+    if (family_is_new)
+        set->explained_ns = 0;
     int64_t most_ns = read_known(set, interval);
     int64_t expected = 0;
     for (size_t at = 0; at < set->family.count; at++)
@@ -176,7 +181,14 @@ static void read_threads(hws_panel *panel, const hws_interval *interval, int64_t
         int64_t most_of_new_ns = read_known(set, interval);
         most_ns = most_of_new_ns > most_ns ? most_of_new_ns : most_ns;
     }
-    values[0] = hws_share(most_ns, interval->end_ns - interval->start_ns);
+    /* Threads that have ended cannot be read, and one of them may have been the busiest. */
+    int64_t total_ns = hws_family_cpu_ns(&set->family);
+    bool has_baseline =
+        set->family.count > 0 && !(family_is_new && hws_member_predates(set->family.members, interval));
+    int64_t unseen_ns = has_baseline ? total_ns - set->explained_ns : 0;
+    set->explained_ns = total_ns;
+    if (set->has_overflowed || unseen_ns <= most_ns + 2 * HWS_TICK_NS)
+        values[0] = hws_share(most_ns, interval->end_ns - interval->start_ns);
 }
 
 static void close_threads(hws_panel *panel)

@@ -21,6 +21,13 @@ test('a command shorter than one poll has its CPU time, and no made-up zeros', a
   for (const name of ['app.rss', 'app.threads']) assert.notEqual(seriesOf(summary, name).min, 0);
 });
 
+test('the busiest thread is not taken for idle when it has ended before it could be read', async () => {
+  const script = `echo 100 0 | "${program('game')}"; true`;
+  const summary = await hwscopeJson(['record', '--db', newStore(), '-e', 'app.process', '--', 'sh', '-c', script]);
+  const { max } = seriesOf(summary, 'app.busiest_thread');
+  assert.ok(max === null || max > seriesOf(summary, 'app.cpu_util').mean / 10, `${max}%`);
+});
+
 test('a process is listed, has its memory and its busy thread by name, and ends the session by exiting', async (t) => {
   const argv0 = `game-${process.pid}`;
   const [game, server] = await Promise.all([startGame({ argv0, threads: 20 }), serve()]);

@@ -69,14 +69,14 @@ void hws_frames_offer(const hws_query *query, const hws_error *why_not, bool in_
         if (!hws_query_wants(query, counter.name, counter.presets))
             continue;
         hws_kept_counter input = {0};
-        if (why_not != NULL) {
-            input.counter =
-                (hws_counter){.status = why_not->status, .reason = why_not->cause, .remedy = why_not->remedy};
-        } else if (entries[at].needs != NULL &&
-                   hws_look_up(query->context, query->target, entries[at].needs, &input, NULL) != HWS_OK) {
+        /* A command can always report its own frames, so there a missing input is the better reason. */
+        if (entries[at].needs != NULL && (why_not == NULL || query->target->kind == HWS_TARGET_COMMAND) &&
+            hws_look_up(query->context, query->target, entries[at].needs, &input, NULL) != HWS_OK)
             input.counter =
                 (hws_counter){.status = HWS_ERR_UNSUPPORTED, .reason = "this device lacks its input"};
-        }
+        if (why_not != NULL && input.counter.status == HWS_OK)
+            input.counter =
+                (hws_counter){.status = why_not->status, .reason = why_not->cause, .remedy = why_not->remedy};
         counter.status = input.counter.status;
         counter.reason = input.counter.reason;
         counter.remedy = input.counter.remedy;

@@ -57,7 +57,7 @@ bool hws_is_asked_for(const hws_output *output, const char *prefix)
 {
     const hws_selection *selection = &output->sampler->selection;
     for (size_t at = 0; at < selection->count; at++)
-        if (selection->choices[at]->required &&
+        if ((selection->choices[at]->required || selection->choices[at]->preferred) &&
             strncmp(selection->choices[at]->kept.counter.name, prefix, strlen(prefix)) == 0)
             return true;
     return false;

@@ -55,7 +55,7 @@ void hws_add_condition(hws_output *output, const char *key, const char *value);
 
 /* From open(): this counter cannot be had after all. Fails the sampler if it was asked for by name. */
 void hws_leave_out(hws_output *output, const char *counter, const hws_error *why);
-/* Whether a counter or formula whose name starts so, such as "frame.", was asked for by name. */
+/* Whether a counter or formula whose name starts so, such as "frame.", was asked for, "overview" aside. */
 bool hws_is_asked_for(const hws_output *output, const char *prefix);
 /* From open(): a launched command is to get this in its environment. */
 hws_status hws_add_environment(hws_output *output, const char *key, const char *value, hws_error *error);

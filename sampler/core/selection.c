@@ -126,7 +126,8 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
     int length = (int)strcspn(name, "@");
     const char *part = name + length;
     bool names_cpus = strncasecmp(part, "@cpu", 4) == 0 || strncasecmp(part, "@cluster", 8) == 0;
-    selection->names_threads |= strncasecmp(part, "@tid", 4) == 0;
+    bool names_thread = strncasecmp(part, "@tid", 4) == 0;
+    selection->names_threads |= names_thread;
 
     char qualified[2 * HWS_NAME_SIZE];
     snprintf(qualified, sizeof qualified, "%s.%.*s", domain, length < HWS_NAME_SIZE ? length : HWS_NAME_SIZE,
@@ -142,6 +143,9 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
         return hws_fail_unknown(selection->context, selection->target, bare, error);
     if (status != HWS_OK && error != NULL)
         *error = inner;
+    /* CPU events have no other parts, so a mistyped one is refused like a CPU that is not there. */
+    if (status == HWS_OK && *part != '\0' && !names_thread)
+        names_cpus |= strncmp((*out)->kept.counter.name, "cpu.", 4) == 0;
     return status == HWS_OK && names_cpus ? keep_part(selection, *out, part, error) : status;
 }
 
@@ -154,6 +158,7 @@ typedef struct {
     hws_selection *selection;
     const uint32_t *ids; /* NULL takes every counter visited. */
     size_t id_count;
+    bool prefers;
     hws_status status;
     hws_error *error;
 } gathering;
@@ -171,6 +176,7 @@ static void gather(void *arg, const hws_counter *counter, const hws_source *sour
     if (g->status == HWS_OK) {
         choice->chosen = true;
         choice->required |= by_id;
+        choice->preferred |= g->prefers;
     }
 }
 
@@ -229,7 +235,7 @@ static hws_status select_item(hws_selection *selection, char *item, hws_error *e
     }
     const char *preset = hws_preset_named(item);
     if (preset != NULL) {
-        gathering g = {.selection = selection, .error = error};
+        gathering g = {.selection = selection, .prefers = strcmp(preset, "overview") != 0, .error = error};
         hws_visit_served(selection->context, selection->target, preset, gather, &g);
         return g.status;
     }

@@ -16,6 +16,7 @@ struct hws_choice {
     hws_kept_counter kept; /* Its status tells whether it can be had. A user's formula has no source. */
     bool chosen;           /* By name or preset, and not only as an input. */
     bool required;         /* By name. */
+    bool preferred;        /* By a preset other than the overview. */
     bool needed;           /* Available, and chosen or under a chosen formula. */
     bool has_parts;        /* Not a constant, nor a formula whose inputs all name their part. */
     hws_formula *formula;

@@ -43,6 +43,7 @@ test('wrong usage exits 2 with the cause and a remedy, and stores nothing', asyn
     [['record', '--duration', '-1s'], /--duration cannot be/],
     [['record', '-e', 'page-fualts'], /"page-fualts"[^]*cpu\.page-faults/],
     [['record', '-e', 'x=2*cpu_util@cpu999'], /no series sys\.cpu_util@cpu999/],
+    [['record', '-e', 'page-faults@core1'], /no series cpu\.page-faults@core1/],
     [['record', '-e', 'cs page-faults'], /with commas/],
     [['record', '-e', 'x=1+'], /formula/],
     [['record', '--pid', '1', '--app', 'game'], /more than one target/],

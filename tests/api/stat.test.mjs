@@ -134,9 +134,16 @@ test("a program's spans, frames and counters are all there, and usable in formul
 });
 
 test('frames that were asked for and never came are null, with the reason', async () => {
-  const document = await stat('-e', 'frame.fps', '--', 'true');
-  assert.deepEqual(seriesOf(document, 'frame.fps').values, [null]);
-  assert.match(document.messages[0].message, /no frames/);
+  for (const counters of ['frame.fps', 'frame.pacing']) {
+    const document = await stat('-e', counters, '--', 'true');
+    assert.deepEqual(seriesOf(document, 'frame.fps').values, [null]);
+    assert.match(document.messages[0].message, /no frames/);
+  }
+});
+
+test("a command's per-frame figure is left out for its missing input, not for want of Android", async () => {
+  const { messages } = await stat('-e', 'frame.costs', '--', 'true');
+  assert.doesNotMatch(JSON.stringify(messages), /dumpsys/);
 });
 
 test("a span's name cannot drive the terminal", async () => {

@@ -177,7 +177,12 @@ test('deleting asks first, and an exported session comes back by import, once', 
   await page.getByRole('link', { name: 'game' }).waitFor();
   await upload(file.name, file.bytes);
   await page.getByText('is here already').waitFor();
-  await upload('holiday.jpg', Buffer.from('not a session'));
+  // Dropped on the empty space under the list.
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['not a session'], 'holiday.jpg'));
+    document.documentElement.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+  });
   await page.getByRole('alert').getByText('Cannot import holiday.jpg').waitFor();
   assert.equal(await count(), 2);
 });

@@ -66,11 +66,13 @@ class SessionsPage {
 
     const files = h('input', { type: 'file', multiple: true, hidden: true });
     files.onchange = () => this.#import([...(files.files ?? [])]).then(() => (files.value = ''));
-    root.ondragover = (event) => event.preventDefault();
-    root.ondrop = (event) => {
+    const drop = (/** @type {DragEvent} */ event) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
-      this.#import([...(event.dataTransfer?.files ?? [])]);
+      if (event.type === 'drop') this.#import([...event.dataTransfer.files]);
     };
+    addEventListener('dragover', drop, { signal });
+    addEventListener('drop', drop, { signal });
     const importer = button('Import', () => files.click(), {
       title: 'Files exported in the hwscope format; or drop them here',
     });

@@ -125,7 +125,7 @@ test('after a pulled cable the page says so, reconnects and fills in what it mis
   t.after(server.stop);
   await movesOn(page);
   await press(page, 'Record');
-  await page.getByText('Recording 0:01').waitFor();
+  await page.getByText(/Recording (?!0:00)\d/).waitFor();
   cable.pull();
   await page.getByText('The connection is lost').waitFor();
   const pulledAt = (await drawn(page, CPU)).points.at(-1).x;
@@ -178,6 +178,8 @@ test('charts are moved and removed, and the layout is remembered', async (t) => 
   assert.deepEqual(await titles(page), ['x', CPU]);
   await press(page, 'Reset the layout');
   assert.deepEqual(await titles(page), [CPU, 'Memory', 'x']);
+  await track(page, CPU).getByRole('heading').dragTo(track(page, 'Memory'));
+  await until(async () => (await titles(page)).join() === `Memory,${CPU},x`);
 });
 
 test('a paused view stays while the data goes on, and following catches up', async (t) => {
@@ -185,7 +187,11 @@ test('a paused view stays while the data goes on, and following catches up', asy
   await movesOn(page);
   await page.keyboard.press('p');
   const paused = await until(() => param(page, 'view'));
-  await movesOn(page);
+  // New points fill the view. Once it is full, its window in the overview strip moves instead.
+  const frame = page.locator('.overview .window');
+  const progress = async () => `${(await drawn(page, CPU)).points.length} ${await frame.getAttribute('style')}`;
+  const before = await progress();
+  await until(async () => (await progress()) !== before);
   assert.equal(param(page, 'view'), paused);
   await press(page, 'Follow');
   await until(() => param(page, 'view') === null);

@@ -34,7 +34,7 @@ static void open_sqlite(database *db, const char *name, int flags)
 
 /* Without its shared index, which cannot be made here, SQLite reads a store only if told that nobody writes.
  */
-static void open_in_read_only_folder(database *db)
+static void open_without_index(database *db)
 {
     bool has_log = exists_beside(db->owner, "-wal");
     char uri[3 * PATH_MAX + 32];
@@ -81,6 +81,26 @@ static void close_sqlite(database *db)
     db->sqlite = NULL;
 }
 
+static bool found_no_room(database *db)
+{
+    int cause = db->error.status == STORE_DISK ? sqlite3_system_errno(db->sqlite) : 0;
+    return cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+}
+
+/* A full disk has no room for the index, yet that is when sessions must be copied off it. */
+static bool is_blank_on_full_disk(database *db)
+{
+    close_sqlite(db);
+    db->error.status = STORE_OK;
+    db->reusable = false;
+    open_without_index(db);
+    bool blank = db_ok(db) && is_blank(db);
+    /* It holds no lock, so closing it must not remove a log that a writer has begun meanwhile. */
+    if (db_ok(db))
+        sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return blank;
+}
+
 void db_disconnect(database *db)
 {
     close_sqlite(db);
@@ -107,8 +127,10 @@ database *db_connect(store *owner, bool create, store_error *error)
         if (db->reusable || exists_beside(owner, "-shm"))
             open_sqlite(db, owner->path, SQLITE_OPEN_READWRITE);
         else
-            open_in_read_only_folder(db);
+            open_without_index(db);
         blank = db_ok(db) && is_blank(db);
+        if (!create && found_no_room(db))
+            blank = is_blank_on_full_disk(db);
     }
     if (blank && !create) {
         close_sqlite(db);

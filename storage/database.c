@@ -22,8 +22,6 @@ void store_set_error(store_error *error, store_status status, const char *hint, 
     va_end(arguments);
 }
 
-static const char make_room[] = "free some space, or remove a session with `hwscope delete ID`";
-
 bool db_check(database *db, int code)
 {
     store_error *error = &db->error;
@@ -37,7 +35,8 @@ bool db_check(database *db, int code)
     case SQLITE_NOMEM:
         return store_fail_memory(error);
     case SQLITE_FULL:
-        return store_fail(error, STORE_DISK, make_room, "the disk that holds %s is full", path);
+        return store_fail(error, STORE_DISK, "free some space: even deleting a session needs a little",
+                          "the disk that holds %s is full", path);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
     case SQLITE_PROTOCOL:
@@ -179,7 +178,8 @@ void db_require_space(database *db)
     uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
     uint64_t reserve = (uint64_t)disk.f_blocks * disk.f_frsize / 20;
     if (free_bytes < reserve && free_bytes < 256U << 20)
-        store_set_error(&db->error, STORE_DISK, make_room,
+        store_set_error(&db->error, STORE_DISK,
+                        "free some space, or remove a session with `hwscope delete ID`",
                         "the disk that holds %s is nearly full: %.1f MB are left", db->owner->path,
                         (double)free_bytes / 1e6);
 }

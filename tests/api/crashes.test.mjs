@@ -117,6 +117,17 @@ test('when the file cannot grow, recording stops with the cause and what was sto
   await assertSound();
 });
 
+test('with no room even for the index of its log, a store is still read, and a write says why not', async () => {
+  const { db, assertSound } = await storeWithBystander();
+  const cramped = (...args) => start('prlimit', ['--fsize=1024', binary, ...args, '--db', db]).done;
+  const exporting = ['export', '1', '--format', 'csv', '--to', '1s'];
+  const { code, stdout, stderr } = await cramped(...exporting);
+  assert.equal(code, 0, stderr);
+  assert.match((await cramped('delete', '1')).stderr, /File too large/);
+  assert.equal(stdout, (await hwscope([...exporting, '--db', db])).stdout);
+  await assertSound();
+});
+
 test('the server outlives a failing disk, and records again once it works', async (t) => {
   const { db, assertSound } = await storeWithBystander();
   const server = await serve({ db });

@@ -79,7 +79,8 @@ test('a process is counted with its old and new threads, each under its name', o
 
 test("a command's first thread is counted from exec, however short it is", ownProcesses, async () => {
   const summary = await hwscopeJson(['record', '-e', 'page-faults', '--per-thread', '--', program('touch_pages'), '500']);
-  const first = summary.series.find(({ name }) => name.includes('@tid'));
+  // A leak checker adds a thread of its own at the exit.
+  const [first] = summary.series.filter(({ name }) => name.includes('@tid')).sort((a, b) => b.total - a.total);
   assert.equal(first.label, 'touch_pages');
   assert.ok(first.total > 500 && first.total <= faults(summary));
 });

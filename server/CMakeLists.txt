@@ -1,4 +1,5 @@
-file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS analysis/*.c cli/*.c http/*.c record/*.c support/*.c)
+file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS *.c)
+list(FILTER server_sources EXCLUDE REGEX "/main\\.c$")
 add_library(hwscope_server STATIC ${server_sources})
 set_target_properties(hwscope_server PROPERTIES C_STANDARD 11)
 target_include_directories(hwscope_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

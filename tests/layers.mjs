@@ -3,35 +3,49 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const sampler = ['hwscope/', 'core/', 'os/'];
-const server = ['hwscope/', 'support/'];
+const core = ['hwscope/', 'core/', 'os/', 'names/'];
+const shared = [...core, 'proc/', 'perf/', 'frames/'];
+const base = ['hwscope/', 'support/'];
+const session = [...base, 'storage/', 'session/'];
+const query = [...session, 'query/'];
+const answers = [...query, 'compare/', 'diagnosis/', 'export/'];
+const measuring = [...query, 'measure/'];
+const edge = [...answers, 'measure/', 'live/'].filter((folder) => folder !== 'storage/');
 
 /** The first folder that a file is in decides what it may include. */
 const allowed = {
   'sampler/include/': ['hwscope/'],
   'sampler/examples/': ['hwscope/'],
   'sampler/os/': ['hwscope/', 'os/'],
-  'sampler/core/': [...sampler, 'names/'],
-  'sampler/sim/': [...sampler, 'sim/', 'gpu/'],
-  'sampler/opencl/': [...sampler, 'opencl/', 'annotate/'],
+  'sampler/core/': core,
+  'sampler/names/': core,
+  'sampler/proc/': [...core, 'proc/'],
+  'sampler/perf/': [...core, 'perf/'],
+  'sampler/frames/': [...core, 'frames/'],
+  'sampler/sim/': [...core, 'sim/', 'gpu/'],
+  'sampler/inject/': [...core, 'inject/', 'annotate/'],
   ...Object.fromEntries(
-    ['names', 'cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [
-      `sampler/${source}/`,
-      [...sampler, 'names/', `${source}/`],
-    ]),
+    ['cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [`sampler/${source}/`, [...shared, `${source}/`]]),
   ),
   'storage/': ['storage/'],
-  'server/support/': server,
-  'server/analysis/': [...server, 'storage/', 'analysis/'],
-  'server/record/': [...server, 'storage/', 'analysis/', 'record/'],
-  'server/http/': [...server, 'analysis/', 'record/', 'http/'],
-  'server/cli/': [...server, 'analysis/', 'record/', 'cli/', 'http/server.h'],
+  'server/support/': base,
+  'server/session/': session,
+  'server/query/': query,
+  'server/compare/': [...query, 'compare/'],
+  'server/diagnosis/': [...query, 'diagnosis/'],
+  'server/export/': answers,
+  'server/measure/': measuring,
+  'server/live/': [...measuring, 'live/'],
+  'server/stat/': [...measuring, 'stat/'],
+  'server/check/': [...measuring, 'check/'],
+  'server/http/': [...edge, 'http/'],
+  'server/cli/': [...edge, 'stat/', 'check/', 'cli/', 'http/server.h'],
   'server/main.c': ['cli/'],
 };
 
 /** Only os/ talks to the kernel, but for code that runs inside another program. */
 const systemCall = /(?<![\w>.])(?:open|openat|ioctl|mmap|syscall|fopen|opendir|pread|poll|fork|exit|printf)\((?!\))/;
-const ownsSystemCalls = /^sampler\/(os|examples|opencl|include)\/|^sampler\/annotate\/(annotator|writer)\.c/;
+const ownsSystemCalls = /^sampler\/(os|examples|inject|include)\/|^sampler\/annotate\/(annotator|writer)\.c/;
 
 const files = execFileSync('git', ['ls-files', 'sampler', 'storage', 'server', 'web'], { encoding: 'utf8' }).split('\n');
 const tracked = new Set(files);

@@ -7,7 +7,7 @@
 #include "android/thermal_service.h"
 #include "android/tools.h"
 #include "core/lines.h"
-#include "core/throttling.h"
+#include "core/sampling/throttling.h"
 #include "os/files.h"
 
 #define POLL_NS INT64_C(1000000000)

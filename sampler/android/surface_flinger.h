@@ -3,7 +3,7 @@
 #ifndef HWS_ANDROID_SURFACE_FLINGER_H
 #define HWS_ANDROID_SURFACE_FLINGER_H
 
-#include "core/frames.h"
+#include "frames/frames.h"
 
 enum { HWS_LAYER_SIZE = 512, HWS_MAX_LAYERS = 6, HWS_MAX_PRESENTS = 256 };
 

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "core/catalog/names.h"
 #include "core/lines.h"
-#include "core/names.h"
 #include "hwscope/series.h"
 
 const hws_temperature *hws_find_temperature(const hws_thermal_report *report, const char *name)

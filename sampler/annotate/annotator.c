@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "annotate/writer.h"
-#include "core/names.h"
+#include "core/catalog/names.h"
 
 typedef struct {
     uint32_t *taken;

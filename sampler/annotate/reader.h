@@ -3,7 +3,7 @@
 #define HWS_ANNOTATE_READER_H
 
 #include "annotate/totals.h"
-#include "core/frames.h"
+#include "frames/frames.h"
 
 typedef struct hws_channel_reader {
     const hws_request *request;

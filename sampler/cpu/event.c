@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/names.h"
+#include "core/catalog/names.h"
 #include "cpu/generic_events.h"
 #include "cpu/sysfs_events.h"
 #include "cpu/topdown.h"

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/names.h"
+#include "core/catalog/names.h"
 #include "cpu/access.h"
 #include "cpu/topdown.h"
 #include "names/text.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/names.h"
+#include "core/catalog/names.h"
 #include "os/files.h"
 
 typedef char entry_name[HWS_EVENT_NAME_SIZE];

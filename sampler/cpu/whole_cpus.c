@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "core/cgroup.h"
+#include "proc/cgroup.h"
 
 hws_status hws_cgroup_open(const hws_os *os, const char *path, int *fd, hws_error *error)
 {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/names.h"
+#include "core/catalog/names.h"
 #include "gpu/drm_abi.h"
 #include "gpu/reader.h"
 #include "os/files.h"

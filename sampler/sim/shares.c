@@ -1,7 +1,7 @@
 /* How each hardware counter follows the game. Parts add up to their whole; ray tracing stays at zero. */
 #include <string.h>
 
-#include "core/names.h"
+#include "core/catalog/names.h"
 #include "sim/game.h"
 
 static const struct {

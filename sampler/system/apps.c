@@ -7,7 +7,7 @@
 
 #include "core/array.h"
 #include "os/files.h"
-#include "system/processes.h"
+#include "proc/processes.h"
 
 enum { COMM_LENGTH = 15, COMMAND_SIZE = 1024, MAX_APPS = 4096 };
 enum { NO_MATCH, OTHER_CASE, BY_COMM, BY_ARGUMENT };

@@ -1,8 +1,8 @@
 /* Each cluster's clock and the cap on it, from cpufreq. */
 #include <stdio.h>
 
-#include "core/throttling.h"
-#include "core/topology_files.h"
+#include "core/sampling/throttling.h"
+#include "core/topology/files.h"
 #include "system/sensor.h"
 
 /* On a server each CPU has a clock of its own, and reading one can interrupt it: a few stand for the rest. */

@@ -2,7 +2,7 @@
 #ifndef HWS_SYSTEM_FAMILY_H
 #define HWS_SYSTEM_FAMILY_H
 
-#include "system/processes.h"
+#include "proc/processes.h"
 #include "system/sensor.h"
 
 #define HWS_NO_PROCESS "the target is not a process"

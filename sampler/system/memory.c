@@ -1,5 +1,5 @@
 /* The machine's memory, from /proc/meminfo. */
-#include "system/proc_text.h"
+#include "proc/text.h"
 #include "system/sensor.h"
 
 enum { USED, AVAILABLE };

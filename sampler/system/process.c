@@ -1,8 +1,8 @@
 /* The target's CPU time and memory. */
 #include <unistd.h>
 
-#include "core/cgroup.h"
 #include "core/lines.h"
+#include "proc/cgroup.h"
 #include "system/family.h"
 
 enum { CPU_TIME, RESIDENT, THREADS };

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "core/catalog/names.h"
 #include "core/lines.h"
-#include "core/names.h"
 
 enum { MAX_ENTRIES = 512 };
 

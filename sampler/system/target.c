@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "core/cgroup.h"
+#include "proc/cgroup.h"
+#include "proc/processes.h"
 #include "system/apps.h"
-#include "system/processes.h"
 
 #define POLL_NS INT64_C(100000000)
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/throttling.h"
+#include "core/sampling/throttling.h"
 #include "system/sensor.h"
 
 #define FOLDER "/sys/class/thermal"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/lines.h"
-#include "system/proc_text.h"
+#include "proc/text.h"
 #include "system/sensor.h"
 
 enum { LINE_SIZE = 160 };

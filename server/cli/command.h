@@ -3,8 +3,8 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "analysis/sessions.h"
-#include "record/machine.h"
+#include "measure/machine.h"
+#include "session/sessions.h"
 
 typedef struct cli_option {
     const char *name;  /* Without the dashes. */

@@ -2,11 +2,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "analysis/compare/wording.h"
-#include "analysis/export.h"
 #include "cli/command.h"
 #include "cli/output_file.h"
 #include "cli/table.h"
+#include "compare/wording.h"
+#include "export/export.h"
 
 static void print_series(const cJSON *all)
 {

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/export.h"
 #include "cli/command.h"
 #include "cli/output_file.h"
 #include "cli/table.h"
+#include "export/export.h"
 
 /* The longest ending that names one, so that .trace.json is not taken for .json. */
 static const export_format *choose_format(const invocation *call, const char *path, problem *why)

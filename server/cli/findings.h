@@ -2,7 +2,7 @@
 #ifndef CLI_FINDINGS_H
 #define CLI_FINDINGS_H
 
-#include "analysis/diagnosis.h"
+#include "diagnosis/diagnosis.h"
 
 /* For under a summary: a blank line and a line for each finding, or nothing if there is none. Accepts NULL.
  */

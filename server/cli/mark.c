@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/table.h"
-#include "record/hub.h"
+#include "live/hub.h"
 
 static bool find_session(invocation *call, const char *id_text, int64_t *id, problem *why)
 {

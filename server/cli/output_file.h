@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "analysis/sessions.h"
+#include "session/sessions.h"
 
 typedef struct output_file {
     text out;

@@ -5,8 +5,8 @@
 
 #include "cli/sampling_options.h"
 #include "cli/summary_table.h"
-#include "record/run.h"
-#include "record/session_writer.h"
+#include "measure/run.h"
+#include "measure/session_writer.h"
 #include "support/clock.h"
 
 #define CLEAR_LINE "\r\033[K"

@@ -3,7 +3,7 @@
 #define CLI_SAMPLING_OPTIONS_H
 
 #include "cli/command.h"
-#include "record/settings.h"
+#include "measure/settings.h"
 
 #define SIMULATE_GPU_OPTION                                                                                  \
     {                                                                                                        \

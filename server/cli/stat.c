@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/sampling_options.h"
-#include "cli/stat_report.h"
 #include "cli/table.h"
-#include "record/session_writer.h"
+#include "measure/session_writer.h"
+#include "stat/report.h"
 
 enum { MAX_RUNS = 10000 };
 

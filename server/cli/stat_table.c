@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/stat_report.h"
 #include "cli/summary_table.h"
 #include "cli/table.h"
+#include "stat/report.h"
 
 enum { MOST_RUN_COLUMNS = 10 };
 

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "analysis/diagnosis.h"
-#include "analysis/export.h"
+#include "diagnosis/diagnosis.h"
+#include "export/export.h"
 #include "http/bounds.h"
 #include "http/live.h"
 #include "http/query.h"

@@ -3,7 +3,7 @@
 #include "http/metrics.h"
 #include "http/reply.h"
 #include "http/routes.h"
-#include "record/settings.h"
+#include "measure/settings.h"
 
 static void copy_member(cJSON *to, const char *key, const cJSON *member)
 {

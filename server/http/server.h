@@ -2,7 +2,7 @@
 #ifndef HTTP_SERVER_H
 #define HTTP_SERVER_H
 
-#include "record/hub.h"
+#include "live/hub.h"
 
 typedef struct http_server http_server;
 

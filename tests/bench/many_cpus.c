@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "core/sampler.h"
+#include "core/sampling/sampler.h"
 #include "support/cpu_rig.h"
 
 START_TEST(measure)

@@ -6,7 +6,7 @@
 #include "android/surface_flinger.h"
 #include "android/thermal_service.h"
 #include "core/lines.h"
-#include "core/ring.h"
+#include "core/sampling/ring.h"
 
 #define GAME "com.example.game"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/compare/rule.h"
-#include "analysis/diagnosis/settings.h"
+#include "compare/rule.h"
+#include "diagnosis/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

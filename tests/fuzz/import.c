@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/sessions.h"
 #include "bytes.h"
+#include "session/sessions.h"
 
 static char folder[] = "/tmp/hwscope-fuzz-XXXXXX";
 static char path[64];

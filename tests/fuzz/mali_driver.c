@@ -2,8 +2,8 @@
  * of the simulator's replies: which request, where in its argument, buffer or sample, and the new value. */
 #include <stdlib.h>
 
-#include "core/ring.h"
-#include "core/sampler.h"
+#include "core/sampling/ring.h"
+#include "core/sampling/sampler.h"
 #include "gpu/counting.h"
 #include "sim/driver.h"
 

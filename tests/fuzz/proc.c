@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/lines.h"
-#include "core/topology_files.h"
-#include "system/proc_text.h"
+#include "core/topology/files.h"
+#include "proc/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

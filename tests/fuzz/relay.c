@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "android/relay_reader.h"
-#include "core/sampler.h"
+#include "core/sampling/sampler.h"
 
 static void check_rows(void *self, int32_t stream, const int64_t *rows, size_t count)
 {

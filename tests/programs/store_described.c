@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "record/session_writer.h"
+#include "measure/session_writer.h"
 
 static int64_t nanoseconds(const cJSON *parent, const char *key)
 {

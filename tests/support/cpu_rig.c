@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "core/sampler.h"
+#include "core/sampling/sampler.h"
 
 cpu_rig_state cpu_rig;
 static uint32_t widths[HWS_MAX_STREAMS];

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "core/sampler.h"
+#include "core/sampling/sampler.h"
 #include "sim/driver.h"
 
 #define MS INT64_C(1000000)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "analysis/reader.h"
+#include "session/reader.h"
 #include "support/clock.h"
 #include "support/synthetic.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/summary_rows.h"
+#include "session/summary_rows.h"
 #include "support/clock.h"
 
 enum { CPU, SYSTEM, FRAMES, THREAD, STREAMS };

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SYNTHETIC_H
 #define TESTS_SUPPORT_SYNTHETIC_H
 
-#include "record/session_writer.h"
+#include "measure/session_writer.h"
 
 typedef struct synthetic_plan {
     const char *name;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/catalog/names.h"
 #include "core/fail.h"
-#include "core/names.h"
 
 enum { FIRST_CSF_ARCH = 10, SINGLE_SMALL_CORE = 16, T600_ID = 0x6956, T600_PANFROST_ID = 0x0600 };
 

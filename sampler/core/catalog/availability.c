@@ -1,0 +1,101 @@
+/* Which of a selection's counters can be had, and what to tell the user of the rest. */
+#include <stdio.h>
+#include <string.h>
+
+#include "core/catalog/selection.h"
+
+static void drop(hws_choice *choice, hws_status status, const char *reason, const char *remedy)
+{
+    hws_counter dropped = choice->kept.counter;
+    if (dropped.status != HWS_OK)
+        return;
+    dropped.reason = reason;
+    dropped.remedy = remedy;
+    /* Short of memory it goes without its reason. */
+    hws_keep_counter(&choice->kept, &dropped, choice->kept.source);
+    choice->kept.counter.status = status != HWS_OK ? status : HWS_ERR_UNSUPPORTED;
+}
+
+void hws_choice_drop(hws_choice *choice, const hws_error *why)
+{
+    drop(choice, why->status, why->cause, why->remedy);
+}
+
+static hws_status fail_for(const hws_choice *choice, hws_error *error)
+{
+    const hws_counter *counter = &choice->kept.counter;
+    hws_set_error(error, counter->status, 0, "%s cannot be measured: %s", counter->name, counter->reason);
+    hws_set_remedy(error, "%s", counter->remedy);
+    return counter->status;
+}
+
+hws_status hws_selection_settle(hws_selection *selection, hws_error *error)
+{
+    const hws_choice *first_missing = NULL;
+    bool any_available = false;
+    for (size_t at = 0; at < selection->count; at++) {
+        hws_choice *choice = selection->choices[at];
+        for (size_t input = 0; input < choice->input_count; input++) {
+            const hws_counter *under = &choice->inputs[input].choice->kept.counter;
+            if (under->status != HWS_OK)
+                drop(choice, under->status, under->reason, under->remedy);
+        }
+        bool available = choice->kept.counter.status == HWS_OK;
+        if (choice->required && !available)
+            return fail_for(choice, error);
+        if (choice->chosen && !available && first_missing == NULL)
+            first_missing = choice;
+        choice->needed = choice->chosen && available;
+        any_available |= choice->needed;
+    }
+    for (size_t at = selection->count; at-- > 0;) {
+        const hws_choice *choice = selection->choices[at];
+        for (size_t input = 0; choice->needed && input < choice->input_count; input++)
+            choice->inputs[input].choice->needed = true;
+    }
+    return first_missing != NULL && !any_available ? fail_for(first_missing, error) : HWS_OK;
+}
+
+hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
+                                     hws_error *error)
+{
+    for (size_t at = 0; at < selection->cpu_part_count; at++) {
+        const char *name = selection->cpu_parts[at];
+        char whole[HWS_NAME_SIZE];
+        snprintf(whole, sizeof whole, "%.*s", (int)strcspn(name, "@"), name);
+        if (hws_series_set_find(series, whole) == HWS_NONE || hws_series_set_find(series, name) != HWS_NONE)
+            continue;
+        hws_set_error(error, HWS_ERR_UNKNOWN_COUNTER, 0, "there is no series %s here", name);
+        hws_set_remedy(error,
+                       "`hwscope info` shows the CPUs and clusters; a lone cluster has no series of its own");
+        return HWS_ERR_UNKNOWN_COUNTER;
+    }
+    return HWS_OK;
+}
+
+static bool is_missing_for(const hws_choice *choice, const char *reason)
+{
+    return choice->chosen && choice->kept.counter.status != HWS_OK &&
+           strcmp(choice->kept.counter.reason, reason) == 0;
+}
+
+void hws_selection_note_missing(const hws_selection *selection, hws_output *output)
+{
+    for (size_t at = 0; at < selection->count; at++) {
+        const hws_counter *counter = &selection->choices[at]->kept.counter;
+        size_t first = 0;
+        while (first <= at && !is_missing_for(selection->choices[first], counter->reason))
+            first++;
+        if (first != at)
+            continue;
+        size_t others = 0;
+        for (size_t other = at + 1; other < selection->count; other++)
+            others += is_missing_for(selection->choices[other], counter->reason);
+        char more[40] = "";
+        if (others > 0)
+            snprintf(more, sizeof more, " and %zu more", others);
+        char cause[HWS_NAME_SIZE + HWS_TEXT_SIZE + 64];
+        snprintf(cause, sizeof cause, "Left out %s%s: %s", counter->name, more, counter->reason);
+        hws_add_note(output, cause, counter->remedy);
+    }
+}

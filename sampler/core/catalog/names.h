@@ -1,0 +1,23 @@
+/* Comparing names as users type them. */
+#ifndef HWS_CORE_CATALOG_NAMES_H
+#define HWS_CORE_CATALOG_NAMES_H
+
+#include <stdbool.h>
+
+/* Lower case, and "_" for "-", whatever the locale. */
+static inline char hws_fold(char letter)
+{
+    if (letter >= 'A' && letter <= 'Z')
+        return (char)(letter - 'A' + 'a');
+    return (char)(letter == '-' ? '_' : letter);
+}
+
+bool hws_names_equal(const char *a, const char *b);
+
+/* Whether `word` is one of the space-separated `words`, which may be NULL. */
+bool hws_has_word(const char *words, const char *word);
+
+/* The length of NAME in an item of the form NAME=FORMULA, spaces before "=" included. Otherwise 0. */
+unsigned hws_defined_name_length(const char *item);
+
+#endif

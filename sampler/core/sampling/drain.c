@@ -1,0 +1,74 @@
+/* Handing a sampler's output to a sink. The lock is never held while the sink runs. */
+#include "core/sampling/ring.h"
+#include "core/sampling/sampler.h"
+
+static hws_ring *ring_at(hws_sampler *sampler, int32_t index)
+{
+    pthread_mutex_lock(&sampler->lock);
+    hws_ring *ring = sampler->rings[index];
+    pthread_mutex_unlock(&sampler->lock);
+    return ring;
+}
+
+static const hws_series *series_at(hws_sampler *sampler, int32_t index)
+{
+    pthread_mutex_lock(&sampler->lock);
+    const hws_series *series = hws_series_set_get(sampler->series, index);
+    pthread_mutex_unlock(&sampler->lock);
+    return series;
+}
+
+void hws_drain_rows(hws_sampler *sampler, int32_t count, const hws_sink *sink)
+{
+    for (int32_t index = 0; index < count; index++)
+        hws_ring_drain(ring_at(sampler, index), index, sink);
+}
+
+void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink)
+{
+    pthread_mutex_lock(&sampler->lock);
+    int32_t streams = sampler->ring_count;
+    int32_t series = hws_series_set_count(sampler->series);
+    hws_event_batch events = hws_event_queue_take(&sampler->events);
+    pthread_mutex_unlock(&sampler->lock);
+
+    for (int32_t index = sampler->drained_streams; sink->stream != NULL && index < streams; index++)
+        sink->stream(sink->self, index, &ring_at(sampler, index)->stream);
+    for (int32_t index = sampler->drained_series; sink->series != NULL && index < series; index++)
+        sink->series(sink->self, index, series_at(sampler, index));
+    sampler->drained_streams = streams;
+    sampler->drained_series = series;
+    hws_drain_rows(sampler, streams, sink);
+    hws_event_batch_deliver(events, sink);
+}
+
+hws_progress hws_sampler_progress(const hws_sampler *sampler)
+{
+    hws_progress progress = {.start_ns = sampler->start_ns};
+    bool stopped = hws_gate_is_open(&sampler->stopped);
+    progress.stop_ns = stopped ? sampler->stop_ns : 0;
+    progress.finished = stopped || __atomic_load_n(&sampler->target_ended, __ATOMIC_ACQUIRE);
+    progress.command_began_ns = __atomic_load_n(&sampler->command_began_ns, __ATOMIC_ACQUIRE);
+    progress.command_ended_ns = __atomic_load_n(&sampler->command_ended_ns, __ATOMIC_ACQUIRE);
+
+    /* Streams lose the same intervals when the machine stalls, so the one that lost most speaks for all. */
+    int64_t missed_ticks = __atomic_load_n(&sampler->missed_ticks, __ATOMIC_RELAXED);
+    int64_t most_rows = 0;
+    bool any_follows = false;
+    pthread_mutex_lock((pthread_mutex_t *)&sampler->lock);
+    for (int32_t index = 0; index < sampler->ring_count; index++) {
+        const hws_ring *ring = sampler->rings[index];
+        int64_t lost =
+            __atomic_load_n(&ring->lost, __ATOMIC_RELAXED) + (ring->output->pace.ticks ? missed_ticks : 0);
+        progress.lost_samples = lost > progress.lost_samples ? lost : progress.lost_samples;
+        most_rows = ring->drained > most_rows ? ring->drained : most_rows;
+        any_follows |= ring->follows_interval;
+        if (ring->follows_interval && ring->drained > progress.samples)
+            progress.samples = ring->drained;
+    }
+    progress.lost_events = sampler->events.lost;
+    pthread_mutex_unlock((pthread_mutex_t *)&sampler->lock);
+    if (!any_follows)
+        progress.samples = most_rows;
+    return progress;
+}

@@ -1,0 +1,11 @@
+/* What the rest of the core needs to know of a formula. */
+#ifndef HWS_CORE_SERIES_FORMULA_H
+#define HWS_CORE_SERIES_FORMULA_H
+
+#include "hwscope/formula.h"
+
+#define HWS_MAX_FORMULA_INPUTS 128
+
+size_t hws_formula_step_count(const hws_formula *formula);
+
+#endif

@@ -1,0 +1,51 @@
+/* The frame.* counters, for any source that learns when frames were presented.
+ *
+ * Their stream has one row a frame, from the present before to this one. A second without a frame is a still
+ * screen and not a long frame: it becomes rows with a count of 0. All times are on CLOCK_BOOTTIME. */
+#ifndef HWS_FRAMES_FRAMES_H
+#define HWS_FRAMES_FRAMES_H
+
+#include "core/source.h"
+
+#define HWS_STILL_NS INT64_C(1000000000)
+
+/* The `presets` of each source that offers frames. */
+extern const hws_preset hws_frame_presets[];
+
+/* Whether the query asks for any of them. Ask before probing. */
+bool hws_frames_concern(const hws_query *query);
+/* `why_not` is NULL when frames can be had. */
+void hws_frames_offer(const hws_query *query, const hws_error *why_not, bool in_overview);
+bool hws_frames_wanted(const hws_request *request);
+
+/* One thread at a time may use it. It holds nothing to release. */
+typedef struct hws_frames {
+    hws_ring *ring;
+    int64_t start_ns; /* The earliest that the next row may start. Frames before it only serve as history. */
+    int64_t covered_ns;   /* The end of the last row, or where watching began. 0 in a gap. */
+    int64_t present_ns;   /* The last frame. 0 when the next one has no frame time. */
+    int64_t recent_ns[3]; /* The last frame times, newest first. 0 where there is none. */
+    bool still;
+} hws_frames;
+
+/* Adds the stream, whose ring is sized for frames `shortest_ns` apart. */
+hws_status hws_frames_open(hws_frames *frames, hws_output *output, int64_t shortest_ns, hws_error *error);
+void hws_frames_start(hws_frames *frames, int64_t start_ns);
+
+/* A time that is not after the last one is ignored. */
+void hws_frames_present(hws_frames *frames, int64_t present_ns);
+/* Every frame up to this time has been told. Call it at each poll, so that a still screen shows. */
+void hws_frames_complete(hws_frames *frames, int64_t until_ns);
+/* Frames may have been missed since the last call. */
+void hws_frames_gap(hws_frames *frames);
+
+typedef struct hws_frame_tally {
+    int64_t count;
+    int64_t over_34ms;
+    int64_t over_50ms;
+} hws_frame_tally;
+
+/* For a source that knows only how many frames an interval had. */
+void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, hws_frame_tally tally);
+
+#endif

@@ -1,0 +1,169 @@
+/* One HTML file that opens offline. It holds the dashboard's own styles and modules, Chart.js and the data;
+ * web/report/ draws it. */
+#include <string.h>
+
+#include "diagnosis/diagnosis.h"
+#include "export/export.h"
+#include "export/writers.h"
+#include "support/embedded.h"
+
+/* These bound the file's size, however long or wide the sessions are. */
+enum { SESSION_SERIES = 150, SESSION_POINTS = 1000, SESSION_EVENTS = 3000 };
+enum { COMPARED_SERIES = 8, COMPARED_RUNS = 10, COMPARED_POINTS = 400 };
+
+/* JSON inside a script element, where a "<" could end the element. */
+static bool write_escaping_tags(void *out, const void *bytes, size_t size)
+{
+    const char *rest = bytes;
+    const char *end = rest + size;
+    for (const char *tag; (tag = memchr(rest, '<', (size_t)(end - rest))) != NULL; rest = tag + 1) {
+        text_append(out, rest, (size_t)(tag - rest));
+        text_add(out, "\\u003c");
+    }
+    text_append(out, rest, (size_t)(end - rest));
+    return !((text *)out)->failed;
+}
+
+static void write_json_element(text *out, const char *id, const cJSON *document)
+{
+    text_printf(out, "<script type=\"application/json\" id=\"%s\">", id);
+    text inner = {.sink = write_escaping_tags, .arg = out};
+    json_print(&inner, document);
+    out->failed |= !text_finish(&inner);
+    text_add(out, "</script>\n");
+}
+
+static void write_file_element(text *out, const char *tag, const char *attributes, const embedded_file *file)
+{
+    text_printf(out, "<%s%s>\n", tag, attributes);
+    text_append(out, file->bytes, file->size);
+    text_printf(out, "\n</%s>\n", tag);
+}
+
+static bool ends_with(const char *name, const char *ending)
+{
+    return strlen(name) >= strlen(ending) && strcmp(name + strlen(name) - strlen(ending), ending) == 0;
+}
+
+/* In the order in which index.html links them. */
+static void write_linked(text *out, const char *attribute, const char *tag)
+{
+    for (const char *at = embedded_find("/index.html")->bytes; (at = strstr(at, attribute)) != NULL;) {
+        at += strlen(attribute);
+        char name[128];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(at, "\""), at);
+        if (embedded_find(name) != NULL)
+            write_file_element(out, tag, "", embedded_find(name));
+    }
+}
+
+static void write_page(const cJSON *data, bool simulated, text *out)
+{
+    text_printf(out,
+                "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                "script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data:\">\n"
+                "<link rel=\"icon\" href=\"data:,\">\n<title>hwscope report%s</title>\n",
+                simulated ? " (simulated)" : "");
+    write_linked(out, "\"stylesheet\" href=\"", "style");
+    text_add(
+        out,
+        "</head>\n<body>\n<main class=\"page report\"></main>\n<div id=\"toasts\" role=\"status\"></div>\n"
+        "<noscript>This report needs JavaScript.</noscript>\n");
+    write_json_element(out, "data", data);
+    cJSON *modules = cJSON_CreateObject();
+    for (const embedded_file *file = embedded_files; file->name != NULL; file++)
+        if (ends_with(file->name, ".js") && strncmp(file->name, "/vendor/", strlen("/vendor/")) != 0)
+            json_add_text(modules, file->name, file->bytes);
+    write_json_element(out, "modules", modules);
+    cJSON_Delete(modules);
+    write_linked(out, "<script defer src=\"", "script");
+    write_file_element(out, "script", " type=\"module\"", embedded_find("/report/loader.js"));
+    text_add(out, "</body>\n</html>\n");
+}
+
+/* A user's formula goes by its definition, since it may not have been recorded. */
+static void add_item(text *list, const char *name, const char *formula)
+{
+    text_add(list, list->length > 0 ? "," : "");
+    if (strncmp(name, "user.", strlen("user.")) == 0 && strchr(name, '@') == NULL && *formula != '\0')
+        text_printf(list, "%s=%s", name + strlen("user."), formula);
+    else
+        text_add(list, name);
+}
+
+/* Totals first, then parts for as long as there is room. */
+static void list_charted(const export_source *source, text *list)
+{
+    size_t count = 0;
+    for (int parts = 0; parts <= 1; parts++)
+        for (size_t at = 0; at < source->series.count && count < SESSION_SERIES; at++) {
+            const hws_series *series = hws_series_set_get(source->set, source->series.indexes[at]);
+            bool wanted = source->query->series != NULL || series->role == HWS_ROLE_CHOSEN;
+            if (wanted && (strchr(series->name, '@') != NULL) == parts) {
+                add_item(list, series->name, series->formula);
+                count++;
+            }
+        }
+}
+
+bool write_report(export_source *source, text *out, problem *why)
+{
+    store *sessions = source->sessions;
+    text charted = {0};
+    list_charted(source, &charted);
+    session_query query = *source->query;
+    session_query samples = {query.id, text_string(&charted), query.from_ms, query.to_ms, SESSION_POINTS};
+    session_query events = {query.id, NULL, query.from_ms, query.to_ms, SESSION_EVENTS};
+    cJSON *data = cJSON_CreateObject();
+    bool gathered =
+        json_add(data, "summary", sessions_summary(sessions, &query, why)) != NULL &&
+        json_add(data, "diagnosis", diagnose_session(sessions, &query, NULL, why)) != NULL &&
+        json_add(data, "events", sessions_events(sessions, &events, why)) != NULL &&
+        (charted.length == 0 || json_add(data, "samples", sessions_samples(sessions, &samples, why)) != NULL);
+    if (gathered)
+        write_page(data, reader_session(source->session)->simulated, out);
+    text_finish(&charted);
+    cJSON_Delete(data);
+    return gathered;
+}
+
+/* The samples of the series at the top of the table, as far as this run measured them. */
+static bool add_run(store *sessions, const cJSON *comparison, const char *runs_key, int place,
+                    const cJSON *session, cJSON *runs, problem *why)
+{
+    text charted = {0};
+    int count = 0;
+    const cJSON *series;
+    cJSON_ArrayForEach (series, json_get(comparison, "series")) {
+        const char *name = json_text(series, "name", "");
+        if (strcmp(name, "wall.time") != 0 && count++ < COMPARED_SERIES &&
+            !cJSON_IsNull(cJSON_GetArrayItem(json_get(series, runs_key), place)))
+            add_item(&charted, name, json_text(series, "formula", ""));
+    }
+    session_query query = {json_integer(session, "id", 0), text_string(&charted),
+                           json_number(session, "from"), json_number(session, "to"), COMPARED_POINTS};
+    cJSON *samples = charted.length > 0 ? sessions_samples(sessions, &query, why) : cJSON_CreateObject();
+    text_finish(&charted);
+    return json_add(runs, NULL, samples) != NULL;
+}
+
+bool export_comparison(store *sessions, const cJSON *comparison, text *out, problem *why)
+{
+    static const char *const sides[][2] = {{"base", "base_runs"}, {"new", "new_runs"}};
+    cJSON *data = cJSON_CreateObject();
+    bool gathered =
+        json_add(data, "comparison", cJSON_Duplicate(comparison, true)) != NULL || refuse_memory(why);
+    for (size_t side = 0; side < 2; side++) {
+        const cJSON *all = json_get(json_get(comparison, sides[side][0]), "sessions");
+        cJSON *runs = json_add_array(data, sides[side][0]);
+        for (int at = 0; gathered && at < cJSON_GetArraySize(all) && at < COMPARED_RUNS; at++)
+            gathered =
+                add_run(sessions, comparison, sides[side][1], at, cJSON_GetArrayItem(all, at), runs, why);
+    }
+    if (gathered)
+        write_page(data, json_flag(comparison, "simulated"), out);
+    cJSON_Delete(data);
+    return gathered;
+}

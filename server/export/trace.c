@@ -1,0 +1,134 @@
+/* The Trace Event Format's JSON, which Perfetto's UI opens: a counter track for each series, markers as
+ * instants, and spans and kernels as slices. Times are microseconds from the session's start. */
+#include <math.h>
+
+#include "export/writers.h"
+
+/* Slices that may overlap without nesting have to be asynchronous, which takes an id for each. */
+typedef struct {
+    text *out;
+    int64_t next_id;
+} trace;
+
+enum { PROCESS = 1 };
+
+static void write_time(text *out, const char *key, int64_t ns)
+{
+    text_add(out, key);
+    text_number(out, (double)ns / 1000);
+}
+
+/* Leaves the object open. */
+static void begin_event(text *out, char phase, const char *name, int64_t at_ns)
+{
+    text_printf(out, ",\n{\"ph\":\"%c\",\"pid\":%d,\"name\":", phase, PROCESS);
+    json_print_text(out, name);
+    write_time(out, ",\"ts\":", at_ns);
+}
+
+static void write_loose_slice(trace *self, const char *track, const hws_event *event)
+{
+    begin_event(self->out, 'b', event->name, event->start_ns);
+    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld,\"args\":{\"detail\":", track,
+                (long long)++self->next_id);
+    json_print_text(self->out, event->detail);
+    text_add(self->out, "}}");
+    begin_event(self->out, 'e', event->name, event->end_ns);
+    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld}", track, (long long)self->next_id);
+}
+
+static bool write_event(void *arg, const hws_event *event)
+{
+    trace *self = arg;
+    if (event->kind == HWS_EVENT_KERNEL) {
+        write_loose_slice(self, "kernel", event);
+    } else if (event->kind == HWS_EVENT_MARKER) {
+        begin_event(self->out, 'i', event->name, event->start_ns);
+        text_add(self->out, ",\"cat\":\"marker\",\"s\":\"p\"}");
+    } else {
+        begin_event(self->out, 'X', event->name, event->start_ns);
+        write_time(self->out, ",\"dur\":", event->end_ns - event->start_ns);
+        text_printf(self->out, ",\"cat\":\"span\",\"tid\":%d}", event->thread);
+    }
+    return !self->out->failed;
+}
+
+/* A counter track holds its last value and cannot be empty, so a gap is shown as a slice that names it. */
+static void write_gap(trace *self, const char *series, int64_t from_ns, int64_t to_ns)
+{
+    if (from_ns < to_ns)
+        write_loose_slice(
+            self, "gap",
+            &(hws_event){.name = "not measured", .detail = series, .start_ns = from_ns, .end_ns = to_ns});
+}
+
+static void write_point(text *out, const text *opening, int64_t at_ns, double value)
+{
+    text_append(out, opening->bytes, opening->length);
+    text_number(out, value);
+    write_time(out, "},\"ts\":", at_ns);
+    text_add(out, "}");
+}
+
+/* A value is drawn from its time onward, so each goes at the start of its interval. Counts become rates. */
+static void write_counter(trace *self, export_source *source, int32_t index)
+{
+    const hws_series *series = hws_series_set_get(source->set, index);
+    bool is_count = series->kind == HWS_COUNT;
+    char unit[64];
+    snprintf(unit, sizeof unit, "(%s%s)",
+             *series->unit != '\0' ? series->unit
+             : is_count            ? "events"
+                                   : "value",
+             is_count ? "/s" : "");
+    text opening = {0};
+    text_printf(&opening, ",\n{\"ph\":\"C\",\"pid\":%d,\"name\":", PROCESS);
+    json_print_text(&opening, series->name);
+    text_add(&opening, ",\"args\":{");
+    json_print_text(&opening, unit);
+    text_add(&opening, ":");
+
+    double last = NAN;
+    int64_t measured_until_ns = 0;
+    store_cursor *rows = export_series_rows(source, index);
+    for (const int64_t *row; !self->out->failed && (row = export_next_row(source, rows)) != NULL;) {
+        double value = export_sample(source, index, series, row).number;
+        if (is_count)
+            value *= 1e9 / (double)(row[HWS_ROW_END] - row[HWS_ROW_START]);
+        if (!isfinite(value))
+            continue;
+        if (!isnan(last))
+            write_gap(self, series->name, measured_until_ns, row[HWS_ROW_START]);
+        write_point(self->out, &opening, row[HWS_ROW_START], value);
+        last = value;
+        measured_until_ns = row[HWS_ROW_END];
+    }
+    store_cursor_close(rows);
+    if (!isnan(last))
+        write_point(self->out, &opening, measured_until_ns, last);
+    self->out->failed |= !text_finish(&opening);
+}
+
+bool write_trace(export_source *source, text *out, problem *why)
+{
+    const store_session *session = reader_session(source->session);
+    text title = {0};
+    text_printf(&title, "%s%s", session->simulated ? "SIMULATED: " : "", session->name);
+    text_printf(out,
+                "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":",
+                PROCESS);
+    json_print_text(out, text_string(&title));
+    text_finish(&title);
+    text_add(out, "}}");
+
+    trace self = {.out = out};
+    for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
+        reader_events(source->session, kind, source->range, write_event, &self);
+    for (size_t at = 0; at < source->series.count; at++)
+        write_counter(&self, source, source->series.indexes[at]);
+    text_printf(out,
+                "],\n\"metadata\":{\"simulated\":%s,\"started_at\":", session->simulated ? "true" : "false");
+    json_print_text(out, session->started_at);
+    text_add(out, "}}\n");
+    return true;
+}

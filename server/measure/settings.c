@@ -1,0 +1,197 @@
+#include "measure/settings.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool settings_add_counters(settings *wanted, const char *list, problem *why)
+{
+    if (list[strspn(list, ", \t\r\n")] == '\0')
+        return true;
+    size_t had = wanted->counters != NULL ? strlen(wanted->counters) : 0;
+    size_t size = had + strlen(list) + 2;
+    if (size > MAX_COUNTER_LIST_LENGTH)
+        return refuse(why, PROBLEM_TOO_LARGE, "use presets, or choose fewer",
+                      "the list of counters is longer than %d bytes", MAX_COUNTER_LIST_LENGTH);
+    char *grown = realloc(wanted->counters, size);
+    if (grown == NULL)
+        return refuse_memory(why);
+    snprintf(grown + had, size - had, "%s%s", had > 0 ? "," : "", list);
+    wanted->counters = grown;
+    return true;
+}
+
+bool settings_name_target(settings *wanted, hws_target_kind kind, const char *name, problem *why)
+{
+    const char *what = kind == HWS_TARGET_APP ? "app" : "cgroup";
+    name += strspn(name, " \t\r\n");
+    size_t length = strlen(name);
+    while (length > 0 && isspace((unsigned char)name[length - 1]))
+        length--;
+    if (length == 0 || length >= sizeof wanted->target_name)
+        return refuse(why, PROBLEM_INVALID,
+                      "name one such as com.example.game or /sys/fs/cgroup/system.slice",
+                      "the %s's name must have 1 to %zu bytes", what, sizeof wanted->target_name - 1);
+    snprintf(wanted->target_name, sizeof wanted->target_name, "%.*s", (int)length, name);
+    wanted->target_kind = kind;
+    return true;
+}
+
+/* null stands for a member that is left out. */
+static const cJSON *given(const cJSON *object, const char *key)
+{
+    const cJSON *member = json_get(object, key);
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+static bool read_counters(settings *out, const cJSON *counters, problem *why)
+{
+    if (counters == NULL)
+        return true;
+    bool is_list = cJSON_IsArray(counters);
+    for (const cJSON *item = is_list ? counters->child : counters; item != NULL;
+         item = is_list ? item->next : NULL) {
+        if (!cJSON_IsString(item))
+            return refuse(why, PROBLEM_INVALID, "send it as [\"cpu.cycles\", \"gpu.overview\"]",
+                          "counters must be a list of names");
+        if (!settings_add_counters(out, item->valuestring, why))
+            return false;
+    }
+    return true;
+}
+
+static bool read_time(const cJSON *request, const char *key, double unit_ns, double least, double most,
+                      int64_t *out_ns, problem *why)
+{
+    if (given(request, key) == NULL)
+        return true;
+    double value = json_number(request, key);
+    if (!(value >= least && value <= most))
+        return refuse(why, PROBLEM_INVALID, "send a number in that range, or leave it out",
+                      "%s must be a number from %.9g to %.9g", key, least, most);
+    *out_ns = llround(value * unit_ns);
+    return true;
+}
+
+static bool read_flag(const cJSON *request, const char *key, bool *out, problem *why)
+{
+    *out = json_flag(request, key);
+    return given(request, key) == NULL || cJSON_IsBool(given(request, key)) ||
+           refuse(why, PROBLEM_INVALID, "send true or false, without quotes", "%s is not true or false", key);
+}
+
+static bool read_target(settings *out, const cJSON *target, problem *why)
+{
+    static const char hint[] =
+        "send one of {\"pid\": 812}, {\"app\": \"NAME\"}, {\"cgroup\": \"PATH\"} and {\"system\": true}";
+    if (target == NULL)
+        return true;
+    if (!json_check_keys(target, (const char *[]){"pid", "app", "cgroup", "system", NULL}, why))
+        return refuse(why, why->code, hint, "in target, %s", why->message);
+    const cJSON *chosen = NULL;
+    for (const cJSON *member = target->child; member != NULL; member = member->next) {
+        if (cJSON_IsNull(member) || cJSON_IsFalse(member))
+            continue;
+        if (chosen != NULL)
+            return refuse(why, PROBLEM_INVALID, hint, "there is more than one target");
+        chosen = member;
+    }
+    if (chosen == NULL)
+        return true;
+    double number = json_number(chosen, NULL);
+    if (strcmp(chosen->string, "pid") == 0 && number >= 1 && number <= INT_MAX && number == floor(number)) {
+        out->target_kind = HWS_TARGET_PROCESS;
+        out->pid = (int)number;
+        return true;
+    }
+    if (strcmp(chosen->string, "system") == 0 && cJSON_IsTrue(chosen)) {
+        out->target_kind = HWS_TARGET_SYSTEM;
+        return true;
+    }
+    if (strcmp(chosen->string, "app") == 0 && cJSON_IsString(chosen))
+        return settings_name_target(out, HWS_TARGET_APP, chosen->valuestring, why);
+    if (strcmp(chosen->string, "cgroup") == 0 && cJSON_IsString(chosen))
+        return settings_name_target(out, HWS_TARGET_CGROUP, chosen->valuestring, why);
+    return refuse(why, PROBLEM_INVALID, hint, "the target's %s is not valid", chosen->string);
+}
+
+bool settings_from_json(settings *out, const cJSON *request, problem *why)
+{
+    *out = settings_default();
+    bool valid = read_counters(out, given(request, "counters"), why) &&
+                 read_time(request, "interval_ms", 1e6, HWS_MIN_INTERVAL_NS / 1e6, HWS_MAX_INTERVAL_NS / 1e6,
+                           &out->interval_ns, why) &&
+                 read_time(request, "duration_s", 1e9, 0.001, MAX_DURATION_S, &out->duration_ns, why) &&
+                 read_flag(request, "per_cpu", &out->per_cpu, why) &&
+                 read_flag(request, "per_thread", &out->per_thread, why) &&
+                 read_target(out, given(request, "target"), why);
+    if (!valid)
+        settings_free(out);
+    return valid;
+}
+
+cJSON *settings_to_json(const settings *wanted)
+{
+    cJSON *document = cJSON_CreateObject();
+    cJSON *counters = json_add_array(document, "counters");
+    const char *list = wanted->counters != NULL ? wanted->counters : "overview";
+    char item[HWS_NAME_SIZE + HWS_MAX_FORMULA_LENGTH];
+    while (hws_next_list_item(&list, item, sizeof item) > 0)
+        json_add_text(counters, NULL, item);
+    json_add_milliseconds(document, "interval_ms", wanted->interval_ns);
+    json_add_flag(document, "per_cpu", wanted->per_cpu);
+    json_add_flag(document, "per_thread", wanted->per_thread);
+    cJSON *target = json_add_object(document, "target");
+    if (wanted->target_kind == HWS_TARGET_SYSTEM)
+        json_add_flag(target, "system", true);
+    else if (wanted->target_kind == HWS_TARGET_PROCESS)
+        json_add_integer(target, "pid", wanted->pid);
+    else if (wanted->target_kind == HWS_TARGET_COMMAND)
+        json_add_text(target, "command", wanted->target_name);
+    else if (wanted->target_kind != HWS_TARGET_DEFAULT)
+        json_add_text(target, wanted->target_kind == HWS_TARGET_APP ? "app" : "cgroup", wanted->target_name);
+    return document;
+}
+
+bool settings_copy(settings *out, const settings *wanted, problem *why)
+{
+    *out = *wanted;
+    out->counters = NULL;
+    return wanted->counters == NULL || settings_add_counters(out, wanted->counters, why);
+}
+
+bool settings_equal(const settings *a, const settings *b)
+{
+    return strcmp(a->counters != NULL ? a->counters : "overview",
+                  b->counters != NULL ? b->counters : "overview") == 0 &&
+           a->interval_ns == b->interval_ns && a->duration_ns == b->duration_ns && a->per_cpu == b->per_cpu &&
+           a->per_thread == b->per_thread && a->target_kind == b->target_kind && a->pid == b->pid &&
+           strcmp(a->target_name, b->target_name) == 0;
+}
+
+void settings_free(settings *wanted)
+{
+    free(wanted->counters);
+    wanted->counters = NULL;
+}
+
+hws_target settings_target(const settings *wanted)
+{
+    return (hws_target){.kind = wanted->target_kind, .pid = wanted->pid, .name = wanted->target_name};
+}
+
+hws_sampler_options settings_sampler_options(const settings *wanted)
+{
+    return (hws_sampler_options){
+        .size = sizeof(hws_sampler_options),
+        .counters = wanted->counters,
+        .target = settings_target(wanted),
+        .interval_ns = wanted->interval_ns,
+        .duration_ns = wanted->duration_ns,
+        .per_cpu = wanted->per_cpu,
+        .per_thread = wanted->per_thread,
+    };
+}

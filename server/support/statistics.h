@@ -1,0 +1,20 @@
+/* The statistics of repeated runs. A figure that too few values cannot give is NaN. */
+#ifndef SUPPORT_STATISTICS_H
+#define SUPPORT_STATISTICS_H
+
+#include <stddef.h>
+
+double statistics_mean(const double *values, size_t count);
+/* About the mean, divided by count - 1: the estimate from a sample. */
+double statistics_sample_deviation(const double *values, size_t count);
+/* Divided by count, as Arm Compute Library prints it. */
+double statistics_population_deviation(const double *values, size_t count);
+/* The upper middle value, as Arm Compute Library prints it. Sorts `values`. */
+double statistics_median(double *values, size_t count);
+
+/* The chance that Student's t with `freedom` degrees of freedom lies further from zero than `t`. */
+double student_two_sided_p(double t, double freedom);
+/* Its inverse: 2.776 for p = 0.05 and 4 degrees of freedom. */
+double student_critical_t(double p, double freedom);
+
+#endif

@@ -20,7 +20,8 @@ struct machine {
 
 bool runs_on_android(void)
 {
-    return access("/system/bin/app_process", F_OK) == 0;
+    hws_os native = hws_os_native();
+    return hws_find_android(&native) == HWS_ANDROID_SYSTEM;
 }
 
 static hws_status open_context(machine *host, const machine_options *options, hws_error *error)

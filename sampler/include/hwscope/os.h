@@ -59,4 +59,14 @@ HWS_API hws_os hws_os_native(void);
 /* Forwards every call to `inner`. Put it first in your own struct and replace the calls you want. */
 HWS_API hws_os hws_os_layer(const hws_os *inner);
 
+typedef enum hws_android {
+    HWS_NOT_ANDROID = 0,
+    HWS_ANDROID_TOOLS =
+        1, /* Only its tools are on PATH: enough to measure with, but not to trust its users. */
+    HWS_ANDROID_SYSTEM = 2
+} hws_android;
+
+/* A static binary is the same on Linux and Android, so this is found out as it runs. */
+HWS_API hws_android hws_find_android(const hws_os *os);
+
 #endif

@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "support/array.h"
+#include "support/quantity.h"
 
 enum { MAX_OPTIONS = 48, OPERAND = 1, FIRST_LONG = 256 };
 
@@ -108,11 +110,10 @@ bool cli_parse(invocation *call, int count, char **arguments, problem *why)
         }
         if (option == NULL)
             return refuse_option(call, code, arguments[optind - 1], why);
-        struct given_option *given = realloc(call->given, (call->given_count + 1) * sizeof *given);
+        struct given_option *given = ARRAY_ADD(call->given, call->given_count);
         if (given == NULL)
             return refuse_memory(why);
-        call->given = given;
-        given[call->given_count++] = (struct given_option){option, option->value != NULL ? optarg : ""};
+        *given = (struct given_option){option, option->value != NULL ? optarg : ""};
     }
     if (call->command->launches && optind < count)
         call->launched = arguments + optind;
@@ -158,39 +159,12 @@ bool cli_integer(const invocation *call, const char *name, int64_t least, int64_
     return true;
 }
 
-static double nanoseconds_in(const char *unit)
-{
-    static const struct {
-        const char *names;
-        double ns;
-    } units[] = {
-        {" ns ", 1},
-        {" us µs μs usec ", 1e3},
-        {" ms msec ", 1e6},
-        {" s sec secs second seconds ", 1e9},
-        {" m min mins minute minutes ", 60e9},
-        {" h hr hour hours ", 3600e9},
-    };
-    char word[16];
-    char extra;
-    char spaced[20];
-    if (sscanf(unit, "%15s %c", word, &extra) != 1)
-        return NAN;
-    snprintf(spaced, sizeof spaced, " %s ", word);
-    for (size_t at = 0; at < sizeof units / sizeof *units; at++)
-        if (strcasestr(units[at].names, spaced) != NULL)
-            return units[at].ns;
-    return NAN;
-}
-
 bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why)
 {
     const char *value = cli_value(call, name);
     if (value == NULL)
         return true;
-    char *unit;
-    double number = strtod(value, &unit);
-    double ns = unit == value ? NAN : number == 0 && *unit == '\0' ? 0 : number * nanoseconds_in(unit);
+    double ns = typed_duration_ns(value, NULL);
     if (!(ns >= 0 && ns < 0x1p62))
         return refuse(why, PROBLEM_INVALID, "give a number and its unit, such as 500us, 10ms, 1.5s or 2min",
                       "--%s cannot be \"%.80s\"", name, value);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/series_json.h"
+
 static void on_stream(void *self, int32_t index, const hws_stream *stream)
 {
     tally *counted = self;
@@ -101,17 +103,10 @@ void tally_free(tally *counted)
 
 cJSON *tally_describe(const tally *counted, int32_t index, cJSON *list)
 {
-    const hws_series *series = hws_series_set_get(counted->set, index);
+    int32_t stream = hws_series_set_get(counted->set, index)->stream;
     cJSON *entry = json_add_object(list, NULL);
-    json_add_text(entry, "name", series->name);
-    json_add_text(entry, "kind", kind_name(series->kind));
-    json_add_text(entry, "unit", series->unit);
-    json_add_optional_text(entry, "group", series->group);
-    json_add_optional_text(entry, "description", series->description);
-    json_add_optional_text(entry, "formula", series->formula);
-    json_add_text(entry, "role", series->role == HWS_ROLE_CHOSEN ? "chosen" : "input");
-    json_add_optional_text(entry, "label",
-                           series->stream != HWS_NONE ? counted->streams[series->stream].label : NULL);
+    json_describe_series(entry, counted->set, index,
+                         stream != HWS_NONE ? counted->streams[stream].label : NULL);
     return entry;
 }
 

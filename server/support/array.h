@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Makes room for one more item after `count`. `array` is the address of the array's pointer, NULL at first.
  * The capacity follows from the count, so grow an array only this way. False when memory runs out. */
@@ -17,5 +18,9 @@ static inline bool array_grow(void *array, size_t count, size_t item_size)
 }
 
 #define ARRAY_GROW(items, count) array_grow(&(items), (size_t)(count), sizeof(*(items)))
+
+/* Appends a zeroed item and counts it. Gives its address, or NULL when memory runs out. */
+#define ARRAY_ADD(items, count)                                                                              \
+    (ARRAY_GROW(items, count) ? memset(&(items)[(count)++], 0, sizeof(*(items))) : NULL)
 
 #endif

@@ -29,7 +29,8 @@ static hws_series describe(const hws_counter *counter, const char *name, hws_rol
                         .stream = stream,
                         .column = HWS_NONE,
                         .enabled = HWS_NONE,
-                        .running = HWS_NONE};
+                        .running = HWS_NONE,
+                        .traits = counter->traits};
 }
 
 static hws_status add_column(hws_sampler *sampler, const hws_column *column, int32_t index, hws_error *error)

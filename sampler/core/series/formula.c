@@ -281,6 +281,11 @@ size_t hws_formula_step_count(const hws_formula *formula)
     return formula->step_count;
 }
 
+bool hws_formula_is_quotient(const hws_formula *formula)
+{
+    return formula->step_count == 3 && formula->input_count == 2 && formula->steps[2].operation == DIVIDE;
+}
+
 static double combine(operation how, double left, double right)
 {
     switch (how) {

@@ -63,6 +63,16 @@ const int32_t *hws_series_set_leaves(const hws_series_set *set, int32_t index, s
     return set->entries[index]->leaves;
 }
 
+bool hws_series_set_quotient(const hws_series_set *set, int32_t index, int32_t *dividend, int32_t *divisor)
+{
+    const hws_series_entry *entry = set->entries[index];
+    if (entry->formula == NULL || !hws_formula_is_quotient(entry->formula))
+        return false;
+    *dividend = entry->inputs[0];
+    *divisor = entry->inputs[1];
+    return true;
+}
+
 int32_t hws_series_set_find_id(const hws_series_set *set, uint32_t id)
 {
     int32_t index = set->buckets[id % HWS_SERIES_BUCKETS];
@@ -140,6 +150,7 @@ static hws_status link_input(const hws_series_set *set, hws_series_entry *entry,
         return hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "the formula of %s uses %s, which was not measured",
                         entry->series.name, name);
     const hws_series_entry *input = set->entries[entry->inputs[at]];
+    entry->series.traits |= input->series.traits & HWS_ESTIMATED;
     entry->cost += input->cost;
     entry->depth = input->depth + 1 > entry->depth ? input->depth + 1 : entry->depth;
     if (entry->cost > MAX_COST || entry->depth > MAX_LEVELS)

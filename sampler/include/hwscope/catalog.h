@@ -13,6 +13,15 @@ typedef enum hws_kind {
     HWS_DERIVED = 2 /* A formula over a window's sums. */
 } hws_kind;
 
+/* What more a reader must know of a counter. These bits are stored with sessions, so they never change. */
+typedef enum hws_trait {
+    HWS_ESTIMATED = 1,    /* Inferred, not measured. So is every formula that uses it. */
+    HWS_PEAK_MATTERS = 2, /* A level of something that runs out, such as memory: a budget tests its peak. */
+    HWS_NO_RATE = 4,      /* Means something only over a whole window, as the bytes leaked do. */
+    HWS_IDLE_IS_ZERO = 8, /* In this formula 0/0 is 0, as Arm defines it for an idle GPU. */
+    HWS_GROWS = 16        /* A formula that grows in step with the window. Worked out, never given. */
+} hws_trait;
+
 /* A detail that only some counters have, such as a perf event's "type" and "config". `name` is a literal. */
 typedef struct hws_attribute {
     const char *name;
@@ -33,6 +42,7 @@ typedef struct hws_counter {
     const char *remedy;
     const hws_attribute *attributes;
     size_t attribute_count;
+    uint32_t traits; /* Of hws_trait. */
 } hws_counter;
 
 typedef struct hws_preset {

@@ -35,7 +35,20 @@ typedef struct hws_series {
     /* For a count that may be multiplexed, the earlier series that hold its times in ns; else HWS_NONE. */
     int32_t enabled;
     int32_t running;
+    uint32_t traits; /* Of hws_trait. */
 } hws_series;
+
+/* Whether it has a total: a count, or a formula that grows with the window, such as "page-faults * 2". */
+static inline bool hws_series_has_total(const hws_series *series)
+{
+    return series->kind == HWS_COUNT || (series->traits & HWS_GROWS) != 0;
+}
+
+/* Whether its values are its total per second. */
+static inline bool hws_series_is_rate(const hws_series *series)
+{
+    return hws_series_has_total(series) && (series->traits & HWS_NO_RATE) == 0;
+}
 
 typedef struct hws_stream {
     const char *source;
@@ -76,6 +89,10 @@ HWS_API int32_t hws_series_set_count(const hws_series_set *set);
 HWS_API const hws_series *hws_series_set_get(const hws_series_set *set, int32_t index);
 /* The series that `input` names (see hws_name_matches), or HWS_NONE. */
 HWS_API int32_t hws_series_set_find(const hws_series_set *set, const char *input);
+
+/* Whether the series is a formula of the form A / B, and then which two those are. */
+HWS_API bool hws_series_set_quotient(const hws_series_set *set, int32_t index, int32_t *dividend,
+                                     int32_t *divisor);
 
 /* The counts and gauges whose sums a series is read from: itself and its times, or all of a formula's. */
 HWS_API const int32_t *hws_series_set_leaves(const hws_series_set *set, int32_t index, size_t *count);

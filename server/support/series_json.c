@@ -1,0 +1,70 @@
+#include "support/series_json.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "support/charts.h"
+
+const char *series_kind_name(const hws_series *series)
+{
+    return kind_name(hws_series_has_total(series) ? HWS_COUNT : series->kind);
+}
+
+void json_name_series(cJSON *object, const hws_series *series, const char *label)
+{
+    json_add_text(object, "name", series->name);
+    json_add_text(object, "kind", series_kind_name(series));
+    json_add_text(object, "unit", series->unit);
+    json_add_optional_text(object, "label", label);
+    json_add_flag(object, "estimated", (series->traits & HWS_ESTIMATED) != 0);
+    json_add_flag(object, "per_second", hws_series_is_rate(series));
+}
+
+/* "cpu" for the part "cpu3". A part with no number, such as a thermal zone, is of no family. */
+static void add_part_family(cJSON *object, const char *part)
+{
+    int letters = (int)strspn(part, "abcdefghijklmnopqrstuvwxyz");
+    bool is_numbered =
+        isdigit((unsigned char)part[letters]) && part[letters + strspn(part + letters, "0123456789")] == '\0';
+    char family[HWS_NAME_SIZE];
+    snprintf(family, sizeof family, "%.*s", is_numbered ? letters : 0, part);
+    json_add_optional_text(object, "part_family", family);
+}
+
+static void add_place(cJSON *object, const hws_series *series)
+{
+    size_t length = strcspn(series->name, "@");
+    const char *at_part = series->name + length;
+    const char *part = at_part + (*at_part == '@');
+    char name[2 * HWS_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)length, series->name);
+    json_add_text(object, "counter", name);
+    json_add_optional_text(object, "part", part);
+    add_part_family(object, part);
+
+    chart_place place = chart_place_of(name);
+    json_add_text(object, "subject", place.subject);
+    json_add_text(object, "chart", place.title);
+    json_add_integer(object, "rank", place.rank);
+    json_add_text(object, "budget", place.budget);
+    if (place.cap_of != NULL)
+        snprintf(name, sizeof name, "%s%s", place.cap_of, at_part);
+    json_add_text(object, "cap_of", place.cap_of != NULL ? name : NULL);
+}
+
+void json_describe_series(cJSON *object, const hws_series_set *set, int32_t index, const char *label)
+{
+    const hws_series *series = hws_series_set_get(set, index);
+    json_name_series(object, series, label);
+    json_add_text(object, "group", series->group);
+    json_add_text(object, "description", series->description);
+    json_add_optional_text(object, "formula", series->formula);
+    json_add_text(object, "role", series->role == HWS_ROLE_CHOSEN ? "chosen" : "input");
+    add_place(object, series);
+    int32_t dividend;
+    int32_t divisor;
+    bool is_per_frame = hws_series_set_quotient(set, index, &dividend, &divisor) &&
+                        strcmp(hws_series_set_get(set, divisor)->name, "frame.count") == 0;
+    json_add_text(object, "per_frame_of", is_per_frame ? hws_series_set_get(set, dividend)->name : NULL);
+}

@@ -1,0 +1,18 @@
+/* A series as JSON, the same whether it is live or stored. */
+#ifndef SUPPORT_SERIES_JSON_H
+#define SUPPORT_SERIES_JSON_H
+
+#include "hwscope/series.h"
+#include "support/json.h"
+
+/* The kind that users see: a formula that grows with the window is a "count". */
+const char *series_kind_name(const hws_series *series);
+
+/* Adds what is needed to read its values: name, kind, unit, label, estimated and per_second. `label` is its
+ * stream's, and may be NULL. */
+void json_name_series(cJSON *object, const hws_series *series, const char *label);
+
+/* Adds those, its texts and role, and where it is drawn. */
+void json_describe_series(cJSON *object, const hws_series_set *set, int32_t index, const char *label);
+
+#endif

@@ -130,20 +130,22 @@ void store_add_series(store_recorder *self, const store_series *series)
                          TEXT(series->description), TEXT(series->formula), REAL(series->scale),
                          number_or_null(series->stream), number_or_null(series->column),
                          number_or_null(series->enabled), number_or_null(series->running),
-                         number_or_null(series->summary_column)));
+                         number_or_null(series->summary_column), INTEGER(series->traits)));
+}
+
+void store_add_marker(store_recorder *self, const store_marker *marker)
+{
+    record_append(&self->records, TABLE_MARKERS,
+                  VALUES(TEXT(NULL), INTEGER(marker->at_ns), TEXT(marker->text), TEXT(marker->kind),
+                         TEXT(marker->source), INTEGER(marker->thread)));
 }
 
 void store_add_event(store_recorder *self, const store_event *event)
 {
-    if (event->kind == STORE_MARKER)
-        record_append(
-            &self->records, TABLE_MARKERS,
-            VALUES(INTEGER(event->start_ns), TEXT(event->name), TEXT(event->source), INTEGER(event->thread)));
-    else
-        record_append(&self->records, TABLE_EVENTS,
-                      VALUES(INTEGER(event->kind), INTEGER(event->start_ns), INTEGER(event->end_ns),
-                             TEXT(event->name), TEXT(event->detail), TEXT(event->source),
-                             INTEGER(event->thread), INTEGER(event->depth)));
+    record_append(&self->records, TABLE_EVENTS,
+                  VALUES(INTEGER(event->kind), INTEGER(event->start_ns), INTEGER(event->end_ns),
+                         TEXT(event->name), TEXT(event->detail), TEXT(event->source), INTEGER(event->thread),
+                         INTEGER(event->depth)));
 }
 
 /* Leaves the chunk's rows from `first` on in the scratch buffer. */
@@ -212,9 +214,10 @@ static void write_gathered(store_recorder *self, database *db, const store_progr
     /* Counting commits makes each one a real write, which a sync needs. */
     db_run(db,
            "UPDATE sessions SET duration_ns = max(duration_ns, ?), samples = ?, lost_samples = ?, "
-           "lost_events = ?, commits = commits + 1 WHERE id = ? AND boot_ns = ?",
+           "lost_events = ?, lost = ?, commits = commits + 1 WHERE id = ? AND boot_ns = ?",
            VALUES(INTEGER(progress->duration_ns), INTEGER(progress->samples), INTEGER(progress->lost_samples),
-                  INTEGER(progress->lost_events), INTEGER(self->id), INTEGER(self->boot_ns)));
+                  INTEGER(progress->lost_events), TEXT(progress->lost), INTEGER(self->id),
+                  INTEGER(self->boot_ns)));
     if (db_ok(db) && sqlite3_changes(db->sqlite) == 0)
         store_set_error(&db->error, STORE_DISK, "stop recordings before moving a store",
                         "%s was removed or replaced during the recording", self->owner->path);

@@ -10,20 +10,26 @@
 
 #define SESSION_COLUMNS                                                                                      \
     "state, uuid, name, started_at, boot_ns, interval_ns, simulated, duration_ns, samples, lost_samples, "   \
-    "lost_events, tags, notes"
+    "lost_events, tags, notes, lost, last_deleted_marker"
+
+/* A marker without a number gets one that its session has never used. */
+#define NEXT_MARKER                                                                                          \
+    "1 + max(coalesce((SELECT max(marker) FROM markers WHERE session = ?1), 0), "                            \
+    "(SELECT last_deleted_marker FROM sessions WHERE id = ?1))"
 
 const table store_tables[TABLE_COUNT] = {
-    [TABLE_SESSIONS] = {"ttttiiiiiiitt", "SELECT " SESSION_COLUMNS " FROM sessions WHERE id = ?",
-                        "INSERT INTO sessions (" SESSION_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+    [TABLE_SESSIONS] = {"ttttiiiiiiittti", "SELECT " SESSION_COLUMNS " FROM sessions WHERE id = ?",
+                        "INSERT INTO sessions (" SESSION_COLUMNS ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
                         "DELETE FROM sessions WHERE id = ?"},
     [TABLE_SETUPS] = TABLE("setups", "settings, device", "?,?", "tt", 1),
     [TABLE_STREAMS] = TABLE("streams", "stream, source, label, width, period_ns", "?,?,?,?,?", "ittii", 9000),
     [TABLE_SERIES] = TABLE("series",
                            "series, name, kind, role, unit, group_name, description, formula, scale, stream, "
-                           "sample_column, enabled, running, summary_column",
-                           "?,?,?,?,?,?,?,?,?,?,?,?,?,?", "itttttttnnnnnn", 9000),
+                           "sample_column, enabled, running, summary_column, traits",
+                           "?,?,?,?,?,?,?,?,?,?,?,?,?,?,?", "itttttttnnnnnni", 9000),
     [TABLE_TOTALS] = TABLE("totals", "series, total, mean, coverage", "?,?,?,?", "innn", 9000),
-    [TABLE_MARKERS] = TABLE("markers", "t_ns, text, source, thread", "?,?,?,?", "itti", 9000),
+    [TABLE_MARKERS] = TABLE("markers", "marker, t_ns, text, kind, source, thread",
+                            "coalesce(?, " NEXT_MARKER "),?,?,nullif(?, ''),?,?", "nitsti", 9000),
     [TABLE_EVENTS] = TABLE("events", "kind, start_ns, end_ns, name, detail, source, thread, depth",
                            "?,?,?,?,?,?,?,?", "iiitttii", 9000),
     [TABLE_CHUNKS] =
@@ -61,7 +67,7 @@ static bool take_value(byte_reader *in, char wanted, db_value *value)
 {
     *value = (db_value){.type = take_byte(in)};
     if (value->type == SQLITE_NULL)
-        return wanted == 'n';
+        return wanted == 'n' || wanted == 's';
     value->integer = take_varint(in);
     if (value->type == SQLITE_INTEGER)
         return wanted == 'i' || wanted == 'n';
@@ -73,7 +79,8 @@ static bool take_value(byte_reader *in, char wanted, db_value *value)
         return false;
     value->size = (size_t)value->integer;
     value->bytes = take_bytes(in, value->size);
-    return (value->type == SQLITE_TEXT && wanted == 't') || (value->type == SQLITE_BLOB && wanted == 'b');
+    return (value->type == SQLITE_TEXT && (wanted == 't' || wanted == 's')) ||
+           (value->type == SQLITE_BLOB && wanted == 'b');
 }
 
 bool record_take(byte_reader *in, table_id *id, db_value *values)

@@ -24,7 +24,8 @@ enum { RECORD_HEAD_SIZE = 5, RECORD_MOST_VALUES = 16 };
 
 /* Each statement takes the session's id first. */
 typedef struct table {
-    const char *types; /* A letter a value: integer, text, blob, or n for a number that may be NULL. */
+    const char *types; /* A letter a value: integer, text, blob, or n and s for a number and a text that may
+                          be NULL. */
     const char *select;
     const char *insert;
     const char *delete_some;

@@ -4,7 +4,7 @@
 
 #include "database.h"
 
-enum { STORE_APPLICATION_ID = 0x68777363 /* "hwsc" */, STORE_FORMAT = 1 };
+enum { STORE_APPLICATION_ID = 0x68777363 /* "hwsc" */, STORE_FORMAT = 2 };
 
 /* Turns an empty database into an empty store. */
 void schema_create(database *db);

@@ -1,6 +1,7 @@
 #include "sessions.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "locks.h"
@@ -8,7 +9,7 @@
 
 #define SELECT_SESSIONS                                                                                      \
     "SELECT id, name, notes, tags, state, started_at, boot_ns, interval_ns, simulated, duration_ns, "        \
-    "samples, lost_samples, lost_events FROM sessions WHERE state <> 'hidden' "
+    "samples, lost_samples, lost_events, lost FROM sessions WHERE state <> 'hidden' "
 
 const char *store_state_name(store_state state)
 {
@@ -43,6 +44,7 @@ static store_session read_session(database *db, sqlite3_stmt *row)
                                           .samples = sqlite3_column_int64(row, 10),
                                           .lost_samples = sqlite3_column_int64(row, 11),
                                           .lost_events = sqlite3_column_int64(row, 12)}};
+    snprintf(session.progress.lost, sizeof session.progress.lost, "%s", db_text(row, 13));
     if (strcmp(db_text(row, 4), "complete") == 0)
         session.state = STORE_COMPLETE;
     else if (strcmp(db_text(row, 4), "recording") == 0 && !recorder_died(db, session.id))
@@ -75,9 +77,9 @@ bool store_list(store *self, store_session_visitor visit, void *arg, store_error
     return db_end(db, error);
 }
 
-/* Begins a write to a session, which must exist. Looks first, so that a mistake creates no file. */
-static database *begin_change(store *self, int64_t id, write_mode mode, store_state *state,
-                              store_error *error)
+/* Looks first, so that a mistake creates no file. */
+database *session_begin_change(store *self, int64_t id, write_mode mode, store_state *state,
+                               store_error *error)
 {
     store_session session = {0};
     database *db = db_begin_read(self, error);
@@ -94,7 +96,7 @@ bool store_edit(store *self, int64_t id, const char *name, const char *notes, co
                 store_error *error)
 {
     store_state state;
-    database *db = begin_change(self, id, WRITE_DURABLY, &state, error);
+    database *db = session_begin_change(self, id, WRITE_DURABLY, &state, error);
     if (db != NULL)
         db_run(db,
                "UPDATE sessions SET name = coalesce(?, name), notes = coalesce(?, notes), "
@@ -103,41 +105,10 @@ bool store_edit(store *self, int64_t id, const char *name, const char *notes, co
     return db_end(db, error);
 }
 
-bool store_add_marker(store *self, int64_t id, int64_t at_ns, const char *text, store_error *error)
-{
-    store_state state;
-    database *db = begin_change(self, id, WRITE_DURABLY, &state, error);
-    if (db == NULL)
-        return false;
-    db_run(db, store_tables[TABLE_MARKERS].insert,
-           VALUES(INTEGER(id), INTEGER(at_ns), TEXT(text), TEXT("user"), INTEGER(0)));
-    db_run(db, "UPDATE sessions SET duration_ns = ?1 WHERE id = ?2 AND duration_ns < ?1",
-           VALUES(INTEGER(at_ns), INTEGER(id)));
-    return db_end(db, error);
-}
-
-bool store_new_markers(store *self, int64_t id, int64_t *cursor,
-                       void (*visit)(void *arg, int64_t at_ns, const char *text), void *arg,
-                       store_error *error)
-{
-    database *db = db_begin_read(self, error);
-    if (db == NULL)
-        return false;
-    sqlite3_stmt *row = db_query(db,
-                                 "SELECT rowid, t_ns, text FROM markers NOT INDEXED "
-                                 "WHERE rowid > ? AND session = ? AND source = 'user' ORDER BY rowid",
-                                 VALUES(INTEGER(*cursor), INTEGER(id)));
-    while (db_next(db, row)) {
-        *cursor = sqlite3_column_int64(row, 0);
-        visit(arg, db_time(row, 1), db_text(row, 2));
-    }
-    return db_end(db, error);
-}
-
 bool store_ask_to_stop(store *self, int64_t id, store_error *error)
 {
     store_state state;
-    database *db = begin_change(self, id, WRITE_QUICKLY, &state, error);
+    database *db = session_begin_change(self, id, WRITE_QUICKLY, &state, error);
     if (db == NULL)
         return false;
     if (state != STORE_RECORDING)
@@ -150,7 +121,7 @@ bool store_ask_to_stop(store *self, int64_t id, store_error *error)
 bool store_delete(store *self, int64_t id, store_error *error)
 {
     store_state state;
-    database *db = begin_change(self, id, WRITE_DURABLY, &state, error);
+    database *db = session_begin_change(self, id, WRITE_DURABLY, &state, error);
     if (db == NULL)
         return false;
     if (state == STORE_RECORDING)
@@ -189,7 +160,7 @@ static db_value total_of(const store_total *total)
 bool store_settle(store *self, int64_t id, const store_total *totals, size_t count, store_error *error)
 {
     store_state state;
-    database *db = begin_change(self, id, WRITE_QUICKLY, &state, error);
+    database *db = session_begin_change(self, id, WRITE_QUICKLY, &state, error);
     if (db == NULL)
         return false;
     for (const store_total *one = totals; one < totals + count; one++)

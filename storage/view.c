@@ -99,7 +99,7 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
 {
     sqlite3_stmt *row = db_query(self->db,
                                  "SELECT series, name, kind, role, unit, group_name, description, formula, "
-                                 "scale, stream, sample_column, enabled, running, summary_column "
+                                 "scale, stream, sample_column, enabled, running, summary_column, traits "
                                  "FROM series WHERE session = ? ORDER BY 1",
                                  VALUES(INTEGER(self->session.id)));
     for (int32_t number = 0; db_next(self->db, row) && is_numbered(self, row, number); number++)
@@ -115,7 +115,8 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
                                         .column = number_at(row, 10),
                                         .enabled = number_at(row, 11),
                                         .running = number_at(row, 12),
-                                        .summary_column = number_at(row, 13)}))
+                                        .summary_column = number_at(row, 13),
+                                        .traits = (uint32_t)sqlite3_column_int64(row, 14)}))
             break;
     sqlite3_reset(row);
 }
@@ -123,14 +124,11 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
 void store_view_events(store_view *self, int kind, int64_t from_ns, int64_t to_ns,
                        bool (*visit)(void *arg, const store_event *event), void *arg)
 {
-    static const char markers[] = "SELECT t_ns, t_ns, text, '', source, thread, 0 FROM markers "
-                                  "WHERE session = ?1 AND t_ns BETWEEN ?3 AND ?4 ORDER BY t_ns";
     static const char others[] = "SELECT start_ns, end_ns, name, detail, source, thread, depth FROM events "
                                  "WHERE session = ?1 AND kind = ?2 AND end_ns >= ?3 AND start_ns <= ?4 "
                                  "ORDER BY start_ns";
-    sqlite3_stmt *row =
-        db_query(self->db, kind == STORE_MARKER ? markers : others,
-                 VALUES(INTEGER(self->session.id), INTEGER(kind), INTEGER(from_ns), INTEGER(to_ns)));
+    sqlite3_stmt *row = db_query(
+        self->db, others, VALUES(INTEGER(self->session.id), INTEGER(kind), INTEGER(from_ns), INTEGER(to_ns)));
     while (db_next(self->db, row)) {
         store_event event = {.kind = kind,
                              .start_ns = db_time(row, 0),

@@ -122,7 +122,7 @@ void hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
     uint32_t dropped = HWS_LOAD(channel->lost) - reader->counted_lost;
     reader->counted_lost += dropped;
     if (lost + dropped > 0) {
-        hws_count_lost_events(reader->output, lost + dropped);
+        hws_count_loss(reader->output, HWS_LOST_OTHER, lost + dropped);
         hws_add_note(
             reader->output, "Some of the program's annotations or kernel events were lost",
             "send fewer than 500000 a second, end only spans that began, nest at most 32 deep, and use "

@@ -1,4 +1,4 @@
-/* cl.*: puts the tracer of sampler/opencl into a command, and reads the totals that it keeps. */
+/* cl.*: puts the tracer of sampler/inject into a command, and reads the totals that it keeps. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +20,7 @@ typedef struct {
     hws_cl_total total;
     hws_total_reading reading;
     const char *description;
+    uint32_t traits;
 } opencl_counter;
 
 static const opencl_counter counters[] = {
@@ -33,11 +34,11 @@ static const opencl_counter counters[] = {
     {"cl.bytes_allocated", "bytes", MEMORY, HWS_CL_BYTES_ALLOCATED, HWS_TOTAL_GROWTH,
      "Bytes of the buffers, images and shared virtual memory created."},
     {"cl.bytes_in_use", "bytes", MEMORY, HWS_CL_BYTES_IN_USE, HWS_TOTAL_HIGHEST,
-     "Bytes created and not yet released: the most in each interval."},
+     "Bytes created and not yet released: the most in each interval.", HWS_PEAK_MATTERS},
     {"cl.bytes_peak", "bytes", MEMORY, HWS_CL_BYTES_PEAK, HWS_TOTAL_GROWTH,
-     "Growth of the most bytes ever in use. Its total is the peak."},
+     "Growth of the most bytes ever in use. Its total is the peak.", HWS_NO_RATE},
     {"cl.bytes_leaked", "bytes", MEMORY, HWS_CL_BYTES_IN_USE, HWS_TOTAL_AT_END,
-     "Bytes that had not been released when the measurement ended."},
+     "Bytes that had not been released when the measurement ended.", HWS_NO_RATE},
 };
 
 /* Beside the program, or in the library folder of the prefix that the program is installed in. */
@@ -80,7 +81,8 @@ void hws_opencl_offer(const hws_query *query, const hws_error *why_not)
                                .unit = row->unit,
                                .group = row->group,
                                .description = row->description,
-                               .presets = row->presets};
+                               .presets = row->presets,
+                               .traits = row->traits};
         counter = hws_available_unless(counter, why_not);
         query->visit(query->arg, &counter);
     }

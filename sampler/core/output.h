@@ -42,12 +42,16 @@ void hws_end_stream(hws_ring *ring);
 int64_t *hws_row_begin(hws_ring *ring);
 /* A start before the previous row's end is moved up to it; a row is at least 1 ns long. */
 void hws_row_commit(hws_ring *ring, int64_t start_ns, int64_t end_ns);
+/* Before the first row, for a stream whose rows are frames and not samples. */
+void hws_count_rows_as(hws_ring *ring, hws_loss_kind kind);
 /* For samples that a driver or the kernel dropped. */
 void hws_count_lost(hws_ring *ring, int64_t samples);
 
 /* Copies the event; `source` is filled in and NULL strings become empty. A full queue counts it as lost. */
 void hws_add_event(hws_output *output, const hws_event *event);
-void hws_count_lost_events(hws_output *output, int64_t events);
+/* For all but samples. Any thread may call it. */
+void hws_count_loss(hws_output *output, hws_loss_kind kind, int64_t count);
+void hws_add_own_marker(hws_output *output, hws_marker_kind kind, int64_t time_ns, const char *text);
 void hws_add_marker(hws_output *output, int64_t time_ns, const char *text);
 /* Tells the user what is missing or limited. `remedy` may be NULL. A repeat is dropped. */
 void hws_add_note(hws_output *output, const char *cause, const char *remedy);
@@ -59,9 +63,6 @@ void hws_leave_out(hws_output *output, const char *counter, const hws_error *why
 bool hws_is_asked_for(const hws_output *output, const char *prefix);
 /* From open(): a launched command is to get this in its environment. */
 hws_status hws_add_environment(hws_output *output, const char *key, const char *value, hws_error *error);
-
-/* Becomes readable when the sampler stops. */
-int hws_stop_fd(const hws_output *output);
 
 /* The target's process now: 0 if it has none, as while an app is not running. */
 int hws_target_pid(const hws_output *output);

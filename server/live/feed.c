@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "session/loss.h"
 #include "support/clock.h"
 
 static void catch_up(feed *f)
@@ -87,6 +88,6 @@ cJSON *feed_batch(feed *f)
                  json_add_array(batch, "messages"));
     catch_up(f);
     json_add_integer(batch, "samples", f->measuring.progress.samples);
-    json_add_integer(batch, "lost_samples", f->measuring.progress.lost_samples);
+    json_add_loss(batch, &f->measuring.progress.lost);
     return batch;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "session/loss.h"
 #include "session/parts.h"
 #include "session/summary_rows.h"
 #include "support/array.h"
@@ -150,7 +151,8 @@ static void write_series(void *self, int32_t index, const hws_series *given)
                            .column = series->column,
                            .enabled = series->enabled,
                            .running = series->running,
-                           .summary_column = HWS_NONE};
+                           .summary_column = HWS_NONE,
+                           .traits = series->traits};
     if (series->stream == HWS_NONE ||
         summariser_add_series(writer->streams[series->stream].summaries, index, &stored.summary_column) ||
         refuse_memory(&writer->failure))
@@ -185,6 +187,14 @@ static void write_event(void *self, const hws_event *event)
 {
     session_writer *writer = self;
     int64_t start_ns = session_time(writer, event->start_ns, 0);
+    if (event->kind == HWS_EVENT_MARKER) {
+        store_add_marker(writer->recorder, &(store_marker){.at_ns = start_ns,
+                                                           .text = event->name,
+                                                           .kind = hws_marker_kind_name(event->marker_kind),
+                                                           .source = event->source,
+                                                           .thread = event->thread});
+        return;
+    }
     store_add_event(writer->recorder, &(store_event){.kind = event->kind,
                                                      .start_ns = start_ns,
                                                      .end_ns = session_time(writer, event->end_ns, start_ns),
@@ -202,10 +212,12 @@ hws_sink session_writer_sink(session_writer *writer)
 
 static store_progress progress_of(const session_writer *writer, const hws_progress *progress)
 {
-    return (store_progress){.duration_ns = session_time(writer, progress->stop_ns, writer->duration_ns),
-                            .samples = progress->samples,
-                            .lost_samples = progress->lost_samples,
-                            .lost_events = progress->lost_events};
+    store_progress stored = {.duration_ns = session_time(writer, progress->stop_ns, writer->duration_ns),
+                             .samples = progress->samples};
+    hws_loss lost = progress->lost;
+    lost.of[HWS_LOST_SAMPLES] = progress->lost_samples;
+    loss_to_stored(&lost, &stored);
+    return stored;
 }
 
 bool session_writer_commit(session_writer *writer, const hws_progress *progress, bool *stop_asked,

@@ -48,23 +48,12 @@ static bool weigh_event(void *arg, const hws_event *event)
 
 static bool list_event(void *arg, const hws_event *event)
 {
-    static const char *const kind_names[] = {"marker", "span", "kernel"};
     event_list *self = arg;
     double weight = weight_of(event);
     if (weight < self->least_weight || (weight == self->least_weight && self->ties_left == 0))
         return true;
     self->ties_left -= weight == self->least_weight;
-    cJSON *entry = json_add_object(self->list, NULL);
-    json_add_text(entry, "kind", kind_names[event->kind]);
-    json_add_text(entry, "name", event->name);
-    json_add_milliseconds(entry, "start", event->start_ns);
-    json_add_milliseconds(entry, "end", event->end_ns);
-    json_add_integer(entry, "thread", event->thread);
-    json_add_integer(entry, "depth", event->depth);
-    problem ignored;
-    cJSON *detail =
-        *event->detail == '{' ? json_parse(event->detail, strlen(event->detail), "", &ignored) : NULL;
-    json_add(entry, "detail", detail != NULL ? detail : cJSON_CreateNull());
+    json_add(self->list, NULL, event_json(event, 0));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "session/parts.h"
+#include "support/series_json.h"
 
 enum { MOST_NOTES = 200, MOST_MARKERS = 10000 };
 
@@ -32,7 +33,8 @@ cJSON *session_row_json(const store_session *session)
     json_add_text(row, "started_at", session->started_at);
     json_add_milliseconds(row, "duration_ms", session->progress.duration_ns);
     json_add_integer(row, "samples", session->progress.samples);
-    json_add_integer(row, "lost_samples", session->progress.lost_samples);
+    hws_loss lost = loss_of_stored(&session->progress);
+    json_add_loss(row, &lost);
     json_add_flag(row, "simulated", session->simulated);
     json_add_milliseconds(row, "interval_ms", session->interval_ns);
     json_add_text(row, "notes", session->notes);
@@ -75,12 +77,36 @@ static bool add_condition(void *conditions, const hws_event *condition)
     return cJSON_GetArraySize(conditions) < MOST_NOTES;
 }
 
-cJSON *marker_json(int64_t at_ns, const char *label)
+cJSON *marker_json(const hws_event *marker)
 {
-    cJSON *marker = cJSON_CreateObject();
-    json_add_milliseconds(marker, "t", at_ns);
-    json_add_text(marker, "text", label);
-    return marker;
+    cJSON *object = cJSON_CreateObject();
+    json_add_integer(object, "id", marker->marker_id);
+    json_add_milliseconds(object, "t", marker->start_ns);
+    json_add_text(object, "text", marker->name);
+    json_add_text(object, "kind", hws_marker_kind_name(marker->marker_kind));
+    return object;
+}
+
+cJSON *event_json(const hws_event *event, int64_t origin_ns)
+{
+    static const char *const kind_names[] = {"marker", "span", "kernel", "note", "condition"};
+    cJSON *entry = cJSON_CreateObject();
+    json_add_text(entry, "kind", kind_names[event->kind]);
+    json_add_text(entry, "name", event->name);
+    json_add_milliseconds(entry, "start", event->start_ns - origin_ns);
+    json_add_milliseconds(entry, "end", event->end_ns - origin_ns);
+    json_add_integer(entry, "thread", event->thread);
+    json_add_integer(entry, "depth", event->depth);
+    cJSON *detail = *event->detail == '{' ? parse_stored(event->detail) : NULL;
+    json_add(entry, "detail", detail != NULL ? detail : cJSON_CreateNull());
+    if (event->kind != HWS_EVENT_MARKER)
+        return entry;
+    if (event->marker_id != 0)
+        json_add_integer(entry, "id", event->marker_id);
+    else
+        json_add(entry, "id", cJSON_CreateNull());
+    json_add_text(entry, "marker_kind", hws_marker_kind_name(event->marker_kind));
+    return entry;
 }
 
 typedef struct {
@@ -92,7 +118,7 @@ static bool add_marker(void *arg, const hws_event *marker)
 {
     marker_list *markers = arg;
     if (markers->count++ < MOST_MARKERS)
-        json_add(markers->array, NULL, marker_json(marker->start_ns, marker->name));
+        json_add(markers->array, NULL, marker_json(marker));
     return true;
 }
 
@@ -114,7 +140,6 @@ void reader_report_damage(const reader *self, cJSON *messages)
 cJSON *reader_describe_briefly(reader *self)
 {
     cJSON *session = session_row_json(reader_session(self));
-    json_add_integer(session, "lost_events", reader_session(self)->progress.lost_events);
     add_object_of(session, "settings", store_view_settings(self->view));
     add_object_of(session, "device", store_view_device(self->view));
     time_range whole = reader_whole(self);
@@ -130,31 +155,24 @@ cJSON *reader_describe_briefly(reader *self)
     return session;
 }
 
+static const char *label_of(const reader *self, int32_t series)
+{
+    int32_t stream = hws_series_set_get(self->set, series)->stream;
+    return stream != HWS_NONE ? reader_stream(self, stream)->label : NULL;
+}
+
 void reader_name_series(const reader *self, int32_t series, cJSON *object)
 {
-    const hws_series *named = hws_series_set_get(self->set, series);
-    json_add_text(object, "name", named->name);
-    json_add_text(object, "kind", kind_name(named->kind));
-    json_add_text(object, "unit", named->unit);
-    json_add_optional_text(object, "label",
-                           named->stream != HWS_NONE ? reader_stream(self, named->stream)->label : NULL);
+    json_name_series(object, hws_series_set_get(self->set, series), label_of(self, series));
 }
 
 cJSON *reader_describe(reader *self, problem *why)
 {
     cJSON *session = reader_describe_briefly(self);
     cJSON *list = json_add_array(session, "series");
-    for (int32_t index = 0; index < self->stored_count; index++) {
-        const hws_series *series = hws_series_set_get(self->set, index);
-        if (series->role == HWS_ROLE_INTERNAL)
-            continue;
-        cJSON *entry = json_add_object(list, NULL);
-        reader_name_series(self, index, entry);
-        json_add_text(entry, "group", series->group);
-        json_add_text(entry, "description", series->description);
-        json_add_optional_text(entry, "formula", series->formula);
-        json_add_text(entry, "role", role_name(series->role));
-    }
+    for (int32_t index = 0; index < self->stored_count; index++)
+        if (hws_series_set_get(self->set, index)->role != HWS_ROLE_INTERNAL)
+            json_describe_series(json_add_object(list, NULL), self->set, index, label_of(self, index));
     if (reader_succeeded(self, why) && (list != NULL || refuse_memory(why)))
         return session;
     cJSON_Delete(session);

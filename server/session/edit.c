@@ -107,28 +107,74 @@ static bool marker_time(const store_session *session, double at_ms, int64_t *at_
     return true;
 }
 
+static bool find_marker_time(store *sessions, int64_t id, double at_ms, int64_t *at_ns, problem *why)
+{
+    store_error error;
+    store_view *view = store_view_open(sessions, id, &error);
+    bool found =
+        view != NULL ? marker_time(store_view_session(view), at_ms, at_ns, why) : refuse_store(why, &error);
+    store_view_close(view);
+    return found;
+}
+
+static bool keep_marker(void *kept, const store_marker *marker)
+{
+    hws_event event = marker_event(marker);
+    *(cJSON **)kept = marker_json(&event);
+    return true;
+}
+
 cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_ms, problem *why)
 {
     char *line = sessions_tidy_line(label, "a marker's text", MAX_MARKER_LENGTH, why);
-    if (line == NULL)
-        return NULL;
+    store_marker made = {.text = line, .kind = ""};
     store_error error;
-    store_view *view = store_view_open(sessions, id, &error);
-    int64_t at_ns = 0;
-    bool marked =
-        view != NULL ? marker_time(store_view_session(view), at_ms, &at_ns, why) : refuse_store(why, &error);
-    store_view_close(view);
-    marked = marked && (store_add_marker(sessions, id, at_ns, line, &error) || refuse_store(why, &error));
-    cJSON *marker = marked ? marker_json(at_ns, line) : NULL;
-    free(line);
-    if (marked && marker == NULL)
+    cJSON *marker = NULL;
+    if (line != NULL && find_marker_time(sessions, id, at_ms, &made.at_ns, why) &&
+        ((made.id = store_mark(sessions, id, made.at_ns, line, &error)) != 0 || refuse_store(why, &error)) &&
+        keep_marker(&marker, &made) && marker == NULL)
         (void)refuse_memory(why);
+    free(line);
     return marker;
 }
 
-static void list_marker(void *list, int64_t at_ns, const char *label)
+cJSON *sessions_edit_marker(store *sessions, int64_t id, int64_t marker, const cJSON *changes, problem *why)
 {
-    json_add(list, NULL, marker_json(at_ns, label));
+    const char *label;
+    if (!json_check_keys(changes, (const char *[]){"text", "t", NULL}, why) ||
+        !get_text(changes, "text", &label, why))
+        return NULL;
+    double at_ms = json_number(changes, "t");
+    int64_t at_ns = -1;
+    char *line = NULL;
+    cJSON *result = NULL;
+    store_error error;
+    bool edited =
+        (json_get(changes, "t") == NULL || !isnan(at_ms) ||
+         refuse(why, PROBLEM_INVALID, "give a time in ms from the session's start", "t must be a number")) &&
+        (isnan(at_ms) || find_marker_time(sessions, id, at_ms, &at_ns, why)) &&
+        (label == NULL || (line = sessions_tidy_line(label, "a marker's text", MAX_MARKER_LENGTH, why))) &&
+        (store_edit_marker(sessions, id, marker, line, at_ns, keep_marker, &result, &error) ||
+         refuse_store(why, &error)) &&
+        (result != NULL || refuse_memory(why));
+    free(line);
+    if (edited)
+        return result;
+    cJSON_Delete(result);
+    return NULL;
+}
+
+bool sessions_delete_marker(store *sessions, int64_t id, int64_t marker, problem *why)
+{
+    store_error error;
+    return store_delete_marker(sessions, id, marker, &error) || refuse_store(why, &error);
+}
+
+static bool list_marker(void *list, const store_marker *marker)
+{
+    hws_event event = marker_event(marker);
+    json_add(list, NULL, marker_json(&event));
+    return true;
 }
 
 cJSON *sessions_new_markers(store *sessions, int64_t id, int64_t *cursor, problem *why)

@@ -47,7 +47,9 @@ reader *reader_open_query(store *sessions, const session_query *query, time_rang
                           problem *why);
 
 cJSON *session_row_json(const store_session *session);
-cJSON *marker_json(int64_t at_ns, const char *label);
+hws_event marker_event(const store_marker *marker);
+/* {id, t, text, kind} */
+cJSON *marker_json(const hws_event *marker);
 
 const char *role_name(hws_role role);
 /* Gives false. */

@@ -11,8 +11,8 @@
 _Static_assert(HWS_NOT_MEASURED == STORE_NO_VALUE,
                "values pass between the sampler and the store as they are");
 _Static_assert((int)HWS_ROW_START == STORE_ROW_START && (int)HWS_ROW_END == STORE_ROW_END &&
-                   (int)HWS_ROW_HEAD == STORE_ROW_HEAD && (int)HWS_EVENT_MARKER == STORE_MARKER,
-               "and so do rows and events");
+                   (int)HWS_ROW_HEAD == STORE_ROW_HEAD,
+               "and so do rows");
 
 void *reader_allocate(reader *self, size_t count, size_t size)
 {
@@ -67,7 +67,8 @@ static hws_series series_of(const store_series *stored)
                          .stream = stored->stream,
                          .column = stored->column,
                          .enabled = stored->enabled,
-                         .running = stored->running};
+                         .running = stored->running,
+                         .traits = stored->traits};
     while (series.kind < HWS_DERIVED && strcmp(kind_name(series.kind), stored->kind) != 0)
         series.kind++;
     while (series.role < HWS_ROLE_INTERNAL && strcmp(role_name(series.role), stored->role) != 0)
@@ -190,6 +191,11 @@ const store_session *reader_session(const reader *self)
     return store_view_session(self->view);
 }
 
+hws_loss reader_loss(const reader *self)
+{
+    return loss_of_stored(&reader_session(self)->progress);
+}
+
 const hws_series_set *reader_series(const reader *self)
 {
     return self->set;
@@ -261,12 +267,38 @@ static bool relay_event(void *arg, const store_event *event)
                                                  .depth = event->depth});
 }
 
+hws_event marker_event(const store_marker *marker)
+{
+    hws_marker_kind kind = HWS_MARKER_KINDS - 1;
+    while (kind != HWS_MARKER_PLAIN && strcmp(hws_marker_kind_name(kind), marker->kind) != 0)
+        kind--;
+    return (hws_event){.kind = HWS_EVENT_MARKER,
+                       .start_ns = marker->at_ns,
+                       .end_ns = marker->at_ns,
+                       .name = marker->text,
+                       .detail = "",
+                       .source = marker->source,
+                       .thread = marker->thread,
+                       .marker_kind = kind,
+                       .marker_id = marker->id};
+}
+
+static bool relay_marker(void *arg, const store_marker *marker)
+{
+    const event_relay *relay = arg;
+    hws_event event = marker_event(marker);
+    return relay->visit(relay->arg, &event);
+}
+
 /* An event can be stored before the samples of its time are. */
 void reader_events(reader *self, hws_event_kind kind, time_range range, event_visitor visit, void *arg)
 {
-    time_range whole = reader_whole(self);
-    store_view_events(self->view, kind, range.from_ns, range.to_ns == whole.to_ns ? INT64_MAX : range.to_ns,
-                      relay_event, &(event_relay){visit, arg});
+    int64_t to_ns = range.to_ns == reader_whole(self).to_ns ? INT64_MAX : range.to_ns;
+    event_relay relay = {visit, arg};
+    if (kind == HWS_EVENT_MARKER)
+        store_view_markers(self->view, range.from_ns, to_ns, relay_marker, &relay);
+    else
+        store_view_events(self->view, kind, range.from_ns, to_ns, relay_event, &relay);
 }
 
 static bool write_text(void *out, const void *bytes, size_t size)

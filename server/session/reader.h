@@ -7,6 +7,7 @@
 #ifndef SESSION_READER_H
 #define SESSION_READER_H
 
+#include "session/loss.h"
 #include "session/sessions.h"
 #include "storage/view.h"
 
@@ -28,6 +29,7 @@ void reader_close(reader *self); /* Accepts NULL. Close its cursors and meters f
 bool reader_succeeded(const reader *self, problem *why);
 
 const store_session *reader_session(const reader *self);
+hws_loss reader_loss(const reader *self);
 /* As sessions_get(). Its `messages` name the damaged chunks that were met so far. */
 cJSON *reader_describe(reader *self, problem *why);
 /* Adds {message, hint} to the array if a damaged chunk was met. */
@@ -50,6 +52,10 @@ time_range range_part(time_range whole, size_t index, size_t count);
 /* The events of one kind that touch the range, by start, until the visitor returns false. */
 typedef bool (*event_visitor)(void *arg, const hws_event *event);
 void reader_events(reader *self, hws_event_kind kind, time_range range, event_visitor visit, void *arg);
+
+/* An event in a list: {kind, name, start, end, thread, depth, detail}, and for a marker {id, marker_kind}
+ * too. Its times are counted from `origin_ns`. */
+cJSON *event_json(const hws_event *event, int64_t origin_ns);
 
 /* A stream's rows that end after `from_ns`, for store_cursor_next() and store_cursor_close(). They are laid
  * out as in hwscope/series.h, and only the columns that the listed series need are filled in. */

@@ -34,9 +34,13 @@ cJSON *sessions_get(store *sessions, int64_t id, problem *why);
 cJSON *sessions_edit(store *sessions, int64_t id, const cJSON *changes, problem *why);
 bool sessions_delete(store *sessions, int64_t id, problem *why);
 
-/* Adds a marker at `at_ms`, or for NaN now, in a session that any process is recording. Gives {t, text}. */
+/* Adds a marker at `at_ms`, or for NaN now, in a session that any process is recording. Gives {id, t, text,
+ * kind}. */
 cJSON *sessions_mark(store *sessions, int64_t id, const char *label, double at_ms, problem *why);
-/* [{t, text}] for each marker that sessions_mark() added since `*cursor`, which starts at 0. */
+/* `changes` is {text, t}, each optional. Gives the marker. hwscope's own markers are a PROBLEM_CONFLICT. */
+cJSON *sessions_edit_marker(store *sessions, int64_t id, int64_t marker, const cJSON *changes, problem *why);
+bool sessions_delete_marker(store *sessions, int64_t id, int64_t marker, problem *why);
+/* An array of each marker that sessions_mark() added since `*cursor`, which starts at 0. */
 cJSON *sessions_new_markers(store *sessions, int64_t id, int64_t *cursor, problem *why);
 /* The newest session that any process is recording, or PROBLEM_CONFLICT. */
 bool sessions_recording(store *sessions, int64_t *id, problem *why);

@@ -42,6 +42,14 @@ void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink)
     hws_event_batch_deliver(events, sink);
 }
 
+int64_t hws_loss_events(const hws_loss *loss)
+{
+    int64_t events = 0;
+    for (int kind = HWS_LOST_SAMPLES + 1; kind < HWS_LOSS_KINDS; kind++)
+        events += loss->of[kind];
+    return events;
+}
+
 hws_progress hws_sampler_progress(const hws_sampler *sampler)
 {
     hws_progress progress = {.start_ns = sampler->start_ns};
@@ -58,16 +66,21 @@ hws_progress hws_sampler_progress(const hws_sampler *sampler)
     pthread_mutex_lock((pthread_mutex_t *)&sampler->lock);
     for (int32_t index = 0; index < sampler->ring_count; index++) {
         const hws_ring *ring = sampler->rings[index];
-        int64_t lost =
-            __atomic_load_n(&ring->lost, __ATOMIC_RELAXED) + (ring->output->pace.ticks ? missed_ticks : 0);
-        progress.lost_samples = lost > progress.lost_samples ? lost : progress.lost_samples;
+        int64_t lost = __atomic_load_n(&ring->lost, __ATOMIC_RELAXED);
+        if (ring->loses == HWS_LOST_SAMPLES && ring->output->pace.ticks)
+            lost += missed_ticks;
+        if (lost > progress.lost.of[ring->loses])
+            progress.lost.of[ring->loses] = lost;
         most_rows = ring->drained > most_rows ? ring->drained : most_rows;
         any_follows |= ring->follows_interval;
         if (ring->follows_interval && ring->drained > progress.samples)
             progress.samples = ring->drained;
     }
-    progress.lost_events = sampler->events.lost;
     pthread_mutex_unlock((pthread_mutex_t *)&sampler->lock);
+    for (int kind = 0; kind < HWS_LOSS_KINDS; kind++)
+        progress.lost.of[kind] += __atomic_load_n(&sampler->lost.of[kind], __ATOMIC_RELAXED);
+    progress.lost_samples = progress.lost.of[HWS_LOST_SAMPLES];
+    progress.lost_events = hws_loss_events(&progress.lost);
     if (!any_follows)
         progress.samples = most_rows;
     return progress;

@@ -17,12 +17,13 @@ typedef struct hws_event_batch {
 
 typedef struct hws_event_queue {
     hws_event_batch waiting;
-    int64_t lost;
-    uint32_t noted[128]; /* Hashes of the notes so far. */
+    size_t marker_count; /* Among those waiting. */
+    uint32_t noted[256]; /* Hashes of the notes so far. */
     size_t note_count;
 } hws_event_queue;
 
-void hws_event_queue_add(hws_event_queue *queue, const hws_event *event);
+/* False if the event is lost. Only markers have a limit, so none can crowd out a note or a condition. */
+bool hws_event_queue_add(hws_event_queue *queue, const hws_event *event);
 hws_event_batch hws_event_queue_take(hws_event_queue *queue);
 /* Frees the batch too. `sink` may be NULL. */
 void hws_event_batch_deliver(hws_event_batch batch, const hws_sink *sink);

@@ -1,4 +1,4 @@
-/* What a source reports beside its samples: events, missing counters and the state of the target. */
+/* What a source reports beside its samples: events, losses and missing counters. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,21 +11,38 @@ void hws_add_event(hws_output *output, const hws_event *event)
     hws_event signed_event = *event;
     signed_event.source = output->source != NULL ? output->source->name : "";
     pthread_mutex_lock(&output->sampler->lock);
-    hws_event_queue_add(&output->sampler->events, &signed_event);
+    bool kept = hws_event_queue_add(&output->sampler->events, &signed_event);
     pthread_mutex_unlock(&output->sampler->lock);
+    if (!kept)
+        hws_count_loss(output, event->kind == HWS_EVENT_MARKER ? HWS_LOST_MARKERS : HWS_LOST_OTHER, 1);
 }
 
-void hws_count_lost_events(hws_output *output, int64_t events)
+void hws_count_loss(hws_output *output, hws_loss_kind kind, int64_t count)
 {
-    pthread_mutex_lock(&output->sampler->lock);
-    output->sampler->events.lost += events;
-    pthread_mutex_unlock(&output->sampler->lock);
+    __atomic_fetch_add(&output->sampler->lost.of[kind], count, __ATOMIC_RELAXED);
+}
+
+void hws_add_own_marker(hws_output *output, hws_marker_kind kind, int64_t time_ns, const char *text)
+{
+    hws_add_event(output, &(hws_event){.kind = HWS_EVENT_MARKER,
+                                       .start_ns = time_ns,
+                                       .end_ns = time_ns,
+                                       .name = text,
+                                       .marker_kind = kind});
 }
 
 void hws_add_marker(hws_output *output, int64_t time_ns, const char *text)
 {
-    hws_add_event(
-        output, &(hws_event){.kind = HWS_EVENT_MARKER, .start_ns = time_ns, .end_ns = time_ns, .name = text});
+    hws_add_own_marker(output, HWS_MARKER_PLAIN, time_ns, text);
+}
+
+const char *hws_marker_kind_name(hws_marker_kind kind)
+{
+    static const char *const names[HWS_MARKER_KINDS] = {[HWS_MARKER_THROTTLING_BEGAN] = "throttling_began",
+                                                        [HWS_MARKER_THROTTLING_ENDED] = "throttling_ended",
+                                                        [HWS_MARKER_TARGET_STARTED] = "target_started",
+                                                        [HWS_MARKER_TARGET_EXITED] = "target_exited"};
+    return (unsigned)kind < HWS_MARKER_KINDS ? names[kind] : NULL;
 }
 
 static void add_statement(hws_output *output, hws_event_kind kind, const char *name, const char *detail)
@@ -78,42 +95,4 @@ hws_status hws_add_environment(hws_output *output, const char *key, const char *
     }
     sampler->environment_count++;
     return HWS_OK;
-}
-
-int hws_stop_fd(const hws_output *output)
-{
-    return output->sampler->stop_fd;
-}
-
-int hws_target_pid(const hws_output *output)
-{
-    return __atomic_load_n(&output->sampler->target_pid, __ATOMIC_ACQUIRE);
-}
-
-void hws_set_target_pid(hws_output *output, int pid)
-{
-    __atomic_store_n(&output->sampler->target_pid, pid, __ATOMIC_RELEASE);
-}
-
-void hws_set_target_ended(hws_output *output)
-{
-    __atomic_store_n(&output->sampler->target_ended, true, __ATOMIC_RELEASE);
-}
-
-void hws_sampler_command_began(hws_sampler *sampler)
-{
-    __atomic_store_n(&sampler->command_began_ns, sampler->os->now(sampler->os, CLOCK_BOOTTIME),
-                     __ATOMIC_RELEASE);
-}
-
-void hws_sampler_command_ended(hws_sampler *sampler)
-{
-    __atomic_store_n(&sampler->command_ended_ns, sampler->os->now(sampler->os, CLOCK_BOOTTIME),
-                     __ATOMIC_RELEASE);
-}
-
-void hws_command_times(const hws_output *output, int64_t *began_ns, int64_t *ended_ns)
-{
-    *ended_ns = __atomic_load_n(&output->sampler->command_ended_ns, __ATOMIC_ACQUIRE);
-    *began_ns = __atomic_load_n(&output->sampler->command_began_ns, __ATOMIC_ACQUIRE);
 }

@@ -75,7 +75,6 @@ static void announce_stop(hws_sampler *sampler, int64_t stop_ns)
 {
     sampler->stop_ns = stop_ns;
     hws_gate_open(&sampler->stopped);
-    sampler->os->write(sampler->os, sampler->stop_fd, &(uint64_t){1}, sizeof(uint64_t));
 }
 
 static void *run_ticks(void *arg)

@@ -9,6 +9,7 @@ struct hws_ring {
     char *strings;
     const hws_output *output;
     bool follows_interval;
+    hws_loss_kind loses; /* What a row that does not fit is counted as. */
     int64_t *rows;
     uint32_t capacity; /* One row is always unused, to tell full from empty. */
     uint32_t write_at; /* These four are atomic. */

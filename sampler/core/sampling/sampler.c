@@ -6,7 +6,6 @@
 
 #include "core/options.h"
 #include "core/sampling/ring.h"
-#include "os/files.h"
 
 static hws_status check(const hws_sampler_options *options, hws_error *error)
 {
@@ -92,8 +91,6 @@ static hws_status prepare(hws_sampler *sampler, hws_error *error)
     sampler->series = hws_series_set_new();
     if (target->name == NULL || sampler->outputs == NULL || sampler->series == NULL)
         return hws_fail_memory(error);
-    if ((sampler->stop_fd = sampler->os->event_fd(sampler->os)) < 0)
-        return hws_fail_system(error, HWS_ERR_SYSTEM, -sampler->stop_fd, "cannot make an event descriptor");
     if (target->kind == HWS_TARGET_PROCESS || target->kind == HWS_TARGET_COMMAND)
         sampler->target_pid = target->pid;
 
@@ -118,7 +115,6 @@ hws_status hws_sampler_open(const hws_context *context, const hws_sampler_option
         return hws_fail_memory(error);
     hws_copy_options(&sampler->options, sizeof sampler->options, options);
     sampler->os = context->os;
-    sampler->stop_fd = -1;
     sampler->selection = (hws_selection){.context = context, .target = &sampler->options.target};
     pthread_mutex_init(&sampler->lock, NULL);
 
@@ -188,7 +184,6 @@ void hws_sampler_close(hws_sampler *sampler)
     for (size_t at = 0; at < sampler->environment_count; at++)
         free(sampler->environment[at]);
     hws_event_batch_deliver(hws_event_queue_take(&sampler->events), NULL);
-    hws_close_file(sampler->os, &sampler->stop_fd);
     hws_selection_free(&sampler->selection);
     hws_series_set_free(sampler->series);
     pthread_mutex_destroy(&sampler->lock);

@@ -48,12 +48,15 @@ struct hws_sampler {
     hws_gate stop_asked;
     hws_gate stopped; /* Opens after the last tick; stop_ns is set by then. */
     int64_t stop_ns;
-    int stop_fd;
+    hws_loss lost;  /* Atomic. What the rings lost is counted in them. */
     int target_pid; /* These three are atomic. */
     bool target_ended;
     int64_t missed_ticks;
     int64_t command_began_ns; /* So are these two. */
     int64_t command_ended_ns;
+    struct hws_family *family; /* The target's processes, or NULL. The target's source owns it. */
+    bool target_found;         /* These two are atomic. */
+    bool command_vanished;
     unsigned throttled_by; /* Atomic: a bit for each source that sees throttling now. */
 };
 

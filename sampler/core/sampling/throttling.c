@@ -10,7 +10,8 @@ void hws_report_throttling(hws_output *output, hws_throttling_sign sign, bool sh
     unsigned before = shows ? __atomic_fetch_or(signs, sign, __ATOMIC_RELAXED)
                             : __atomic_fetch_and(signs, ~(unsigned)sign, __ATOMIC_RELAXED);
     if (before == (shows ? 0 : (unsigned)sign))
-        hws_add_marker(output, time_ns, shows ? "throttling began" : "throttling ended");
+        hws_add_own_marker(output, shows ? HWS_MARKER_THROTTLING_BEGAN : HWS_MARKER_THROTTLING_ENDED, time_ns,
+                           shows ? "throttling began" : "throttling ended");
 }
 
 void hws_state_start_temperature(hws_output *output, int64_t millidegrees)

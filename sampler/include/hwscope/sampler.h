@@ -26,6 +26,10 @@ typedef struct hws_sampler_options {
     int64_t duration_ns; /* With an interval: sampling ends by itself after this long. */
     bool per_cpu;
     bool per_thread;
+    /* With HWS_TARGET_PROCESS: more processes, beside `target.pid`. */
+    const int *pids;
+    size_t pid_count;
+    bool no_inherit; /* Leaves the descendants of a process, command or app out of the target. */
 } hws_sampler_options;
 
 HWS_API hws_status hws_sampler_open(const hws_context *context, const hws_sampler_options *options,
@@ -54,6 +58,19 @@ typedef enum hws_event_kind {
     HWS_EVENT_CONDITION = 4 /* A circumstance of the run: `name` is the key and `detail` the value. */
 } hws_event_kind;
 
+/* What one of hwscope's own markers means. Its text is only for people. */
+typedef enum hws_marker_kind {
+    HWS_MARKER_PLAIN, /* A user's or a program's. */
+    HWS_MARKER_THROTTLING_BEGAN,
+    HWS_MARKER_THROTTLING_ENDED,
+    HWS_MARKER_TARGET_STARTED,
+    HWS_MARKER_TARGET_EXITED,
+    HWS_MARKER_KINDS
+} hws_marker_kind;
+
+/* "throttling_began" and so on, as sessions store it. NULL for a plain marker. */
+HWS_API const char *hws_marker_kind_name(hws_marker_kind kind);
+
 /* No string is NULL when a sink gets one. */
 typedef struct hws_event {
     hws_event_kind kind;
@@ -64,6 +81,8 @@ typedef struct hws_event {
     const char *source;
     int32_t thread;
     int32_t depth; /* How many spans enclose it. */
+    hws_marker_kind marker_kind;
+    int64_t marker_id; /* Its number in a stored session. 0 until it is stored. */
 } hws_event;
 
 /* Gets a stream before its series, and those before its rows. Any function may be NULL. */
@@ -78,15 +97,34 @@ typedef struct hws_sink {
 /* Hands over all that is new. Samples are lost, and counted, if three seconds pass without a drain. */
 HWS_API void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink);
 
+typedef enum hws_loss_kind {
+    HWS_LOST_SAMPLES, /* Intervals that were missed or did not fit in a buffer. */
+    HWS_LOST_FRAMES,
+    HWS_LOST_SPANS,
+    HWS_LOST_KERNELS,
+    HWS_LOST_MARKERS,
+    HWS_LOST_OTHER, /* Notes, updates of a program's counters, and events whose kind is not known. */
+    HWS_LOSS_KINDS
+} hws_loss_kind;
+
+/* All that should have been measured and was not. */
+typedef struct hws_loss {
+    int64_t of[HWS_LOSS_KINDS];
+} hws_loss;
+
+/* All but the samples. */
+HWS_API int64_t hws_loss_events(const hws_loss *loss);
+
 typedef struct hws_progress {
     int64_t start_ns;
     int64_t stop_ns;      /* 0 while it runs. */
     int64_t samples;      /* Intervals drained, once for all streams. */
-    int64_t lost_samples; /* Intervals that were missed or did not fit in a buffer. */
+    int64_t lost_samples; /* These two sum up `lost`. */
     int64_t lost_events;
     bool finished;            /* The duration has passed or the target has exited: time to stop. */
     int64_t command_began_ns; /* Each is 0 until hws_sampler_command_began() or _ended() is called. */
     int64_t command_ended_ns;
+    hws_loss lost;
 } hws_progress;
 
 HWS_API hws_progress hws_sampler_progress(const hws_sampler *sampler);
@@ -96,5 +134,10 @@ HWS_API const char *const *hws_sampler_environment(const hws_sampler *sampler);
 /* Tell when that command began and ended, for `wall.time`. Any thread may call these at any time. */
 HWS_API void hws_sampler_command_began(hws_sampler *sampler);
 HWS_API void hws_sampler_command_ended(hws_sampler *sampler);
+/* In its place, when the command is found to have ended at a time that is not known. `wall.time` is then not
+ * measured. */
+HWS_API void hws_sampler_command_vanished(hws_sampler *sampler);
+/* Whether the target has had a process at any time. False only for an app that has yet to appear. */
+HWS_API bool hws_sampler_found_target(const hws_sampler *sampler);
 
 #endif

@@ -16,6 +16,7 @@ int64_t store_recorder_id(const store_recorder *self);
 /* Streams and series are numbered from 0 in the order they are added. */
 void store_add_stream(store_recorder *self, const store_stream *stream);
 void store_add_series(store_recorder *self, const store_series *series);
+void store_add_marker(store_recorder *self, const store_marker *marker); /* Its id is given at the commit. */
 void store_add_event(store_recorder *self, const store_event *event);
 /* `width` never changes within a level of a stream. */
 void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width);

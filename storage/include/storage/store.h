@@ -17,10 +17,10 @@ enum { STORE_LEVELS = 6 };
 
 typedef enum store_status {
     STORE_OK,
-    STORE_NO_SESSION,
-    STORE_CONFLICT, /* The session is recording, or is not. */
-    STORE_BAD_FILE, /* Foreign, damaged or too new. */
-    STORE_DISK,     /* Full, read-only or failing. */
+    STORE_NO_SESSION, /* Or no such marker. */
+    STORE_CONFLICT,   /* The session is recording, or is not. */
+    STORE_BAD_FILE,   /* Foreign, damaged or too new. */
+    STORE_DISK,       /* Full, read-only or failing. */
     STORE_BUSY,
     STORE_NO_MEMORY
 } store_status;
@@ -38,6 +38,7 @@ typedef struct store_progress {
     int64_t samples;
     int64_t lost_samples;
     int64_t lost_events;
+    char lost[256]; /* A JSON object: how many of each kind. */
 } store_progress;
 
 /* No string in the records below is NULL. Those handed to a visitor last until it returns. */
@@ -76,9 +77,20 @@ typedef struct store_series {
     int32_t enabled;
     int32_t running;
     int32_t summary_column; /* The first of its columns in the stream's summary rows. */
+    uint32_t traits;
 } store_series;
 
-enum { STORE_MARKER = 0 }; /* The one kind of event that has a table of its own. */
+typedef struct store_marker {
+    int64_t id; /* From 1 within its session, and never used again. */
+    int64_t at_ns;
+    const char *text;
+    const char *kind; /* Empty unless hwscope made it. */
+    const char *source;
+    int32_t thread;
+} store_marker;
+
+/* False stops the visit. */
+typedef bool (*store_marker_visitor)(void *arg, const store_marker *marker);
 
 typedef struct store_event {
     int kind;
@@ -118,10 +130,14 @@ bool store_list(store *self, store_session_visitor visit, void *arg, store_error
 /* NULL leaves a field as it is. */
 bool store_edit(store *self, int64_t id, const char *name, const char *notes, const char *tags,
                 store_error *error);
-bool store_add_marker(store *self, int64_t id, int64_t at_ns, const char *text, store_error *error);
-/* Visits the markers added that way since `*cursor`, which starts at 0. */
-bool store_new_markers(store *self, int64_t id, int64_t *cursor,
-                       void (*visit)(void *arg, int64_t at_ns, const char *text), void *arg,
+/* A user's marker. Gives its id, or 0. */
+int64_t store_mark(store *self, int64_t id, int64_t at_ns, const char *text, store_error *error);
+/* NULL and a time below 0 change nothing. Both refuse hwscope's own markers, which are measurements. */
+bool store_edit_marker(store *self, int64_t id, int64_t marker, const char *text, int64_t at_ns,
+                       store_marker_visitor see_result, void *arg, store_error *error);
+bool store_delete_marker(store *self, int64_t id, int64_t marker, store_error *error);
+/* Visits the users' markers that were added since `*cursor`, which starts at 0. */
+bool store_new_markers(store *self, int64_t id, int64_t *cursor, store_marker_visitor visit, void *arg,
                        store_error *error);
 bool store_ask_to_stop(store *self, int64_t id, store_error *error);
 

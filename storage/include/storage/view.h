@@ -21,6 +21,8 @@ const char *store_view_device(const store_view *self);
 /* Each stops when the visitor returns false. */
 void store_view_streams(store_view *self, bool (*visit)(void *arg, const store_stream *stream), void *arg);
 void store_view_series(store_view *self, bool (*visit)(void *arg, const store_series *series), void *arg);
+void store_view_markers(store_view *self, int64_t from_ns, int64_t to_ns, store_marker_visitor visit,
+                        void *arg);
 /* The events of one kind that touch the window, by start. */
 void store_view_events(store_view *self, int kind, int64_t from_ns, int64_t to_ns,
                        bool (*visit)(void *arg, const store_event *event), void *arg);

@@ -54,6 +54,9 @@ typedef struct hws_request {
     const hws_context *context;
     const hws_os *os;
     hws_target target;
+    const int *pids; /* More processes beside the target's. Only during open(). */
+    size_t pid_count;
+    bool no_inherit;
     int64_t interval_ns; /* 0 when the library's user samples by hand. */
     bool per_cpu;
     bool per_thread;

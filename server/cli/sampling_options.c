@@ -1,20 +1,22 @@
 #include "cli/sampling_options.h"
 
-#include <limits.h>
+#include <string.h>
 
 const cli_option sampling_options[] = {
     {"counters", 'e', "A,B", "counters, presets and NAME=FORMULA; repeatable (default: overview)"},
     {"interval", 'I', "TIME", "time between samples, from 100us to 60s (default: 100ms)"},
     {"per-cpu", 0, NULL, "a series for each CPU too"},
     {"per-thread", 0, NULL, "a series for each thread too"},
+    {"no-inherit", 0, NULL, "leave out the descendants of a process, app or command"},
     SIMULATE_GPU_OPTION,
     {NULL},
 };
 
 const cli_option target_options[] = {
     {"all-cpus", 'a', NULL, "the whole system"},
-    {"pid", 'p', "N", "a running process, with all its threads"},
-    {"app", 0, "NAME", "a process by name: waited for, and followed through restarts"},
+    {"pid", 'p', "N,M", "running processes, with their threads and descendants; repeatable"},
+    {"app", 0, "NAME",
+     "every process of a program, script or package: waited for, and followed through restarts"},
     {"cgroup", 0, "PATH", "a cgroup"},
     {NULL},
 };
@@ -23,8 +25,9 @@ static bool read_target(const invocation *call, settings *out, problem *why)
 {
     int targets = call->launched != NULL;
     for (const cli_option *option = target_options; option->name != NULL; option++)
-        targets += (cli_value(call, option->name) != NULL) +
-                   (option->value != NULL && cli_nth_value(call, option->name, 1) != NULL);
+        targets += (cli_value(call, option->name) != NULL) + (option->value != NULL &&
+                                                              strcmp(option->name, "pid") != 0 &&
+                                                              cli_nth_value(call, option->name, 1) != NULL);
     /* As in perf, -a with a command measures the whole system while that runs. */
     bool is_system = cli_value(call, "all-cpus") != NULL;
     if (targets - (is_system && call->launched != NULL) > 1)
@@ -34,11 +37,11 @@ static bool read_target(const invocation *call, settings *out, problem *why)
         return settings_name_target(out, HWS_TARGET_APP, cli_value(call, "app"), why);
     if (cli_value(call, "cgroup") != NULL)
         return settings_name_target(out, HWS_TARGET_CGROUP, cli_value(call, "cgroup"), why);
-    int64_t pid = 0;
-    if (!cli_integer(call, "pid", 1, INT_MAX, &pid, why))
-        return false;
-    out->pid = (int)pid;
-    out->target_kind = pid != 0 ? HWS_TARGET_PROCESS : is_system ? HWS_TARGET_SYSTEM : HWS_TARGET_DEFAULT;
+    out->target_kind = is_system ? HWS_TARGET_SYSTEM : HWS_TARGET_DEFAULT;
+    const char *list;
+    for (int at = 0; (list = cli_nth_value(call, "pid", at)) != NULL; at++)
+        if (!settings_add_pids(out, list, why))
+            return false;
     return true;
 }
 
@@ -47,6 +50,7 @@ bool cli_settings(const invocation *call, settings *out, problem *why)
     *out = settings_default();
     out->per_cpu = cli_value(call, "per-cpu") != NULL;
     out->per_thread = cli_value(call, "per-thread") != NULL;
+    out->no_inherit = cli_value(call, "no-inherit") != NULL;
     const char *list;
     for (int at = 0; (list = cli_nth_value(call, "counters", at)) != NULL; at++)
         if (!settings_add_counters(out, list, why))
@@ -62,5 +66,6 @@ bool cli_settings(const invocation *call, settings *out, problem *why)
         return refuse(why, PROBLEM_INVALID,
                       "give a duration from 1ms to a year, or none to record until Ctrl-C",
                       "--duration cannot be %s", cli_value(call, "duration"));
-    return read_target(call, out, why);
+    bool is_command = call->launched != NULL && cli_value(call, "all-cpus") == NULL;
+    return read_target(call, out, why) && (is_command || settings_check_inherit(out, why));
 }

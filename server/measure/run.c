@@ -130,7 +130,7 @@ static void aim_at_command(settings *wanted, pid_t pid, char **command)
     if (wanted->target_kind == HWS_TARGET_SYSTEM)
         return;
     wanted->target_kind = HWS_TARGET_COMMAND;
-    wanted->pid = pid;
+    wanted->pids[0] = pid;
     size_t size = sizeof wanted->target_name;
     for (size_t length = 0; *command != NULL && length < size; command++)
         length += (size_t)snprintf(wanted->target_name + length, size - length, "%s%s", length > 0 ? " " : "",

@@ -24,6 +24,46 @@ bool settings_add_counters(settings *wanted, const char *list, problem *why)
     return true;
 }
 
+static bool add_pid(settings *wanted, int pid, problem *why)
+{
+    wanted->target_kind = HWS_TARGET_PROCESS;
+    for (size_t at = 0; at < wanted->pid_count; at++)
+        if (wanted->pids[at] == pid)
+            return true;
+    if (wanted->pid_count == MAX_TARGET_PIDS)
+        return refuse(why, PROBLEM_TOO_LARGE, "name their parent, their program or their cgroup instead",
+                      "there are more than %d process ids", MAX_TARGET_PIDS);
+    wanted->pids[wanted->pid_count++] = pid;
+    return true;
+}
+
+bool settings_add_pids(settings *wanted, const char *list, problem *why)
+{
+    static const char separators[] = ", \t\r\n";
+    const char *item = list + strspn(list, separators);
+    do {
+        size_t length = strcspn(item, separators);
+        char *end;
+        long long pid = strtoll(item, &end, 10);
+        if (end != item + length || pid < 1 || pid > INT_MAX)
+            return refuse(why, PROBLEM_INVALID,
+                          "give process ids as `ps -A` shows them, such as 812 or 812,813",
+                          "a pid cannot be \"%.*s\"", (int)(length < 80 ? length : 80), item);
+        if (!add_pid(wanted, (int)pid, why))
+            return false;
+        item = end + strspn(end, separators);
+    } while (*item != '\0');
+    return true;
+}
+
+bool settings_check_inherit(const settings *wanted, problem *why)
+{
+    hws_target_kind kind = wanted->target_kind;
+    return !wanted->no_inherit || kind == HWS_TARGET_PROCESS || kind == HWS_TARGET_APP ||
+           refuse(why, PROBLEM_INVALID, "choose a pid, an app or a command, or leave it out",
+                  "no-inherit leaves out a process's descendants, but the target is not a process");
+}
+
 bool settings_name_target(settings *wanted, hws_target_kind kind, const char *name, problem *why)
 {
     const char *what = kind == HWS_TARGET_APP ? "app" : "cgroup";
@@ -83,6 +123,23 @@ static bool read_flag(const cJSON *request, const char *key, bool *out, problem 
            refuse(why, PROBLEM_INVALID, "send true or false, without quotes", "%s is not true or false", key);
 }
 
+static bool read_pids(settings *out, const cJSON *pids, problem *why)
+{
+    if (cJSON_IsString(pids))
+        return settings_add_pids(out, pids->valuestring, why);
+    bool is_list = cJSON_IsArray(pids);
+    const cJSON *item = is_list ? pids->child : pids;
+    do {
+        double number = item != NULL ? json_number(item, NULL) : NAN;
+        if (!(number >= 1 && number <= INT_MAX && number == floor(number)))
+            return refuse(why, PROBLEM_INVALID, "send {\"pid\": 812} or {\"pid\": [812, 813]}",
+                          "the target's pid is not valid");
+        if (!add_pid(out, (int)number, why))
+            return false;
+    } while (is_list && (item = item->next) != NULL);
+    return true;
+}
+
 static bool read_target(settings *out, const cJSON *target, problem *why)
 {
     static const char hint[] =
@@ -101,12 +158,8 @@ static bool read_target(settings *out, const cJSON *target, problem *why)
     }
     if (chosen == NULL)
         return true;
-    double number = json_number(chosen, NULL);
-    if (strcmp(chosen->string, "pid") == 0 && number >= 1 && number <= INT_MAX && number == floor(number)) {
-        out->target_kind = HWS_TARGET_PROCESS;
-        out->pid = (int)number;
-        return true;
-    }
+    if (strcmp(chosen->string, "pid") == 0)
+        return read_pids(out, chosen, why);
     if (strcmp(chosen->string, "system") == 0 && cJSON_IsTrue(chosen)) {
         out->target_kind = HWS_TARGET_SYSTEM;
         return true;
@@ -127,10 +180,18 @@ bool settings_from_json(settings *out, const cJSON *request, problem *why)
                  read_time(request, "duration_s", 1e9, 0.001, MAX_DURATION_S, &out->duration_ns, why) &&
                  read_flag(request, "per_cpu", &out->per_cpu, why) &&
                  read_flag(request, "per_thread", &out->per_thread, why) &&
-                 read_target(out, given(request, "target"), why);
+                 read_flag(request, "no_inherit", &out->no_inherit, why) &&
+                 read_target(out, given(request, "target"), why) && settings_check_inherit(out, why);
     if (!valid)
         settings_free(out);
     return valid;
+}
+
+static void add_pids(cJSON *target, const settings *wanted)
+{
+    cJSON *list = wanted->pid_count > 1 ? json_add_array(target, "pid") : NULL;
+    for (size_t at = 0; at < wanted->pid_count; at++)
+        json_add_integer(list != NULL ? list : target, list != NULL ? NULL : "pid", wanted->pids[at]);
 }
 
 cJSON *settings_to_json(const settings *wanted)
@@ -144,11 +205,12 @@ cJSON *settings_to_json(const settings *wanted)
     json_add_milliseconds(document, "interval_ms", wanted->interval_ns);
     json_add_flag(document, "per_cpu", wanted->per_cpu);
     json_add_flag(document, "per_thread", wanted->per_thread);
+    json_add_flag(document, "no_inherit", wanted->no_inherit);
     cJSON *target = json_add_object(document, "target");
     if (wanted->target_kind == HWS_TARGET_SYSTEM)
         json_add_flag(target, "system", true);
     else if (wanted->target_kind == HWS_TARGET_PROCESS)
-        json_add_integer(target, "pid", wanted->pid);
+        add_pids(target, wanted);
     else if (wanted->target_kind == HWS_TARGET_COMMAND)
         json_add_text(target, "command", wanted->target_name);
     else if (wanted->target_kind != HWS_TARGET_DEFAULT)
@@ -168,7 +230,9 @@ bool settings_equal(const settings *a, const settings *b)
     return strcmp(a->counters != NULL ? a->counters : "overview",
                   b->counters != NULL ? b->counters : "overview") == 0 &&
            a->interval_ns == b->interval_ns && a->duration_ns == b->duration_ns && a->per_cpu == b->per_cpu &&
-           a->per_thread == b->per_thread && a->target_kind == b->target_kind && a->pid == b->pid &&
+           a->per_thread == b->per_thread && a->target_kind == b->target_kind &&
+           a->no_inherit == b->no_inherit && a->pid_count == b->pid_count &&
+           memcmp(a->pids, b->pids, a->pid_count * sizeof *a->pids) == 0 &&
            strcmp(a->target_name, b->target_name) == 0;
 }
 
@@ -180,7 +244,7 @@ void settings_free(settings *wanted)
 
 hws_target settings_target(const settings *wanted)
 {
-    return (hws_target){.kind = wanted->target_kind, .pid = wanted->pid, .name = wanted->target_name};
+    return (hws_target){.kind = wanted->target_kind, .pid = wanted->pids[0], .name = wanted->target_name};
 }
 
 hws_sampler_options settings_sampler_options(const settings *wanted)
@@ -193,5 +257,8 @@ hws_sampler_options settings_sampler_options(const settings *wanted)
         .duration_ns = wanted->duration_ns,
         .per_cpu = wanted->per_cpu,
         .per_thread = wanted->per_thread,
+        .pids = wanted->pids,
+        .pid_count = wanted->pid_count,
+        .no_inherit = wanted->no_inherit,
     };
 }

@@ -7,6 +7,7 @@
 
 #define DEFAULT_INTERVAL_NS INT64_C(100000000)
 #define MAX_COUNTER_LIST_LENGTH 65536
+#define MAX_TARGET_PIDS 1024
 #define MAX_DURATION_S (366 * 86400)
 
 /* Start from settings_default(). Owns its strings. */
@@ -17,7 +18,9 @@ typedef struct settings {
     bool per_cpu;
     bool per_thread;
     hws_target_kind target_kind;
-    int pid;
+    bool no_inherit;
+    int pids[MAX_TARGET_PIDS]; /* Each once, in the order given. */
+    size_t pid_count;
     char target_name[1024];
 } settings;
 
@@ -26,12 +29,17 @@ static inline settings settings_default(void)
     return (settings){.interval_ns = DEFAULT_INTERVAL_NS};
 }
 
-/* {counters: [] or "A,B", interval_ms, duration_s, per_cpu, per_thread, target: {pid or app or cgroup}}, all
- * optional; or NULL. Other members are the caller's to check. */
+/* {counters: [] or "A,B", interval_ms, duration_s, per_cpu, per_thread, no_inherit,
+ * target: {pid: N or [N] or "N,M", or app or cgroup}}, all optional; or NULL. Other members are the caller's
+ * to check. */
 bool settings_from_json(settings *out, const cJSON *request, problem *why);
 cJSON *settings_to_json(const settings *wanted);
 bool settings_add_counters(settings *wanted, const char *list, problem *why);
+/* Ids separated by commas or white space. */
+bool settings_add_pids(settings *wanted, const char *list, problem *why);
 bool settings_name_target(settings *wanted, hws_target_kind kind, const char *name, problem *why);
+/* Refuses `no_inherit` for a target that has no descendants to leave out. */
+bool settings_check_inherit(const settings *wanted, problem *why);
 bool settings_copy(settings *out, const settings *wanted, problem *why);
 bool settings_equal(const settings *a, const settings *b);
 void settings_free(settings *wanted);

@@ -178,6 +178,7 @@ static size_t find_layer(watcher *w, hws_latency *latency)
             *latency = other;
             w->layer = *layer;
             hws_frames_gap(&w->frames);
+            w->frames.is_window = layer->kind >= HWS_WINDOW_LAYER;
         }
     }
     return count;

@@ -111,7 +111,7 @@ static void add_frames(int64_t *total, int64_t frames)
 }
 
 /* Buckets read "16ms=600". */
-static bool add_buckets(const char *at, hws_frame_tally *tally)
+static bool add_buckets(const char *at, hws_frame_counts *tally)
 {
     bool any = false;
     for (int64_t ms, frames; hws_take_number(&at, &ms); any = true) {
@@ -125,10 +125,10 @@ static bool add_buckets(const char *at, hws_frame_tally *tally)
 }
 
 /* From Android 12 a layer has a block for each refresh rate. */
-bool hws_parse_timestats(const char *text, const char *package, hws_frame_tally tallies[HWS_LAYER_KINDS])
+bool hws_parse_timestats(const char *text, const char *package, hws_frame_counts tallies[HWS_LAYER_KINDS])
 {
     memset(tallies, 0, HWS_LAYER_KINDS * sizeof *tallies);
-    hws_frame_tally *tally = NULL;
+    hws_frame_counts *tally = NULL;
     bool in_histogram = false;
     for (const char *line = text; *line != '\0'; line = hws_next_line(line)) {
         const char *value = hws_value_of(line, "layerName");

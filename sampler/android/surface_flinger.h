@@ -38,6 +38,6 @@ bool hws_parse_latency(const char *text, hws_latency *out);
 size_t hws_feed_frames(const hws_latency *latency, int64_t *newest_ns, int64_t offset_ns, hws_frames *frames);
 
 /* --timestats -dump: running totals over the package's layers of each kind. False if it is no such dump. */
-bool hws_parse_timestats(const char *text, const char *package, hws_frame_tally tallies[HWS_LAYER_KINDS]);
+bool hws_parse_timestats(const char *text, const char *package, hws_frame_counts tallies[HWS_LAYER_KINDS]);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct hws_timestats {
     bool is_on;
     bool has_had_frames;
     int64_t read_ns; /* 0 when the last reading is not one to count from. */
-    hws_frame_tally tallies[HWS_LAYER_KINDS];
+    hws_frame_counts tallies[HWS_LAYER_KINDS];
 } hws_timestats;
 
 /* Switches them on if need be, and writes a row of the frames since the last call. */

@@ -4,13 +4,20 @@
 
 #define JANK_NS INT64_C(83300000)
 #define BIG_JANK_NS INT64_C(125000000)
+#define SHUTDOWN_NS INT64_C(500000000)
 
-enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, WIDTH };
+enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, PAUSES, STILL_TIME, WIDTH };
 
 static const hws_column columns[WIDTH] = {
-    [COUNT] = {"frame.count"},         [TIMED] = {"frame.timed"},         [JANK] = {"frame.jank"},
-    [BIG_JANK] = {"frame.big_jank"},   [JANK_TIME] = {"frame.jank_time"}, [OVER_34MS] = {"frame.over_34ms"},
+    [COUNT] = {"frame.count"},
+    [TIMED] = {"frame.timed"},
+    [JANK] = {"frame.jank"},
+    [BIG_JANK] = {"frame.big_jank"},
+    [JANK_TIME] = {"frame.jank_time"},
+    [OVER_34MS] = {"frame.over_34ms"},
     [OVER_50MS] = {"frame.over_50ms"},
+    [PAUSES] = {"frame.pauses"},
+    [STILL_TIME] = {"frame.still_time", NULL, 1e-6},
 };
 
 bool hws_frames_wanted(const hws_request *request)
@@ -25,12 +32,21 @@ hws_status hws_frames_open(hws_frames *frames, hws_output *output, int64_t short
 {
     *frames = (hws_frames){0};
     hws_stream_plan plan = {.columns = columns, .width = WIDTH, .period_ns = shortest_ns};
-    return hws_add_stream(output, &plan, &frames->ring, error);
+    hws_status status = hws_add_stream(output, &plan, &frames->ring, error);
+    if (status == HWS_OK)
+        hws_count_rows_as(frames->ring, HWS_LOST_FRAMES);
+    return status;
 }
 
 void hws_frames_start(hws_frames *frames, int64_t start_ns)
 {
     frames->start_ns = start_ns;
+}
+
+void hws_frames_await_first(hws_frames *frames)
+{
+    frames->covered_ns = frames->start_ns;
+    frames->still = true;
 }
 
 static void write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, const int64_t values[WIDTH])
@@ -43,6 +59,11 @@ static void write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, cons
     }
 }
 
+static int64_t next_row_start(const hws_frames *frames)
+{
+    return frames->covered_ns > frames->start_ns ? frames->covered_ns : frames->start_ns;
+}
+
 static void forget_history(hws_frames *frames)
 {
     frames->present_ns = 0;
@@ -51,19 +72,43 @@ static void forget_history(hws_frames *frames)
 
 static void write_still(hws_frames *frames, int64_t until_ns, int64_t count)
 {
-    int64_t start_ns = frames->covered_ns > frames->start_ns ? frames->covered_ns : frames->start_ns;
-    write_row(frames, start_ns, until_ns, (int64_t[WIDTH]){[COUNT] = count, [TIMED] = HWS_NOT_MEASURED});
+    if (!frames->still) {
+        frames->still = true;
+        frames->pause_ns = next_row_start(frames);
+        frames->has_counted_pause = false;
+    }
+    bool counts = frames->is_window && until_ns - frames->pause_ns >= HWS_STILL_NS;
+    write_row(frames, next_row_start(frames), until_ns,
+              (int64_t[WIDTH]){[COUNT] = count,
+                               [TIMED] = HWS_NOT_MEASURED,
+                               [PAUSES] = counts && !frames->has_counted_pause,
+                               [STILL_TIME] = counts ? until_ns - frames->pause_ns : 0});
+    frames->has_counted_pause |= counts;
     frames->covered_ns = until_ns;
     forget_history(frames);
 }
 
-/* PerfDog's rule: above twice the mean of the three frames before, and longer than two frames of a film. */
-static void write_frame(hws_frames *frames, int64_t present_ns)
+/* PerfDog's rule: above twice the mean of the three frames before, and longer than two frames of a film. A
+ * freeze of a second is judged by however many frames came before it. */
+static bool is_jank(const hws_frames *frames, int64_t time_ns)
 {
-    int64_t *recent = frames->recent_ns;
-    int64_t time_ns = present_ns - frames->present_ns;
-    bool jank = recent[2] != 0 && 3 * time_ns > 2 * (recent[0] + recent[1] + recent[2]) && time_ns > JANK_NS;
-    write_row(frames, frames->present_ns, present_ns,
+    const int64_t *recent = frames->recent_ns;
+    int known = (recent[0] != 0) + (recent[1] != 0) + (recent[2] != 0);
+    return (known == 3 || time_ns >= HWS_STILL_NS) && time_ns > JANK_NS &&
+           known * time_ns > 2 * (recent[0] + recent[1] + recent[2]);
+}
+
+/* Of a frame whose start was not seen, only a part is known. That part counts if it is a pause in itself. */
+static bool is_pause(const hws_frames *frames, int64_t known_ns)
+{
+    return frames->recent_ns[0] != 0 ? is_jank(frames, known_ns) : known_ns >= HWS_STILL_NS;
+}
+
+static void write_frame(hws_frames *frames, int64_t start_ns, int64_t end_ns)
+{
+    int64_t time_ns = end_ns - start_ns;
+    bool jank = is_jank(frames, time_ns);
+    write_row(frames, start_ns, end_ns,
               (int64_t[WIDTH]){[COUNT] = 1,
                                [TIMED] = 1,
                                [JANK] = jank,
@@ -71,18 +116,26 @@ static void write_frame(hws_frames *frames, int64_t present_ns)
                                [JANK_TIME] = jank ? time_ns : 0,
                                [OVER_34MS] = time_ns / 1000000 > 34,
                                [OVER_50MS] = time_ns / 1000000 > 50});
-    memmove(recent + 1, recent, 2 * sizeof *recent);
-    recent[0] = time_ns;
+    memmove(frames->recent_ns + 1, frames->recent_ns, 2 * sizeof *frames->recent_ns);
+    frames->recent_ns[0] = time_ns;
+}
+
+static bool is_still(const hws_frames *frames, int64_t until_ns)
+{
+    return frames->still || (frames->is_window && until_ns - frames->covered_ns >= HWS_STILL_NS);
 }
 
 void hws_frames_present(hws_frames *frames, int64_t present_ns)
 {
     if (present_ns <= frames->covered_ns)
         return;
-    if (frames->covered_ns != 0 && (frames->still || present_ns - frames->covered_ns >= HWS_STILL_NS))
+    int64_t known_from_ns = next_row_start(frames);
+    if (frames->covered_ns != 0 && is_still(frames, present_ns))
         write_still(frames, present_ns, 1);
+    else if (frames->covered_ns != 0 && is_pause(frames, present_ns - known_from_ns))
+        write_frame(frames, known_from_ns, present_ns);
     else if (frames->present_ns != 0)
-        write_frame(frames, present_ns);
+        write_frame(frames, frames->present_ns, present_ns);
     frames->covered_ns = frames->present_ns = present_ns;
     frames->still = false;
 }
@@ -91,9 +144,17 @@ void hws_frames_complete(hws_frames *frames, int64_t until_ns)
 {
     if (frames->covered_ns == 0)
         frames->covered_ns = until_ns;
-    frames->still |= until_ns - frames->covered_ns >= HWS_STILL_NS;
-    if (frames->still && until_ns > frames->covered_ns)
+    if (until_ns > frames->covered_ns && is_still(frames, until_ns))
         write_still(frames, until_ns, 0);
+}
+
+void hws_frames_finish(hws_frames *frames, int64_t until_ns, bool has_ended)
+{
+    hws_frames_complete(frames, until_ns);
+    int64_t open_ns = until_ns - next_row_start(frames);
+    if (!frames->is_window && is_pause(frames, open_ns) && (!has_ended || open_ns >= SHUTDOWN_NS))
+        write_frame(frames, until_ns - open_ns, until_ns);
+    hws_frames_gap(frames);
 }
 
 void hws_frames_gap(hws_frames *frames)
@@ -103,15 +164,17 @@ void hws_frames_gap(hws_frames *frames)
     forget_history(frames);
 }
 
-void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, hws_frame_tally tally)
+void hws_frames_count(hws_frames *frames, int64_t start_ns, int64_t end_ns, hws_frame_counts counts)
 {
     write_row(frames, start_ns, end_ns,
-              (int64_t[WIDTH]){[COUNT] = tally.count,
-                               [TIMED] = tally.count > 0 ? tally.count : HWS_NOT_MEASURED,
+              (int64_t[WIDTH]){[COUNT] = counts.count,
+                               [TIMED] = counts.count > 0 ? counts.count : HWS_NOT_MEASURED,
                                [JANK] = HWS_NOT_MEASURED,
                                [BIG_JANK] = HWS_NOT_MEASURED,
                                [JANK_TIME] = HWS_NOT_MEASURED,
-                               [OVER_34MS] = tally.over_34ms,
-                               [OVER_50MS] = tally.over_50ms});
+                               [OVER_34MS] = counts.over_34ms,
+                               [OVER_50MS] = counts.over_50ms,
+                               [PAUSES] = HWS_NOT_MEASURED,
+                               [STILL_TIME] = HWS_NOT_MEASURED});
     hws_frames_gap(frames);
 }

@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             strstr(text, layers[at].name) == NULL)
             abort();
     check_latency(text);
-    hws_parse_timestats(text, GAME, (hws_frame_tally[HWS_LAYER_KINDS]){{0}});
+    hws_parse_timestats(text, GAME, (hws_frame_counts[HWS_LAYER_KINDS]){{0}});
     hws_parse_thermal_service(text, &(hws_thermal_report){0});
     hws_simpleperf_report report = {{"cpu-cycles:u", "task-clock:u"}, 2};
     for (const char *line = text; *line != '\0'; line = hws_next_line(line))

@@ -100,7 +100,7 @@ static void check_timestats(const char *sample, const cJSON *expected)
 {
     hws_layer layers[HWS_MAX_LAYERS];
     ck_assert_uint_eq(hws_parse_layers(json_text(expected, "layer", ""), GAME, layers), 1);
-    hws_frame_tally tallies[HWS_LAYER_KINDS];
+    hws_frame_counts tallies[HWS_LAYER_KINDS];
     ck_assert(hws_parse_timestats(sample, GAME, tallies));
     ck_assert_int_eq(tallies[layers[0].kind].count, json_integer(expected, "total_frames", -1));
     ck_assert_int_eq(tallies[layers[0].kind].over_34ms, json_integer(expected, "over_34ms", -1));

@@ -1,19 +1,27 @@
 /* The calls of hwscope/annotate.h. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "annotate/writer.h"
 #include "core/catalog/names.h"
 
+/* A thread is asked for its name this often while it ends spans, and as it exits. */
+#define NAMING_PERIOD_NS INT64_C(250000000)
+
 typedef struct {
+    hws_channel *channel;
     uint32_t *taken;
     int32_t id;
-    uint32_t depth; /* May pass HWS_MAX_SPAN_DEPTH: those spans are lost. */
+    char name[16];
+    int64_t named_ns; /* 0 until its first span ends. */
+    uint32_t depth;   /* May pass HWS_MAX_SPAN_DEPTH: those spans are lost. */
     uint8_t name_lengths[HWS_MAX_SPAN_DEPTH];
-    hws_record open[HWS_MAX_SPAN_DEPTH];
+    hws_message open[HWS_MAX_SPAN_DEPTH];
 } thread_state;
 
 /* A thread takes one of the states at its first call and frees it as it exits, so no call allocates. */
@@ -24,9 +32,28 @@ struct hws_annotator {
     thread_state threads[HWS_MAX_ANNOTATING_THREADS];
 };
 
-static void free_state(void *state)
+static void send_named(hws_channel *channel, const hws_message *message, size_t name_length)
 {
-    HWS_STORE(*((thread_state *)state)->taken, 0);
+    hws_channel_send(channel, message, offsetof(hws_message, name) + name_length + 1);
+}
+
+static void tell_name(thread_state *state, int64_t now_ns)
+{
+    hws_message message = {
+        .kind = HWS_MESSAGE_THREAD_NAME, .thread = state->id, .start_ns = now_ns, .end_ns = now_ns};
+    state->named_ns = now_ns;
+    if (prctl(PR_GET_NAME, message.name) != 0 || strcmp(message.name, state->name) == 0)
+        return;
+    memcpy(state->name, message.name, sizeof state->name);
+    send_named(state->channel, &message, strlen(message.name));
+}
+
+static void free_state(void *arg)
+{
+    thread_state *state = arg;
+    if (state->named_ns != 0)
+        tell_name(state, hws_channel_now());
+    HWS_STORE(*state->taken, 0);
 }
 
 hws_annotator *hws_annotator_open(void)
@@ -65,6 +92,9 @@ static thread_state *own_state(hws_annotator *annotator)
         state->taken = &annotator->taken[at];
         state->id = (int32_t)syscall(SYS_gettid);
         state->depth = 0;
+        state->channel = annotator->channel;
+        state->name[0] = '\0';
+        state->named_ns = 0;
         pthread_setspecific(annotator->own_state, state);
     }
     return state;
@@ -78,17 +108,12 @@ void hws_span_begin(hws_annotator *annotator, const char *name)
     uint32_t depth = state->depth++;
     if (depth >= HWS_MAX_SPAN_DEPTH)
         return;
-    hws_record *span = &state->open[depth];
-    span->kind = HWS_RECORD_SPAN;
+    hws_message *span = &state->open[depth];
+    span->kind = HWS_MESSAGE_SPAN;
     span->thread = state->id;
     span->depth = depth;
     state->name_lengths[depth] = (uint8_t)hws_copy_annotation_name(span->name, name);
     span->start_ns = hws_channel_now();
-}
-
-static void send_named(hws_annotator *annotator, const hws_record *record, size_t name_length)
-{
-    hws_channel_send(annotator->channel, record, offsetof(hws_record, name) + name_length + 1);
 }
 
 void hws_span_end(hws_annotator *annotator)
@@ -97,35 +122,37 @@ void hws_span_end(hws_annotator *annotator)
         return;
     thread_state *state = pthread_getspecific(annotator->own_state);
     if (state == NULL || state->depth == 0 || --state->depth >= HWS_MAX_SPAN_DEPTH) {
-        HWS_ADD(annotator->channel->lost, 1);
+        HWS_ADD(annotator->channel->lost[HWS_MESSAGE_SPAN], 1);
         return;
     }
-    hws_record *span = &state->open[state->depth];
+    hws_message *span = &state->open[state->depth];
     span->end_ns = hws_channel_now();
-    send_named(annotator, span, state->name_lengths[state->depth]);
+    if (state->named_ns == 0 || span->end_ns - state->named_ns >= NAMING_PERIOD_NS)
+        tell_name(state, span->end_ns);
+    send_named(annotator->channel, span, state->name_lengths[state->depth]);
 }
 
-static void send_instant(hws_annotator *annotator, hws_record_kind kind, const char *name)
+static void send_instant(hws_annotator *annotator, hws_message_kind kind, const char *name)
 {
     const thread_state *state = own_state(annotator);
-    hws_record record;
-    record.kind = kind;
-    record.thread = state != NULL ? state->id : 0;
-    record.depth = 0;
-    record.start_ns = record.end_ns = hws_channel_now();
-    send_named(annotator, &record, hws_copy_annotation_name(record.name, name));
+    hws_message message;
+    message.kind = kind;
+    message.thread = state != NULL ? state->id : 0;
+    message.depth = 0;
+    message.start_ns = message.end_ns = hws_channel_now();
+    send_named(annotator->channel, &message, hws_copy_annotation_name(message.name, name));
 }
 
 void hws_mark(hws_annotator *annotator, const char *text)
 {
     if (annotator != NULL)
-        send_instant(annotator, HWS_RECORD_MARKER, text);
+        send_instant(annotator, HWS_MESSAGE_MARKER, text);
 }
 
 void hws_frame_end(hws_annotator *annotator)
 {
     if (annotator != NULL)
-        send_instant(annotator, HWS_RECORD_FRAME, "");
+        send_instant(annotator, HWS_MESSAGE_FRAME, "");
 }
 
 /* 64-bit FNV-1a, and never 0. Names that mean one series have one key. */
@@ -158,7 +185,7 @@ static int64_t *cell_value(hws_channel *channel, const char *name, hws_cell_kind
             return &cell->value;
         break;
     }
-    HWS_ADD(channel->lost, 1);
+    HWS_ADD(channel->lost[HWS_MESSAGE_OTHER], 1);
     return NULL;
 }
 

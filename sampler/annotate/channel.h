@@ -2,7 +2,7 @@
  * 64-bit programs, and all zeros is its starting state. The reader must trust nothing in it.
  *
  * Totals are cells that writers update and the reader samples, so they are never lost. Events go through a
- * ring: a writer takes the ticket `head`, fills that record, then sets its `sealed` to the ticket + 1. */
+ * ring: a writer takes the ticket `head`, fills that message, then sets its `sealed` to the ticket + 1. */
 #ifndef HWS_ANNOTATE_CHANNEL_H
 #define HWS_ANNOTATE_CHANNEL_H
 
@@ -10,7 +10,9 @@
 
 #define HWS_CHANNEL_VARIABLE "HWSCOPE_CHANNEL"
 #define HWS_CHANNEL_MAGIC UINT32_C(0x31737768) /* "hws1": a new layout needs a new number. */
-#define HWS_CHANNEL_RECORDS 32768
+#define HWS_CHANNEL_MESSAGES 32768
+/* The room that spans and kernels leave, so that a flood of them costs no marker and no frame. */
+#define HWS_CHANNEL_RESERVE 2048
 #define HWS_GAUGE_STEPS 1e6
 
 #define HWS_ALIGNED(bytes) __attribute__((aligned(bytes)))
@@ -21,10 +23,18 @@
 #define HWS_SWAP_IF(shared, expected, value)                                                                 \
     __atomic_compare_exchange_n(&(shared), &(expected), (value), 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 
-typedef enum { HWS_RECORD_SPAN = 1, HWS_RECORD_MARKER, HWS_RECORD_FRAME, HWS_RECORD_KERNEL } hws_record_kind;
+typedef enum {
+    HWS_MESSAGE_OTHER, /* Only counted, when it is lost. */
+    HWS_MESSAGE_SPAN,
+    HWS_MESSAGE_MARKER,
+    HWS_MESSAGE_FRAME,
+    HWS_MESSAGE_KERNEL,
+    HWS_MESSAGE_THREAD_NAME,
+    HWS_MESSAGE_KINDS
+} hws_message_kind;
 
 /* Times are on CLOCK_BOOTTIME. */
-typedef struct HWS_ALIGNED(8) hws_record {
+typedef struct HWS_ALIGNED(8) hws_message {
     uint32_t sealed;
     uint32_t kind;
     int32_t thread;
@@ -39,7 +49,7 @@ typedef struct HWS_ALIGNED(8) hws_record {
         uint16_t local[3]; /* 0 when the driver chose. */
         uint16_t dimensions;
     } kernel;
-} hws_record;
+} hws_message;
 
 typedef enum { HWS_CELL_UNNAMED, HWS_CELL_COUNT, HWS_CELL_GAUGE } hws_cell_kind;
 
@@ -69,12 +79,13 @@ typedef struct hws_channel {
     uint32_t magic;
     uint32_t has_writers;
     uint32_t has_opencl; /* The tracer stands between some process and its OpenCL driver. */
+    int32_t only_pid;    /* Unless it is 0, the descendants are no part of the target. */
     HWS_ALIGNED(64) uint32_t head;
-    uint32_t lost;
+    uint32_t lost[HWS_MESSAGE_KINDS];
     HWS_ALIGNED(64) uint32_t tail;
     HWS_ALIGNED(64) int64_t opencl[HWS_CL_TOTALS];
     hws_cell cells[HWS_MAX_PROGRAM_COUNTERS];
-    hws_record records[HWS_CHANNEL_RECORDS];
+    hws_message messages[HWS_CHANNEL_MESSAGES];
 } hws_channel;
 
 #endif

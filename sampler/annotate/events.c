@@ -1,15 +1,14 @@
-/* Empties the channel's ring. A record is copied before it is checked, since its writer could still change
+/* Empties the channel's ring. A message is copied before it is checked, since its writer could still change
  * it. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "annotate/reader.h"
 
-/* After this long, the writer of an unsealed record is taken to have died. */
+/* After this long, the writer of an unsealed message is taken to have died. */
 #define ABANDONED_NS INT64_C(2000000000)
-/* A frame is stamped a little before its record can be read. */
-#define FRAME_DELAY_NS INT64_C(100000000)
 #define SHORTEST_FRAME_NS INT64_C(50000)
 
 static void open_frames(hws_channel_reader *reader)
@@ -21,9 +20,7 @@ static void open_frames(hws_channel_reader *reader)
         return;
     }
     hws_frames_start(&reader->frames, reader->totals.start_ns);
-    /* As after a still screen, the first frame counts but has no frame time. */
-    reader->frames.covered_ns = reader->totals.start_ns;
-    reader->frames.still = true;
+    hws_frames_await_first(&reader->frames);
 }
 
 static void add_frame(hws_channel_reader *reader, int64_t time_ns)
@@ -34,15 +31,41 @@ static void add_frame(hws_channel_reader *reader, int64_t time_ns)
         hws_frames_present(&reader->frames, time_ns);
 }
 
+static void finish_frames(hws_channel_reader *reader, int64_t stop_ns)
+{
+    int64_t began_ns;
+    int64_t ended_ns;
+    hws_command_times(reader->output, &began_ns, &ended_ns);
+    bool has_exited = ended_ns != 0 && ended_ns <= stop_ns;
+    hws_frames_finish(&reader->frames, has_exited && ended_ns > 0 ? ended_ns : stop_ns, has_exited);
+}
+
 static int64_t clamp(int64_t value, int64_t least, int64_t most)
 {
     return value < least ? least : value > most ? most : value;
 }
 
-/* {global: [], local: [] or null, queued, submitted}, the times in ms from the start of sampling. */
-static void describe_kernel(const hws_record *record, int64_t origin_ns, char *text, size_t size)
+static const hws_record_plan plans[HWS_MESSAGE_KINDS] = {
+    [HWS_MESSAGE_OTHER] = {.loses = HWS_LOST_OTHER},
+    [HWS_MESSAGE_SPAN] = {&hws_span_records, HWS_LOST_SPANS, 64 << 20},
+    [HWS_MESSAGE_MARKER] = {.loses = HWS_LOST_MARKERS},
+    [HWS_MESSAGE_FRAME] = {.loses = HWS_LOST_FRAMES},
+    [HWS_MESSAGE_KERNEL] = {&hws_kernel_records, HWS_LOST_KERNELS, 32 << 20},
+    [HWS_MESSAGE_THREAD_NAME] = {&hws_thread_records, HWS_LOST_OTHER, 4 << 20},
+};
+
+static bool add_record(hws_channel_reader *reader, const hws_message *message, const hws_value *values)
 {
-    const struct hws_kernel_facts *kernel = &record->kernel;
+    hws_record_ring **ring = &reader->rings[message->kind];
+    if (*ring == NULL && hws_add_record_ring(reader->output, &plans[message->kind], ring, NULL) != HWS_OK)
+        return false;
+    hws_add_record(*ring, message->start_ns, message->end_ns, values);
+    return true;
+}
+
+static bool add_kernel(hws_channel_reader *reader, const hws_message *message, hws_value name)
+{
+    const struct hws_kernel_facts *kernel = &message->kernel;
     char global[72] = "";
     char local[24] = "";
     for (int at = 0, g = 0, l = 0; at < kernel->dimensions && at < 3; at++) {
@@ -50,48 +73,65 @@ static void describe_kernel(const hws_record *record, int64_t origin_ns, char *t
         l += snprintf(local + l, sizeof local - (size_t)l, ",%u", kernel->local[at]);
     }
     bool has_local = kernel->local[0] != 0;
-    int64_t queued_ns = clamp(kernel->queued_ns, origin_ns, record->start_ns) - origin_ns;
-    int64_t submitted_ns = clamp(kernel->submitted_ns, origin_ns, record->start_ns) - origin_ns;
-    snprintf(text, size,
-             "{\"global\":[%s],\"local\":%s%s%s,\"queued\":%" PRId64 ".%06d,\"submitted\":%" PRId64 ".%06d}",
-             global + 1, has_local ? "[" : "", has_local ? local + 1 : "null", has_local ? "]" : "",
-             queued_ns / 1000000, (int)(queued_ns % 1000000), submitted_ns / 1000000,
-             (int)(submitted_ns % 1000000));
+    char sizes[128];
+    int length = snprintf(sizes, sizeof sizes, "{\"global\":[%s],\"local\":%s%s%s}", global + 1,
+                          has_local ? "[" : "", has_local ? local + 1 : "null", has_local ? "]" : "");
+    int64_t origin_ns = reader->totals.start_ns;
+    int64_t start_ns = message->start_ns;
+    return add_record(
+        reader, message,
+        (hws_value[HWS_KERNEL_FIELDS]){name,
+                                       {message->thread},
+                                       {length, sizes},
+                                       {start_ns - clamp(kernel->queued_ns, origin_ns, start_ns)},
+                                       {start_ns - clamp(kernel->submitted_ns, origin_ns, start_ns)}});
 }
 
-/* False for a record that makes no sense. */
-static bool deliver(hws_channel_reader *reader, hws_record record, int64_t now_ns)
+/* False for a message that makes no sense, or has nowhere to go. */
+static bool deliver(hws_channel_reader *reader, hws_message *message, int64_t now_ns)
 {
-    if (record.start_ns < reader->totals.start_ns || record.end_ns < record.start_ns ||
-        record.end_ns > now_ns || record.depth >= HWS_MAX_SPAN_DEPTH)
+    if (message->start_ns < reader->totals.start_ns || message->end_ns < message->start_ns ||
+        message->end_ns > now_ns || message->depth >= HWS_MAX_SPAN_DEPTH)
         return false;
-    record.name[sizeof record.name - 1] = '\0';
-    char detail[256];
-    hws_event event = {.start_ns = record.start_ns,
-                       .end_ns = record.end_ns,
-                       .name = record.name,
-                       .thread = record.thread,
-                       .depth = (int32_t)record.depth};
-    switch (record.kind) {
-    case HWS_RECORD_FRAME:
-        add_frame(reader, record.end_ns);
+    message->name[sizeof message->name - 1] = '\0';
+    hws_value name = {(int64_t)strlen(message->name), message->name};
+    switch (message->kind) {
+    case HWS_MESSAGE_FRAME:
+        add_frame(reader, message->end_ns);
         return true;
-    case HWS_RECORD_MARKER:
-        event.kind = HWS_EVENT_MARKER;
-        break;
-    case HWS_RECORD_SPAN:
-        event.kind = HWS_EVENT_SPAN;
-        break;
-    case HWS_RECORD_KERNEL:
-        describe_kernel(&record, reader->totals.start_ns, detail, sizeof detail);
-        event.kind = HWS_EVENT_KERNEL;
-        event.detail = detail;
-        break;
+    case HWS_MESSAGE_MARKER:
+        hws_add_event(reader->output, &(hws_event){.kind = HWS_EVENT_MARKER,
+                                                   .start_ns = message->end_ns,
+                                                   .end_ns = message->end_ns,
+                                                   .name = message->name,
+                                                   .thread = message->thread});
+        return true;
+    case HWS_MESSAGE_SPAN:
+        return add_record(reader, message,
+                          (hws_value[HWS_SPAN_FIELDS]){name, {message->thread}, {message->depth}});
+    case HWS_MESSAGE_KERNEL:
+        return add_kernel(reader, message, name);
+    case HWS_MESSAGE_THREAD_NAME:
+        return add_record(reader, message, (hws_value[HWS_THREAD_FIELDS]){{message->thread}, name});
     default:
         return false;
     }
-    hws_add_event(reader->output, &event);
-    return true;
+}
+
+/* Adds what the writers dropped to `lost`, and counts it all. */
+static void count_lost(hws_channel_reader *reader, int64_t lost[HWS_MESSAGE_KINDS])
+{
+    for (int kind = 0; kind < HWS_MESSAGE_KINDS; kind++) {
+        uint32_t dropped = HWS_LOAD(reader->channel->lost[kind]) - reader->counted_lost[kind];
+        reader->counted_lost[kind] += dropped;
+        if ((lost[kind] += dropped) == 0)
+            continue;
+        hws_count_loss(reader->output, plans[kind].loses, lost[kind]);
+        hws_add_note(
+            reader->output, "Some of the program's annotations or kernel events were lost",
+            "send fewer than 500000 a second, end only spans that began, nest at most 32 deep, and use "
+            "at most 256 counters, each as one kind");
+    }
 }
 
 static bool may_yet_be_sealed(hws_channel_reader *reader, const hws_interval *interval)
@@ -105,34 +145,29 @@ void hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
 {
     hws_channel *channel = reader->channel;
     uint32_t waiting = HWS_LOAD(channel->head) - reader->tail;
-    /* A record is stamped before it takes its ticket, so none of these is later than this. */
+    /* A message is stamped before it takes its ticket, so none of these is later than this. */
     int64_t now_ns = reader->request->os->now(reader->request->os, CLOCK_BOOTTIME);
-    int64_t lost = 0;
-    for (waiting = waiting < HWS_CHANNEL_RECORDS ? waiting : HWS_CHANNEL_RECORDS; waiting > 0; waiting--) {
-        const hws_record *record = &channel->records[reader->tail % HWS_CHANNEL_RECORDS];
-        bool sealed = HWS_LOAD(record->sealed) == reader->tail + 1;
+    int64_t lost[HWS_MESSAGE_KINDS] = {0};
+    for (waiting = waiting < HWS_CHANNEL_MESSAGES ? waiting : HWS_CHANNEL_MESSAGES; waiting > 0; waiting--) {
+        const hws_message *message = &channel->messages[reader->tail % HWS_CHANNEL_MESSAGES];
+        bool sealed = HWS_LOAD(message->sealed) == reader->tail + 1;
         if (!sealed && may_yet_be_sealed(reader, interval))
             break;
         reader->stuck_since_ns = 0;
-        lost += !sealed || !deliver(reader, *record, now_ns);
-        reader->tail++;
+        hws_message copy = *message;
+        if (!sealed || !deliver(reader, &copy, now_ns))
+            lost[sealed && copy.kind < HWS_MESSAGE_KINDS ? copy.kind : HWS_MESSAGE_OTHER]++;
+        /* Writers get their room back as it is made. */
+        if (++reader->tail % 1024 == 0)
+            HWS_STORE(channel->tail, reader->tail);
     }
     HWS_STORE(channel->tail, reader->tail);
-
-    uint32_t dropped = HWS_LOAD(channel->lost) - reader->counted_lost;
-    reader->counted_lost += dropped;
-    if (lost + dropped > 0) {
-        hws_count_loss(reader->output, HWS_LOST_OTHER, lost + dropped);
-        hws_add_note(
-            reader->output, "Some of the program's annotations or kernel events were lost",
-            "send fewer than 500000 a second, end only spans that began, nest at most 32 deep, and use "
-            "at most 256 counters, each as one kind");
-    }
+    count_lost(reader, lost);
     if (reader->wants_frames && reader->frames.ring != NULL) {
-        if (lost + dropped > 0)
+        if (lost[HWS_MESSAGE_FRAME] + lost[HWS_MESSAGE_OTHER] > 0)
             hws_frames_gap(&reader->frames);
-        if (waiting == 0)
-            hws_frames_complete(&reader->frames, interval->end_ns - (interval->last ? 0 : FRAME_DELAY_NS));
+        if (interval->last)
+            finish_frames(reader, interval->end_ns);
     } else if (reader->expects_frames && interval->last) {
         open_frames(reader);
         hws_add_note(reader->output, "The program reported no frames", "have it call hws_frame_end()");

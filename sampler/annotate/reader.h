@@ -13,8 +13,9 @@ typedef struct hws_channel_reader {
     hws_totals totals;
 
     uint32_t tail; /* The channel's own copy could be anything. */
-    uint32_t counted_lost;
-    int64_t stuck_since_ns; /* When the record at `tail` was first seen taken but not sealed, or 0. */
+    uint32_t counted_lost[HWS_MESSAGE_KINDS];
+    hws_record_ring *rings[HWS_MESSAGE_KINDS]; /* Each is added when its first record comes. */
+    int64_t stuck_since_ns; /* When the message at `tail` was first seen taken but not sealed, or 0. */
     bool wants_frames;
     bool expects_frames; /* They were asked for by name. */
     hws_frames frames;

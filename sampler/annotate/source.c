@@ -47,6 +47,7 @@ static hws_status open_channel(hws_channel_reader *reader, hws_error *error)
         return hws_fail_system(error, HWS_ERR_SYSTEM, -result, "cannot share memory with the command");
     reader->channel = memory;
     reader->channel->magic = HWS_CHANNEL_MAGIC;
+    reader->channel->only_pid = reader->request->no_inherit ? reader->request->target.pid : 0;
     /* A path, since an inherited descriptor would not survive a wrapper that closes them. */
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), reader->channel_fd);

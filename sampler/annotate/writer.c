@@ -1,6 +1,7 @@
 #include "annotate/writer.h"
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -26,7 +27,7 @@ hws_channel *hws_channel_attach(void)
     close(fd);
     if (channel == MAP_FAILED)
         return NULL;
-    if (channel->magic != HWS_CHANNEL_MAGIC) {
+    if (channel->magic != HWS_CHANNEL_MAGIC || (channel->only_pid != 0 && channel->only_pid != getpid())) {
         munmap(channel, sizeof *channel);
         return NULL;
     }
@@ -34,19 +35,21 @@ hws_channel *hws_channel_attach(void)
     return channel;
 }
 
-void hws_channel_send(hws_channel *channel, const hws_record *record, size_t size)
+void hws_channel_send(hws_channel *channel, const hws_message *message, size_t size)
 {
+    bool comes_in_floods = message->kind == HWS_MESSAGE_SPAN || message->kind == HWS_MESSAGE_KERNEL;
+    int32_t room = HWS_CHANNEL_MESSAGES - (comes_in_floods ? HWS_CHANNEL_RESERVE : 0);
     uint32_t ticket = HWS_LOAD(channel->head);
     do {
         /* Signed, since the reader may have passed a ticket that is out of date. */
-        if ((int32_t)(ticket - HWS_LOAD(channel->tail)) >= HWS_CHANNEL_RECORDS) {
-            HWS_ADD(channel->lost, 1);
+        if ((int32_t)(ticket - HWS_LOAD(channel->tail)) >= room) {
+            HWS_ADD(channel->lost[message->kind], 1);
             return;
         }
     } while (!HWS_SWAP_IF(channel->head, ticket, ticket + 1));
-    hws_record *slot = &channel->records[ticket % HWS_CHANNEL_RECORDS];
-    size_t skipped = offsetof(hws_record, kind);
-    memcpy((char *)slot + skipped, (const char *)record + skipped, size - skipped);
+    hws_message *slot = &channel->messages[ticket % HWS_CHANNEL_MESSAGES];
+    size_t skipped = offsetof(hws_message, kind);
+    memcpy((char *)slot + skipped, (const char *)message + skipped, size - skipped);
     HWS_STORE(slot->sealed, ticket + 1);
 }
 

@@ -1,5 +1,5 @@
-/* Where a source puts what it measures. Only the hws_row_* calls, hws_count_lost() and hws_target_pid() are
- * for the sampling thread. */
+/* Where a source puts what it measures. Only the hws_row_* calls, hws_add_record(), hws_count_lost() and
+ * hws_target_pid() are for the sampling thread. */
 #ifndef HWS_CORE_OUTPUT_H
 #define HWS_CORE_OUTPUT_H
 
@@ -28,6 +28,8 @@ typedef struct hws_stream_plan {
     int64_t period_ns; /* The usual length of a row. 0 for the sampling interval. Sizes the ring. */
     const char *label; /* A thread's name, for example. May be NULL. */
     /* The chosen formulas are added for each part that has all their inputs. */
+    /* For rows of no usual length, such as frames: sizes the ring, and the stream's period_ns is 0. */
+    int64_t shortest_ns;
 } hws_stream_plan;
 
 /* Adds a stream, from open(), start() or poll(). Columns never change: a new thread gets a new stream. A
@@ -47,7 +49,25 @@ void hws_count_rows_as(hws_ring *ring, hws_loss_kind kind);
 /* For samples that a driver or the kernel dropped. */
 void hws_count_lost(hws_ring *ring, int64_t samples);
 
-/* Copies the event; `source` is filled in and NULL strings become empty. A full queue counts it as lost. */
+/* The most that a record's texts and bytes may take. */
+#define HWS_MAX_RECORD_BYTES 65536
+
+typedef struct hws_record_ring hws_record_ring;
+
+typedef struct hws_record_plan {
+    const hws_record_kind *kind;
+    hws_loss_kind loses; /* What a record that does not fit is counted as. */
+    size_t buffer_bytes; /* Room for three seconds: a record takes 8 bytes a field, 24 more, and its texts. */
+} hws_record_plan;
+
+/* From open(), start() or poll(). Several rings may carry one kind, as when each CPU has its own. */
+hws_status hws_add_record_ring(hws_output *output, const hws_record_plan *plan, hws_record_ring **out,
+                               hws_error *error);
+/* One thread at a time adds to a ring, and may be the sampling thread. Copies the values. */
+void hws_add_record(hws_record_ring *ring, int64_t start_ns, int64_t end_ns, const hws_value *values);
+
+/* A marker, note or condition. Copies the event; `source` is filled in and NULL strings become empty. A full
+ * queue counts it as lost. */
 void hws_add_event(hws_output *output, const hws_event *event);
 /* For all but samples. Any thread may call it. */
 void hws_count_loss(hws_output *output, hws_loss_kind kind, int64_t count);

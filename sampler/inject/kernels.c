@@ -9,7 +9,7 @@
 enum { PATIENCE_MS = 50 };
 
 typedef struct {
-    hws_record record;
+    hws_message message;
     int64_t before_ns; /* The enqueuing call lay between these two. */
     int64_t after_ns;
     cl_event own_event; /* When the program did not ask for one. */
@@ -45,12 +45,12 @@ static void report(cl_event event, pending_kernel *pending)
     if (times[END] < times[START])
         return;
     int64_t offset = clock_offset(pending, times[QUEUED], times[END]);
-    hws_record *record = &pending->record;
-    record->kernel.queued_ns = times[QUEUED] + offset;
-    record->kernel.submitted_ns = times[SUBMITTED] + offset;
-    record->start_ns = times[START] + offset;
-    record->end_ns = times[END] + offset;
-    hws_channel_send(channel(), record, sizeof *record);
+    hws_message *message = &pending->message;
+    message->kernel.queued_ns = times[QUEUED] + offset;
+    message->kernel.submitted_ns = times[SUBMITTED] + offset;
+    message->start_ns = times[START] + offset;
+    message->end_ns = times[END] + offset;
+    hws_channel_send(channel(), message, sizeof *message);
     HWS_ADD(channel()->opencl[HWS_CL_KERNEL_TIME], times[END] - times[START]);
     HWS_ADD(channel()->opencl[HWS_CL_KERNELS_TIMED], 1);
 }
@@ -104,14 +104,14 @@ static cl_int after_enqueue(pending_kernel *pending, cl_int status, const cl_eve
         return status;
     }
     pending->after_ns = hws_channel_now();
-    hws_record *record = &pending->record;
-    record->kind = HWS_RECORD_KERNEL;
-    record->thread = (int32_t)syscall(SYS_gettid);
-    name_kernel(kernel, record->name);
+    hws_message *message = &pending->message;
+    message->kind = HWS_MESSAGE_KERNEL;
+    message->thread = (int32_t)syscall(SYS_gettid);
+    name_kernel(kernel, message->name);
     for (cl_uint at = 0; at < dimensions && at < 3; at++) {
-        record->kernel.global[at] = global != NULL ? global[at] : 0;
-        record->kernel.local[at] = local != NULL ? (uint16_t)local[at] : 0;
-        record->kernel.dimensions++;
+        message->kernel.global[at] = global != NULL ? global[at] : 0;
+        message->kernel.local[at] = local != NULL ? (uint16_t)local[at] : 0;
+        message->kernel.dimensions++;
     }
     HWS_ADD(channel()->opencl[HWS_CL_KERNELS], 1);
     HWS_ADD(pending_count, 1);

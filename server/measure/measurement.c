@@ -100,6 +100,12 @@ static void tee_rows(void *self, int32_t stream, const int64_t *rows, size_t cou
     TEE(rows, stream, rows, count);
 }
 
+static void tee_record(void *self, const hws_record *record)
+{
+    for (const hws_sink *sink = self; sink < (const hws_sink *)self + SINK_COUNT; sink++)
+        hws_sink_record(sink, record);
+}
+
 static void tee_event(void *self, const hws_event *event)
 {
     TEE(event, event);
@@ -110,7 +116,8 @@ static void drain(measurement *m)
     hws_sink sinks[SINK_COUNT] = {m->sinks[0], m->sinks[1]};
     if (m->writer != NULL)
         sinks[2] = session_writer_sink(m->writer);
-    hws_sampler_drain(m->sampler, &(hws_sink){sinks, tee_stream, tee_series, tee_rows, tee_event});
+    hws_sampler_drain(m->sampler,
+                      &(hws_sink){sinks, tee_stream, tee_series, tee_rows, tee_event, tee_record});
     m->progress = hws_sampler_progress(m->sampler);
 }
 

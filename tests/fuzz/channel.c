@@ -18,13 +18,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int64_t start_ns = hws_channel_now();
     take(&data, &size, &channel->head, sizeof channel->head);
     take(&data, &size, &channel->cells[0], sizeof(hws_cell));
-    for (uint32_t at = 0; size > 0 && at < HWS_CHANNEL_RECORDS; at++) {
-        hws_record *record = &channel->records[at];
-        take(&data, &size, record, sizeof *record);
+    for (uint32_t at = 0; size > 0 && at < HWS_CHANNEL_MESSAGES; at++) {
+        hws_message *message = &channel->messages[at];
+        take(&data, &size, message, sizeof *message);
         /* Small numbers then pass the checks. */
-        record->sealed += at + 1;
-        record->start_ns = (int64_t)((uint64_t)record->start_ns + (uint64_t)start_ns);
-        record->end_ns = (int64_t)((uint64_t)record->end_ns + (uint64_t)start_ns);
+        message->sealed += at + 1;
+        message->start_ns = (int64_t)((uint64_t)message->start_ns + (uint64_t)start_ns);
+        message->end_ns = (int64_t)((uint64_t)message->end_ns + (uint64_t)start_ns);
     }
     hws_sampler_sample(own.sampler, NULL);
     munmap(channel, sizeof *channel);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "measure/session_writer.h"
+#include "session/loss.h"
 
 static int64_t nanoseconds(const cJSON *parent, const char *key)
 {
@@ -38,7 +39,11 @@ static void add_series(const hws_sink *sink, const cJSON *all)
                              .stream = (int32_t)json_integer(one, "stream", HWS_NONE),
                              .column = (int32_t)json_integer(one, "column", HWS_NONE),
                              .enabled = (int32_t)json_integer(one, "enabled", HWS_NONE),
-                             .running = (int32_t)json_integer(one, "running", HWS_NONE)};
+                             .running = (int32_t)json_integer(one, "running", HWS_NONE),
+                             .traits = (json_flag(one, "estimated") ? HWS_ESTIMATED : 0) |
+                                       (json_flag(one, "peak_matters") ? HWS_PEAK_MATTERS : 0) |
+                                       (json_flag(one, "no_rate") ? HWS_NO_RATE : 0) |
+                                       (json_flag(one, "idle_is_zero") ? HWS_IDLE_IS_ZERO : 0)};
         sink->series(sink->self, index++, &series);
     }
 }
@@ -54,6 +59,14 @@ static void add_rows(const hws_sink *sink, int32_t stream, const cJSON *rows)
             values[at] = at < HWS_ROW_HEAD ? nanoseconds(item, NULL) : stored_value(item);
         sink->rows(sink->self, stream, values, 1);
     }
+}
+
+static hws_marker_kind marker_kind(const char *name)
+{
+    hws_marker_kind kind = HWS_MARKER_KINDS - 1;
+    while (kind != HWS_MARKER_PLAIN && strcmp(hws_marker_kind_name(kind), name) != 0)
+        kind--;
+    return kind;
 }
 
 static void add_content(const hws_sink *sink, const cJSON *described)
@@ -74,7 +87,13 @@ static void add_content(const hws_sink *sink, const cJSON *described)
                                  nanoseconds(item, "end"), json_text(item, "name", ""),
                                  json_text(item, "detail", ""), json_text(item, "source", "user"),
                                  (int32_t)json_integer(item, "thread", 0),
-                                 (int32_t)json_integer(item, "depth", 0)});
+                                 (int32_t)json_integer(item, "depth", 0),
+                                 marker_kind(json_text(item, "marker_kind", ""))});
+    cJSON_ArrayForEach (item, json_get(described, "frames"))
+        hws_sink_record(
+            sink, &(hws_record){&hws_frame_records, nanoseconds(cJSON_GetArrayItem(item, 0), NULL),
+                                nanoseconds(cJSON_GetArrayItem(item, 1), NULL),
+                                &(hws_value){json_integer(cJSON_GetArrayItem(item, 2), NULL, 0)}, "test"});
 }
 
 static bool store_one(store *sessions, const cJSON *described, problem *why)
@@ -92,7 +111,8 @@ static bool store_one(store *sessions, const cJSON *described, problem *why)
     add_content(&sink, described);
     hws_progress progress = {.stop_ns = nanoseconds(described, "length"),
                              .samples = json_integer(described, "samples", 0),
-                             .lost_samples = json_integer(described, "lost", 0)};
+                             .lost = json_loss(described)};
+    progress.lost_samples = progress.lost.of[HWS_LOST_SAMPLES];
     problem cut_short = {PROBLEM_FAILED, "cut short by the test"};
     return session_writer_finish(writer, &progress, json_flag(described, "interrupted") ? &cut_short : NULL,
                                  why);

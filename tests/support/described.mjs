@@ -8,6 +8,7 @@ const EVENT_KINDS = { marker: 0, span: 1, kernel: 2, condition: 4 };
  * A series is {kind: 'count', unit: '', period: the interval, values}, or {formula}, or just its values. `values`
  * is a number for every sample, an array, or a function of a sample's start in ms; null is "not measured".
  * Series with one period share a stream. `enabled` and `running` name a multiplexed count's earlier series.
+ * Its traits are the flags `estimated`, `peak_matters`, `no_rate` and `idle_is_zero`.
  */
 function layOut(described, interval, length) {
   const names = Object.keys(described);
@@ -30,9 +31,10 @@ function layOut(described, interval, length) {
   return { streams, series };
 }
 
+/** A marker is [at, text, source, kind], a span [from, to, name, more] and one of `frames` [from, to, jank]. */
 function complete({ interval = 100, length = 1000, series, markers = [], spans = [], conditions = {}, ...rest }) {
   const events = [
-    ...markers.map(([at, name, source]) => ({ kind: 'marker', start: at, end: at, name, source })),
+    ...markers.map(([at, name, source, marker_kind]) => ({ kind: 'marker', start: at, end: at, name, source, marker_kind })),
     ...spans.map(([from, to, name, more]) => ({ kind: 'span', start: from, end: to, name, ...more })),
     ...Object.entries(conditions).map(([name, detail]) => ({ kind: 'condition', start: 0, end: 0, name, detail })),
   ];
@@ -45,6 +47,7 @@ function complete({ interval = 100, length = 1000, series, markers = [], spans =
     events: events.map((event) => ({ ...event, kind: EVENT_KINDS[event.kind] })),
     ...layOut(series, interval, length),
     ...rest,
+    lost: typeof rest.lost === 'number' ? { samples: rest.lost } : rest.lost,
   };
 }
 

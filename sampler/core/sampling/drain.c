@@ -1,4 +1,5 @@
 /* Handing a sampler's output to a sink. The lock is never held while the sink runs. */
+#include "core/sampling/record_ring.h"
 #include "core/sampling/ring.h"
 #include "core/sampling/sampler.h"
 
@@ -29,6 +30,7 @@ void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink)
     pthread_mutex_lock(&sampler->lock);
     int32_t streams = sampler->ring_count;
     int32_t series = hws_series_set_count(sampler->series);
+    hws_record_ring *records = sampler->record_rings;
     hws_event_batch events = hws_event_queue_take(&sampler->events);
     pthread_mutex_unlock(&sampler->lock);
 
@@ -39,6 +41,8 @@ void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink)
     sampler->drained_streams = streams;
     sampler->drained_series = series;
     hws_drain_rows(sampler, streams, sink);
+    for (; records != NULL; records = records->next)
+        hws_record_ring_drain(records, sampler->start_ns, sink);
     hws_event_batch_deliver(events, sink);
 }
 
@@ -76,6 +80,8 @@ hws_progress hws_sampler_progress(const hws_sampler *sampler)
         if (ring->follows_interval && ring->drained > progress.samples)
             progress.samples = ring->drained;
     }
+    for (const hws_record_ring *ring = sampler->record_rings; ring != NULL; ring = ring->next)
+        progress.lost.of[ring->plan.loses] += __atomic_load_n(&ring->lost, __ATOMIC_RELAXED);
     pthread_mutex_unlock((pthread_mutex_t *)&sampler->lock);
     for (int kind = 0; kind < HWS_LOSS_KINDS; kind++)
         progress.lost.of[kind] += __atomic_load_n(&sampler->lost.of[kind], __ATOMIC_RELAXED);

@@ -1,10 +1,23 @@
-/* What a source reports beside its samples: events, losses and missing counters. */
+/* What a source reports beside its samples: records, events, losses and missing counters. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "core/sampling/record_ring.h"
 #include "core/sampling/sampler.h"
+
+hws_status hws_add_record_ring(hws_output *output, const hws_record_plan *plan, hws_record_ring **out,
+                               hws_error *error)
+{
+    if ((*out = hws_record_ring_new(plan, output->source->name)) == NULL)
+        return hws_fail_memory(error);
+    pthread_mutex_lock(&output->sampler->lock);
+    (*out)->next = output->sampler->record_rings;
+    output->sampler->record_rings = *out;
+    pthread_mutex_unlock(&output->sampler->lock);
+    return HWS_OK;
+}
 
 void hws_add_event(hws_output *output, const hws_event *event)
 {

@@ -4,9 +4,7 @@
 #include <time.h>
 
 #include "core/sampling/sampler.h"
-
-/* Two clocks read one after the other disagree a little; more than this and the machine has slept. */
-#define SUSPEND_NS INT64_C(50000000)
+#include "os/clock.h"
 
 /* The nanoseconds of a long interval's end are noise, which would take more room on disk than the counts. */
 #define WHOLE_MICROSECONDS_FROM_NS INT64_C(10000000)
@@ -42,12 +40,12 @@ static hws_interval next_interval(metronome *m)
     do {
         monotonic = m->os->now(m->os, CLOCK_MONOTONIC);
         boottime = m->os->now(m->os, CLOCK_BOOTTIME);
-    } while (boottime - m->boottime_ns - (monotonic - m->monotonic_ns) > SUSPEND_NS &&
-             m->os->now(m->os, CLOCK_MONOTONIC) - monotonic > SUSPEND_NS / 2);
+    } while (boottime - m->boottime_ns - (monotonic - m->monotonic_ns) > HWS_SUSPEND_NS &&
+             m->os->now(m->os, CLOCK_MONOTONIC) - monotonic > HWS_SUSPEND_NS / 2);
     if (m->period_ns == 0 || m->period_ns >= WHOLE_MICROSECONDS_FROM_NS)
         boottime -= (boottime - m->boottime_ns) % 1000;
     int64_t awake_ns = monotonic - m->monotonic_ns;
-    bool slept = boottime - m->boottime_ns - awake_ns > SUSPEND_NS;
+    bool slept = boottime - m->boottime_ns - awake_ns > HWS_SUSPEND_NS;
     hws_interval interval = {.start_ns = slept ? boottime - awake_ns : m->boottime_ns, .end_ns = boottime};
     m->monotonic_ns = monotonic;
     m->boottime_ns = boottime;
@@ -108,6 +106,7 @@ static void *run_polls(void *arg)
     while (!hws_gate_wait(&sampler->stopped, m.deadline_ns < m.limit_ns ? m.deadline_ns : INT64_MAX)) {
         hws_interval interval = next_interval(&m);
         output->source->poll(output->self, &interval);
+        m.period_ns = output->pace.poll_ns; /* poll() may change it. */
         advance(&m);
     }
     hws_interval interval = next_interval(&m);

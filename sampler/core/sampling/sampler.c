@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "core/options.h"
+#include "core/sampling/record_ring.h"
 #include "core/sampling/ring.h"
 
 static hws_status check(const hws_sampler_options *options, hws_error *error)
@@ -183,6 +184,7 @@ void hws_sampler_close(hws_sampler *sampler)
         hws_ring_free(sampler->rings[index]);
     for (size_t at = 0; at < sampler->environment_count; at++)
         free(sampler->environment[at]);
+    hws_record_ring_free(sampler->record_rings);
     hws_event_batch_deliver(hws_event_queue_take(&sampler->events), NULL);
     hws_selection_free(&sampler->selection);
     hws_series_set_free(sampler->series);

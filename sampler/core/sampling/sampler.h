@@ -32,6 +32,7 @@ struct hws_sampler {
     hws_series_set *series;
     hws_ring **rings;
     int32_t ring_count;
+    hws_record_ring *record_rings; /* A list, newest first. */
     hws_event_queue events;
 
     int32_t drained_streams; /* How many the sink has been told of. */
@@ -54,10 +55,9 @@ struct hws_sampler {
     int64_t missed_ticks;
     int64_t command_began_ns; /* So are these two. */
     int64_t command_ended_ns;
-    struct hws_family *family; /* The target's processes, or NULL. The target's source owns it. */
-    bool target_found;         /* These two are atomic. */
-    bool command_vanished;
-    unsigned throttled_by; /* Atomic: a bit for each source that sees throttling now. */
+    struct hws_target_set *target_set; /* The target's processes, or NULL. The target's source owns it. */
+    bool target_found;                 /* Atomic. */
+    unsigned throttled_by;             /* Atomic: a bit for each source that sees throttling now. */
 };
 
 /* request.c: works out the part of the selection that falls to the output's source. */

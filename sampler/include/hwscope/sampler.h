@@ -4,7 +4,7 @@
 #ifndef HWSCOPE_SAMPLER_H
 #define HWSCOPE_SAMPLER_H
 
-#include "hwscope/series.h"
+#include "hwscope/records.h"
 
 #define HWS_MIN_INTERVAL_NS INT64_C(100000)
 #define HWS_MAX_INTERVAL_NS INT64_C(60000000000)
@@ -92,7 +92,12 @@ typedef struct hws_sink {
     void (*series)(void *self, int32_t index, const hws_series *series);
     void (*rows)(void *self, int32_t stream, const int64_t *rows, size_t count);
     void (*event)(void *self, const hws_event *event);
+    /* Without it, spans and kernels come as events and other records not at all. */
+    void (*record)(void *self, const hws_record *record);
 } hws_sink;
+
+/* Hands a record to a sink by that rule. */
+HWS_API void hws_sink_record(const hws_sink *sink, const hws_record *record);
 
 /* Hands over all that is new. Samples are lost, and counted, if three seconds pass without a drain. */
 HWS_API void hws_sampler_drain(hws_sampler *sampler, const hws_sink *sink);
@@ -134,9 +139,9 @@ HWS_API const char *const *hws_sampler_environment(const hws_sampler *sampler);
 /* Tell when that command began and ended, for `wall.time`. Any thread may call these at any time. */
 HWS_API void hws_sampler_command_began(hws_sampler *sampler);
 HWS_API void hws_sampler_command_ended(hws_sampler *sampler);
-/* In its place, when the command is found to have ended at a time that is not known. `wall.time` is then not
- * measured. */
-HWS_API void hws_sampler_command_vanished(hws_sampler *sampler);
+/* The same for an end that was seen late. `time_ns` is on CLOCK_BOOTTIME, or HWS_NOT_MEASURED if it is not
+ * known. */
+HWS_API void hws_sampler_command_ended_at(hws_sampler *sampler, int64_t time_ns);
 /* Whether the target has had a process at any time. False only for an app that has yet to appear. */
 HWS_API bool hws_sampler_found_target(const hws_sampler *sampler);
 

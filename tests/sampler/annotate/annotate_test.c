@@ -85,8 +85,8 @@ START_TEST(a_flood_loses_only_events_and_counts_each_loss)
     ck_assert_double_eq(sampled(&f, "prog.work_items"), 80000);
     hws_mark(f.annotator, "there is room again");
     finish(&f);
-    ck_assert_int_eq(f.events, HWS_CHANNEL_RECORDS + 1);
-    ck_assert_int_eq(f.lost, 80000 - HWS_CHANNEL_RECORDS);
+    ck_assert_int_eq(f.events, HWS_CHANNEL_MESSAGES + 1);
+    ck_assert_int_eq(f.lost, 80000 - HWS_CHANNEL_MESSAGES);
 }
 END_TEST
 
@@ -144,10 +144,10 @@ START_TEST(a_writer_that_dies_or_talks_nonsense_costs_only_its_own_records)
     hws_channel *channel = hws_channel_attach();
     channel->head++;
     hws_channel_send(channel,
-                     &(hws_record){.kind = HWS_RECORD_SPAN, .start_ns = INT64_MIN, .end_ns = INT64_MAX},
-                     sizeof(hws_record));
-    hws_record endless = {
-        .kind = HWS_RECORD_MARKER, .start_ns = hws_channel_now(), .end_ns = hws_channel_now()};
+                     &(hws_message){.kind = HWS_MESSAGE_SPAN, .start_ns = INT64_MIN, .end_ns = INT64_MAX},
+                     sizeof(hws_message));
+    hws_message endless = {
+        .kind = HWS_MESSAGE_MARKER, .start_ns = hws_channel_now(), .end_ns = hws_channel_now()};
     memset(endless.name, 'x', sizeof endless.name);
     hws_channel_send(channel, &endless, sizeof endless);
     const char *path = getenv(HWS_CHANNEL_VARIABLE);

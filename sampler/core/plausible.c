@@ -17,21 +17,21 @@ static const struct {
     struct {
         range raw;
         double factor;
-    } units[5];
+    } units[6];
 } quantities[] = {
     /* Sensors are built for -40 to 125 °C, and an unwired one rests at either end, or at 0. */
     [HWS_ZONE_MILLIDEGREES] =
         {{-40 * K + 1, 125 * K - 1},
          {{{K, 125 * K - 1}, 1}, {{-40 * K + 1, -K}, 1}, {{5, 124}, 1000}, {{150, 999}, 100}}},
     [HWS_BATTERY_DECIDEGREES] =
-        {{-399, 999}, {{{15, 59}, 10}, {{-399, 999}, 1}, {{1000, 6000}, 0.1}, {{6001, 99999}, 0.01}}},
+        {{-399, 999},
+         {{{15, 59}, 10}, {{1, 999}, 1}, {{-399, -1}, 1}, {{1000, 6000}, 0.1}, {{6001, 99999}, 0.01}}},
     [HWS_BATTERY_MICROVOLTS] =
         {{M, 60 * M}, {{{M, 60 * M}, 1}, {{K, 60 * K}, 1000}, {{2, 60}, 1e6}, {{2400 * M, 60 * G}, 0.001}}},
     [HWS_BATTERY_MICROAMPS] = {{-50 * M, 50 * M}, {{{-50 * M, 50 * M}, 1}}},
     /* Nothing that runs Linux draws less than 10 mA while it is awake. */
     [HWS_DRAWN_MICROAMPS] = {{10 * K, 50 * M}, {{{10 * K, 50 * M}, 1}, {{10, 10 * K - 1}, 1000}}},
-    [HWS_DRAWN_MICROWATTS] = {{30 * K, 500 * M}, {{{50 * K, 500 * M}, 1}, {{50, 50 * K - 1}, 1000}}},
-    /* The top is below INT32_MAX and UINT32_MAX, which drivers print for "unknown". */
+    [HWS_DRAWN_MICROWATTS] = {{30 * K, 2 * G}, {{{50 * K, 2 * G}, 1}, {{50, 50 * K - 1}, 1000}}},
     [HWS_RAIL_MICROWATTS] = {{0, 2 * G}, {{{0, 2 * G}, 1}}},
     [HWS_PERCENT] = {{0, 100}, {{{0, 100}, 1}}},
     [HWS_CPU_KILOHERTZ] = {{10 * K, 10 * M},
@@ -52,6 +52,12 @@ bool hws_is_plausible(hws_quantity quantity, int64_t value)
     return holds(quantities[quantity].possible, value);
 }
 
+/* All ones, which hardware and drivers give for "unknown". ACPI's 16 bits come multiplied by 1000. */
+static bool is_sentinel(int64_t raw)
+{
+    return raw == INT32_MAX || raw == UINT32_MAX || raw == UINT16_MAX * K;
+}
+
 static double factor_by_size(hws_quantity quantity, int64_t raw)
 {
     unsigned at = 0;
@@ -68,7 +74,7 @@ static int64_t converted(hws_quantity quantity, int64_t raw, double factor)
 
 int64_t hws_plausible(hws_quantity quantity, int64_t raw, double *factor)
 {
-    if (!holds((range){-K * G, K * G}, raw) || raw == INT32_MAX || raw == UINT32_MAX)
+    if (!holds((range){-K * G, K * G}, raw) || is_sentinel(raw))
         return HWS_NOT_MEASURED;
     double known = factor != NULL ? *factor : 0;
     int64_t value = converted(quantity, raw, known);

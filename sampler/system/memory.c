@@ -6,7 +6,7 @@ enum { USED, AVAILABLE };
 
 static const hws_counter counters[] = {
     [USED] = {"sys.mem_used", HWS_GAUGE, "bytes", "Memory", "Memory that cannot be freed for other use.",
-              NULL, "overview sys.load"},
+              NULL, "overview sys.load", .traits = HWS_PEAK_MATTERS},
     [AVAILABLE] = {"sys.mem_available", HWS_GAUGE, "bytes", "Memory",
                    "Memory that programs could still take without swapping.", NULL, "sys.load"},
     {NULL},
@@ -22,7 +22,7 @@ static void open_memory(hws_panel *panel)
 static void read_memory(hws_panel *panel, const hws_interval *interval, int64_t *values)
 {
     char text[256];
-    hws_reread_text(panel->request->os, panel->channels[USED].fd, text, sizeof text);
+    hws_panel_read_text(panel, panel->channels[USED].fd, text, sizeof text);
     int64_t total = hws_parse_kilobytes(text, "MemTotal");
     int64_t available = hws_parse_kilobytes(text, "MemAvailable");
     if (available < 0) {
@@ -31,14 +31,16 @@ static void read_memory(hws_panel *panel, const hws_interval *interval, int64_t 
         int64_t cached = hws_parse_kilobytes(text, "Cached");
         available = unused >= 0 && cached >= 0 ? unused + cached : HWS_NOT_MEASURED;
     }
-    values[AVAILABLE] = available;
-    if (available >= 0 && total >= available)
+    if (available >= 0 && total > 0 && total >= available) {
+        values[AVAILABLE] = available;
         values[USED] = total - available;
+    }
 }
 
 const hws_sensor hws_memory_sensor = {
     .counters = counters,
     .missing = "there is no /proc/meminfo",
+    .tries_a_reading = true,
     .open = open_memory,
     .read = read_memory,
 };

@@ -15,10 +15,10 @@ static const hws_counter counters[] = {
 };
 
 /* The first line is "some avg10=... total=MICROSECONDS". */
-static int64_t stalled_us(const hws_panel *panel, int fd)
+static int64_t stalled_us(hws_panel *panel, int fd)
 {
     char text[128];
-    hws_reread_text(panel->request->os, fd, text, sizeof text);
+    hws_panel_read_text(panel, fd, text, sizeof text);
     const char *total = hws_after_word(text, "total=");
     int64_t microseconds;
     return hws_take_number(&total, &microseconds) ? microseconds : HWS_NOT_MEASURED;

@@ -10,7 +10,7 @@
 #include "core/catalog/names.h"
 #include "core/lines.h"
 
-enum { MAX_ENTRIES = 512 };
+enum { MAX_ENTRIES = 4096 };
 
 static void note_failure(hws_panel *panel, int system_error)
 {
@@ -18,11 +18,36 @@ static void note_failure(hws_panel *panel, int system_error)
         panel->system_error = system_error;
 }
 
+static void try_reading(hws_panel *panel, const hws_sensor *sensor)
+{
+    int64_t *values = malloc(panel->width * sizeof *values);
+    if (values == NULL) {
+        note_failure(panel, ENOMEM);
+        return;
+    }
+    for (uint32_t at = 0; at < panel->width; at++) {
+        values[at] = HWS_NOT_MEASURED;
+        panel->channels[at].answers = false;
+    }
+    hws_output *output = panel->output;
+    panel->output = NULL;
+    sensor->read(panel, &(hws_interval){0}, values);
+    panel->output = output;
+    for (uint32_t at = 0; at < panel->width; at++)
+        panel->channels[at].answers |= values[at] != HWS_NOT_MEASURED;
+    /* A part that is silent now, such as the zone of a radio that is off, may answer later. */
+    for (uint32_t at = 0; at < panel->width; at++)
+        panel->channels[at].answers = hws_panel_has(panel, panel->channels[at].counter);
+    free(values);
+}
+
 hws_status hws_panel_open(hws_panel *panel, const hws_sensor *sensor, hws_error *error)
 {
     if ((panel->self = calloc(1, sensor->size + 1)) == NULL)
         return hws_fail_memory(error);
     sensor->open(panel);
+    if (sensor->tries_a_reading && panel->width > 0 && panel->system_error != ENOMEM)
+        try_reading(panel, sensor);
     return panel->system_error == ENOMEM ? hws_fail_memory(error) : HWS_OK;
 }
 
@@ -41,7 +66,7 @@ void hws_panel_close(hws_panel *panel, const hws_sensor *sensor)
 bool hws_panel_has(const hws_panel *panel, const char *counter)
 {
     for (uint32_t at = 0; at < panel->width; at++)
-        if (strcmp(panel->channels[at].counter, counter) == 0)
+        if (panel->channels[at].answers && strcmp(panel->channels[at].counter, counter) == 0)
             return true;
     return false;
 }
@@ -56,6 +81,19 @@ int hws_panel_open_file(hws_panel *panel, const char *folder, const char *name)
     else
         panel->files[panel->file_count++] = fd;
     return fd;
+}
+
+int hws_panel_open_best(hws_panel *panel, const char *folder, const char *const *names)
+{
+    int first = -1;
+    for (; *names != NULL; names++) {
+        int fd = hws_panel_open_file(panel, folder, *names);
+        int64_t value;
+        if (fd >= 0 && hws_reread_integer(panel->request->os, fd, &value) == 0 && value != 0)
+            return fd;
+        first = first < 0 ? fd : first;
+    }
+    return first;
 }
 
 static bool is_taken(const hws_panel *panel, const hws_channel *channel)
@@ -73,7 +111,8 @@ uint32_t hws_panel_add(hws_panel *panel, const char *counter, const char *part, 
         return 0;
     }
     hws_channel *channel = &panel->channels[panel->width];
-    *channel = (hws_channel){.counter = counter, .scale = scale, .fd = fd, .kept = HWS_NOT_MEASURED};
+    *channel = (hws_channel){
+        .counter = counter, .scale = scale, .fd = fd, .kept = HWS_NOT_MEASURED, .answers = true};
     size_t length = 0;
     for (; part != NULL && part[length] != '\0' && length < HWS_PART_SIZE - 8; length++)
         channel->part[length] =
@@ -111,7 +150,7 @@ static int compare_naturally(const void *left, const void *right)
 }
 
 void hws_panel_visit(hws_panel *panel, const char *folder, const char *prefix,
-                     void (*visit)(hws_panel *panel, const char *path))
+                     void (*visit)(hws_panel *panel, const char *path, void *arg), void *arg)
 {
     const hws_os *os = panel->request->os;
     listing l = {.panel = panel, .prefix = prefix};
@@ -123,15 +162,46 @@ void hws_panel_visit(hws_panel *panel, const char *folder, const char *prefix,
     for (size_t at = 0; at < l.count; at++) {
         char path[HWS_PATH_SIZE];
         snprintf(path, sizeof path, "%s/%s", folder, l.names[at]);
-        visit(panel, path);
+        visit(panel, path, arg);
     }
     free(l.names);
 }
 
-int64_t hws_panel_read(const hws_panel *panel, int fd)
+int64_t hws_panel_read(hws_panel *panel, int fd)
 {
-    int64_t value;
-    return fd >= 0 && hws_reread_integer(panel->request->os, fd, &value) == 0 ? value : HWS_NOT_MEASURED;
+    int64_t value = HWS_NOT_MEASURED;
+    int result = fd >= 0 ? hws_reread_integer(panel->request->os, fd, &value) : 0;
+    if (result < 0)
+        panel->read_error = -result;
+    return value;
+}
+
+int64_t hws_panel_believe(hws_panel *panel, hws_quantity quantity, int64_t raw, double *factor)
+{
+    int64_t value = hws_plausible(quantity, raw, factor);
+    if (value == HWS_NOT_MEASURED && raw != HWS_NOT_MEASURED)
+        panel->read_error = ERANGE;
+    return value;
+}
+
+void hws_panel_read_text(hws_panel *panel, int fd, char *text, size_t size)
+{
+    text[0] = '\0';
+    long length = fd >= 0 ? hws_reread_text(panel->request->os, fd, text, size) : 0;
+    if (length < 0)
+        panel->read_error = (int)-length;
+}
+
+void hws_panel_note(const hws_panel *panel, const char *cause, const char *remedy)
+{
+    if (panel->output != NULL)
+        hws_add_note(panel->output, cause, remedy);
+}
+
+void hws_panel_throttling(const hws_panel *panel, hws_throttling_sign sign, bool shows, int64_t time_ns)
+{
+    if (panel->output != NULL)
+        hws_report_throttling(panel->output, sign, shows, time_ns);
 }
 
 int64_t hws_growth(int64_t *before, int64_t total)

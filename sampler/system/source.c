@@ -1,5 +1,6 @@
 /* The source of sys.* and app.*: it lists, opens and paces the sensors, all on one polling thread. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,11 +41,36 @@ typedef struct {
     int64_t polled_ns;
 } system_source;
 
-/* A sensor that this user may not read is worth a note; one that the machine lacks is not. */
-static hws_counter as_found(const hws_sensor *sensor, const hws_panel *panel, hws_counter counter)
+static bool has_silent_column(const hws_panel *panel, const char *counter)
+{
+    for (uint32_t at = 0; at < panel->width; at++)
+        if (strcmp(panel->channels[at].counter, counter) == 0)
+            return true;
+    return false;
+}
+
+static hws_counter as_unreadable(hws_panel *panel, hws_counter counter)
+{
+    int cause = panel->read_error;
+    counter.status = cause == EACCES || cause == EPERM ? HWS_ERR_DENIED : HWS_ERR_SYSTEM;
+    counter.reason = panel->reason;
+    counter.remedy = counter.status == HWS_ERR_DENIED ? "run hwscope as root" : NULL;
+    if (cause == 0 || cause == ERANGE)
+        counter.reason = "its files hold no value that can be true";
+    else
+        snprintf(panel->reason, sizeof panel->reason, "its files open, but cannot be read: %s",
+                 strerror(cause));
+    return counter;
+}
+
+/* A sensor that is broken or that this user may not read is worth a note; one that the machine lacks is not.
+ */
+static hws_counter as_found(const hws_sensor *sensor, hws_panel *panel, hws_counter counter)
 {
     if (counter.kind == HWS_DERIVED ? panel->width > 0 : hws_panel_has(panel, counter.name))
         return counter;
+    if (has_silent_column(panel, counter.name))
+        return as_unreadable(panel, counter);
     bool denied = panel->system_error == EACCES;
     counter.status = denied ? HWS_ERR_DENIED : HWS_ERR_UNSUPPORTED;
     counter.reason = denied ? "this user may not read its files" : sensor->missing;
@@ -104,13 +130,15 @@ static hws_status add_stream(reader *r, hws_error *error)
     hws_column *columns = calloc(panel->width, sizeof *columns);
     r->values = calloc(panel->width, sizeof *r->values);
     hws_status status = columns != NULL && r->values != NULL ? HWS_OK : hws_fail_memory(error);
+    uint32_t width = 0;
     for (uint32_t at = 0; status == HWS_OK && at < panel->width; at++) {
         const hws_channel *channel = &panel->channels[at];
-        columns[at] =
-            (hws_column){channel->counter, *channel->part != '\0' ? channel->part : NULL, channel->scale};
+        if (channel->answers)
+            columns[width++] =
+                (hws_column){channel->counter, *channel->part != '\0' ? channel->part : NULL, channel->scale};
     }
-    hws_stream_plan plan = {.columns = columns, .width = panel->width, .period_ns = panel->period_ns};
-    if (status == HWS_OK)
+    hws_stream_plan plan = {.columns = columns, .width = width, .period_ns = panel->period_ns};
+    if (status == HWS_OK && width > 0)
         status = hws_add_stream(panel->output, &plan, &r->ring, error);
     free(columns);
     return status;
@@ -130,7 +158,7 @@ static hws_status open_reader(reader *r, const hws_sensor *sensor, hws_error *er
     for (const hws_counter *counter = sensor->counters; counter->name != NULL; counter++)
         if (hws_request_has(request, counter->name) && !hws_panel_has(&r->panel, counter->name)) {
             hws_error why;
-            hws_set_error(&why, HWS_ERR_SYSTEM, r->panel.system_error, "its file cannot be opened");
+            hws_set_error(&why, HWS_ERR_SYSTEM, r->panel.system_error, "its file cannot be read");
             hws_leave_out(r->panel.output, counter->name, &why);
         }
     if (wanted && r->panel.width > 0)
@@ -203,7 +231,9 @@ static void poll_sensors(void *self, const hws_interval *interval)
         read_values(r, sensors[at], &row);
         int64_t *values = hws_row_begin(r->ring);
         if (values != NULL) {
-            memcpy(values, r->values, r->panel.width * sizeof *values);
+            for (uint32_t column = 0; column < r->panel.width; column++)
+                if (r->panel.channels[column].answers)
+                    *values++ = r->values[column];
             hws_row_commit(r->ring, row.start_ns, row.end_ns);
         }
     }

@@ -36,7 +36,14 @@ static void open_utilisation(hws_panel *panel)
     if ((u->fd = hws_panel_open_file(panel, "/proc", "stat")) < 0)
         return;
     hws_panel_add(panel, "sys.cpu_util", NULL, HWS_PERCENT_SCALE, -1);
-    if (panel->output == NULL)
+    if (panel->width == 0)
+        return;
+    char first_lines[2 * LINE_SIZE];
+    hws_cpu_times times;
+    hws_panel_read_text(panel, u->fd, first_lines, sizeof first_lines);
+    panel->channels[0].answers =
+        hws_parse_cpu_times(first_lines, &times) || hws_parse_cpu_times(hws_next_line(first_lines), &times);
+    if (panel->output == NULL || !panel->channels[0].answers)
         return;
     hws_topology_read(panel->request->context, &u->topology, NULL);
     u->text_size =
@@ -57,12 +64,13 @@ static void open_utilisation(hws_panel *panel)
 }
 
 /* The first line's total jumps when a CPU comes or goes, so the whole is added up from the CPUs that are in
- * both readings. */
+ * both readings. A CPU whose times step back has no value, and nor has a mean that it is part of. */
 static void read_utilisation(hws_panel *panel, const hws_interval *interval, int64_t *values)
 {
     utilisation *u = panel->self;
     int64_t busy[1 + HWS_MAX_CLUSTERS] = {0};
     int64_t all[1 + HWS_MAX_CLUSTERS] = {0};
+    bool stepped_back[1 + HWS_MAX_CLUSTERS] = {false};
     hws_reread_text(panel->request->os, u->fd, u->text, u->text_size);
     u->reading++;
     for (const char *line = u->text; hws_after(line, "cpu") != NULL; line = hws_next_line(line)) {
@@ -73,21 +81,25 @@ static void read_utilisation(hws_panel *panel, const hws_interval *interval, int
         u->cpus[times.cpu].reading = u->reading;
         int64_t busy_ticks = hws_growth(&u->cpus[times.cpu].busy, times.busy);
         int64_t idle_ticks = hws_growth(&u->cpus[times.cpu].idle, times.idle);
-        if (!follows || busy_ticks < 0)
+        int cluster = (int)u->topology.cluster_of[times.cpu];
+        if (!follows)
             continue;
-        int64_t ticks = busy_ticks + (idle_ticks > 0 ? idle_ticks : 0);
+        if (busy_ticks < 0 || idle_ticks < 0) {
+            stepped_back[0] = stepped_back[1 + cluster] = true;
+            continue;
+        }
+        int64_t ticks = busy_ticks + idle_ticks;
         if (u->cpus[times.cpu].column != 0)
             values[u->cpus[times.cpu].column] = hws_share(busy_ticks, ticks);
         busy[0] += busy_ticks;
         all[0] += ticks;
-        int cluster = (int)u->topology.cluster_of[times.cpu];
         if (cluster >= 0) {
             busy[1 + cluster] += busy_ticks;
             all[1 + cluster] += ticks;
         }
     }
     for (unsigned at = 0; at <= (u->by_cluster ? u->topology.cluster_count : 0); at++)
-        values[at] = hws_share(busy[at], all[at]);
+        values[at] = stepped_back[at] ? HWS_NOT_MEASURED : hws_share(busy[at], all[at]);
 }
 
 static void close_utilisation(hws_panel *panel)

@@ -7,7 +7,8 @@
 typedef enum hws_throttling_sign {
     HWS_CAP_LOWERED = 1,
     HWS_COOLING_ENGAGED = 2,
-    HWS_THERMAL_STATUS_RAISED = 4
+    HWS_THERMAL_STATUS_RAISED = 4,
+    HWS_CLOCK_OVERRIDDEN = 8
 } hws_throttling_sign;
 
 /* Marks "throttling began" when the first sign shows, and "throttling ended" when the last has gone. */

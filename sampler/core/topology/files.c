@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/lines.h"
+#include "core/plausible.h"
 #include "os/files.h"
 
 #define PMU_FOLDER "/sys/bus/event_source/devices"
@@ -112,7 +113,10 @@ void hws_read_cpu_files(const hws_os *os, hws_cpu_traits *cpus, hws_cpuinfo *inf
     }
     for (unsigned cpu = 0; cpu < topology->cpu_count; cpu++) {
         read_trait(os, cpu, "regs/identification/midr_el1", &cpus[cpu].midr);
-        read_trait(os, cpu, "cpufreq/cpuinfo_max_freq", &cpus[cpu].max_khz);
+        uint32_t top = 0;
+        read_trait(os, cpu, "cpufreq/cpuinfo_max_freq", &top);
+        int64_t khz = hws_plausible(HWS_CPU_KILOHERTZ, top, NULL);
+        cpus[cpu].max_khz = khz > 0 ? (uint32_t)khz : 0;
         read_trait(os, cpu, "cpu_capacity", &cpus[cpu].capacity);
         if (cpus[cpu].domain == cpu)
             read_domain(os, cpu, cpus, topology->cpu_count);

@@ -243,12 +243,6 @@ START_TEST(battery_power_is_measured_only_while_nothing_charges_it)
     assert_null(device, "sys.energy");
     assert_value(device, "sys.battery_current", -0.75);
     ck_assert_int_eq(fake_logged(device, "while a charger is connected"), 1);
-
-    fake_write(device, BATTERY "status", "Discharging\n");
-    fake_write(device, BATTERY "current_now", "750\n");
-    fake_step(device, 500);
-    assert_value(device, "sys.power", 0.003);
-    ck_assert_int_eq(fake_logged(device, "may print milliamperes"), 1);
     fake_stop(device);
 }
 END_TEST

@@ -88,3 +88,10 @@ int64_t hws_plausible(hws_quantity quantity, int64_t raw, double *factor)
         *factor = found;
     return converted(quantity, raw, found);
 }
+
+int64_t hws_growth(int64_t *before, int64_t total)
+{
+    int64_t growth = *before >= 0 && total >= *before ? total - *before : HWS_NOT_MEASURED;
+    *before = total;
+    return growth;
+}

@@ -29,4 +29,8 @@ bool hws_is_plausible(hws_quantity quantity, int64_t value);
  * 0.5 °C is not taken for 50. It may be NULL for a single reading. Safe on the sampling thread. */
 int64_t hws_plausible(hws_quantity quantity, int64_t raw, double *factor);
 
+/* How much a running total has grown, which it then keeps. HWS_NOT_MEASURED if either reading is missing or
+ * the total went back. */
+int64_t hws_growth(int64_t *before, int64_t total);
+
 #endif

@@ -35,6 +35,7 @@ FORWARD(int, interrupt, (const hws_os *os, const hws_child *child), inner, child
 FORWARD(int, reap, (const hws_os *os, hws_child *child, int64_t grace_ns), inner, child, grace_ns)
 FORWARD(int64_t, now, (const hws_os *os, int clock), inner, clock)
 FORWARD(int, user_id, (const hws_os *os), inner)
+FORWARD(int, lock, (const hws_os *os, int fd), inner, fd)
 
 hws_os hws_os_layer(const hws_os *inner)
 {
@@ -61,5 +62,6 @@ hws_os hws_os_layer(const hws_os *inner)
         .reap = forward_reap,
         .now = forward_now,
         .user_id = forward_user_id,
+        .lock = forward_lock,
     };
 }

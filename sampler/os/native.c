@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -160,6 +161,11 @@ static int native_user_id(const hws_os *os)
     return (int)geteuid();
 }
 
+static int native_lock(const hws_os *os, int fd)
+{
+    RETURN_RETRIED(int, flock(fd, LOCK_EX | LOCK_NB));
+}
+
 hws_os hws_os_native(void)
 {
     return (hws_os){
@@ -183,5 +189,6 @@ hws_os hws_os_native(void)
         .reap = hws_native_reap,
         .now = native_now,
         .user_id = native_user_id,
+        .lock = native_lock,
     };
 }

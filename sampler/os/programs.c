@@ -24,7 +24,11 @@ bool hws_is_on_path(const hws_os *os, const char *name)
     return false;
 }
 
-bool hws_is_android(const hws_os *os)
+hws_android hws_find_android(const hws_os *os)
 {
-    return hws_is_on_path(os, "dumpsys");
+    int fd = os->open(os, "/system/bin/app_process", O_PATH);
+    if (fd < 0)
+        return hws_is_on_path(os, "dumpsys") ? HWS_ANDROID_TOOLS : HWS_NOT_ANDROID;
+    os->close(os, fd);
+    return HWS_ANDROID_SYSTEM;
 }

@@ -6,7 +6,9 @@
 
 bool hws_is_on_path(const hws_os *os, const char *name);
 
-/* A static binary is the same on Linux and Android, so this goes by whether dumpsys is on PATH. */
-bool hws_is_android(const hws_os *os);
+static inline bool hws_is_android(const hws_os *os)
+{
+    return hws_find_android(os) != HWS_NOT_ANDROID;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "system/sensor.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include "core/array.h"
 #include "core/catalog/names.h"
 #include "core/lines.h"
+#include "core/part.h"
 
 enum { MAX_ENTRIES = 4096 };
 
@@ -113,10 +113,7 @@ uint32_t hws_panel_add(hws_panel *panel, const char *counter, const char *part, 
     hws_channel *channel = &panel->channels[panel->width];
     *channel = (hws_channel){
         .counter = counter, .scale = scale, .fd = fd, .kept = HWS_NOT_MEASURED, .answers = true};
-    size_t length = 0;
-    for (; part != NULL && part[length] != '\0' && length < HWS_PART_SIZE - 8; length++)
-        channel->part[length] =
-            (char)(isalnum((unsigned char)part[length]) || part[length] == '-' ? part[length] : '_');
+    size_t length = hws_make_part(channel->part, HWS_PART_SIZE - 7, part != NULL ? part : "");
     for (unsigned twin = 2; is_taken(panel, channel); twin++)
         snprintf(channel->part + length, HWS_PART_SIZE - length, "_%u", twin);
     return panel->width++;
@@ -202,13 +199,6 @@ void hws_panel_throttling(const hws_panel *panel, hws_throttling_sign sign, bool
 {
     if (panel->output != NULL)
         hws_report_throttling(panel->output, sign, shows, time_ns);
-}
-
-int64_t hws_growth(int64_t *before, int64_t total)
-{
-    int64_t growth = *before >= 0 && total >= *before ? total - *before : HWS_NOT_MEASURED;
-    *before = total;
-    return growth;
 }
 
 int64_t hws_share(int64_t part, int64_t whole)

@@ -99,9 +99,6 @@ void hws_panel_read_text(hws_panel *panel, int fd, char *text, size_t size);
 /* These do nothing while the panel has no output. */
 void hws_panel_note(const hws_panel *panel, const char *cause, const char *remedy);
 void hws_panel_throttling(const hws_panel *panel, hws_throttling_sign sign, bool shows, int64_t time_ns);
-/* How much a running total has grown, which it then keeps. HWS_NOT_MEASURED if either reading is missing or
- * the total went back. */
-int64_t hws_growth(int64_t *before, int64_t total);
 /* part / whole in hundredths of a percent, or HWS_NOT_MEASURED. */
 int64_t hws_share(int64_t part, int64_t whole);
 /* Whether the text holds one of the words, which end with NULL, in any letter case. */

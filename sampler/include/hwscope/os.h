@@ -20,8 +20,9 @@ typedef bool (*hws_entry_visitor)(void *arg, const char *name);
 
 typedef struct hws_child {
     int pid;
-    int input;  /* The child's standard input. */
-    int output; /* The child's standard output. Its standard error is discarded. */
+    int input;        /* The child's standard input. */
+    int output;       /* The child's standard output. Its standard error is discarded. */
+    bool on_terminal; /* Set before spawn(): the output is a pty, whose end reads as -EIO. */
 } hws_child;
 
 struct hws_os {
@@ -51,6 +52,7 @@ struct hws_os {
     int (*reap)(const hws_os *os, hws_child *child, int64_t grace_ns);
     int64_t (*now)(const hws_os *os, int clock); /* Nanoseconds on a CLOCK_* clock. */
     int (*user_id)(const hws_os *os);
+    int (*lock)(const hws_os *os, int fd); /* An exclusive flock(), until close. -EAGAIN if another has it. */
 };
 
 /* The real system calls. */

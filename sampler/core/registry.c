@@ -1,5 +1,5 @@
 /* Every source. Where two list the same name, the earlier one is tried first. */
-#include "core/source.h"
+#include "core/catalog/catalog.h"
 
 extern const hws_source hws_wall_source;
 extern const hws_source hws_target_source;
@@ -10,6 +10,7 @@ extern const hws_source hws_android_frames_source;
 extern const hws_source hws_android_device_source;
 extern const hws_source hws_android_cpu_source;
 extern const hws_source hws_annotate_source;
+extern const hws_preset hws_frame_presets[];
 
 /* clang-format off */
 const hws_source *const hws_sources[] = {
@@ -33,6 +34,13 @@ const hws_source *const hws_sources[] = {
 #endif
 #ifdef HWS_WITH_ANNOTATE
     &hws_annotate_source,
+#endif
+    NULL,
+};
+
+const hws_preset *const hws_shared_presets[] = {
+#if defined(HWS_WITH_ANDROID) || defined(HWS_WITH_ANNOTATE)
+    hws_frame_presets,
 #endif
     NULL,
 };

@@ -14,6 +14,9 @@ enum { SUMMARY_PICK_LENGTH, SUMMARY_HEAD };
 /* Then come each series' columns. A formula has only its peaks. */
 enum { SUMMARY_LOW, SUMMARY_HIGH, SUMMARY_SUM, SUMMARY_MEASURED, SUMMARY_PICK, SUMMARY_COLUMNS };
 
+/* A stored trait, beside those of hws_trait: the formula's peaks were made by an earlier release's rules. */
+enum { SUMMARY_STALE_PEAKS = 1 << 16 };
+
 static inline uint32_t summary_column_count(const hws_series *series)
 {
     return series->kind == HWS_DERIVED ? SUMMARY_SUM : SUMMARY_COLUMNS;

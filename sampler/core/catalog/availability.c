@@ -1,8 +1,10 @@
 /* Which of a selection's counters can be had, and what to tell the user of the rest. */
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/catalog/selection.h"
+#include "os/files.h"
 
 static void drop(hws_choice *choice, hws_status status, const char *reason, const char *remedy)
 {
@@ -56,21 +58,46 @@ hws_status hws_selection_settle(hws_selection *selection, hws_error *error)
     return first_missing != NULL && !any_available ? fail_for(first_missing, error) : HWS_OK;
 }
 
+/* A thread gets its series only once it is noticed, so the kernel is asked for it. */
+static bool is_live_thread(const hws_selection *selection, const char *part)
+{
+    int64_t tid;
+    return strncasecmp(part, "@tid", 4) == 0 && part[4 + strspn(part + 4, "0123456789")] == '\0' &&
+           part[4] != '\0' && hws_read_integer(selection->context->os, &tid, "/proc/%s/stat", part + 4) == 0;
+}
+
+static hws_status check_part(const hws_selection *selection, const hws_series_set *series, const char *name,
+                             hws_error *error)
+{
+    int length = (int)strcspn(name, "@");
+    if (hws_series_set_find(series, name) != HWS_NONE || is_live_thread(selection, name + length))
+        return HWS_OK;
+    bool has_begun = false;
+    char parts[160] = "";
+    for (int32_t index = 0; index < hws_series_set_count(series); index++) {
+        const char *other = hws_series_set_get(series, index)->name;
+        if (strncmp(other, name, (size_t)length) != 0 || (int)strcspn(other, "@") != length)
+            continue;
+        has_begun = true;
+        size_t used = strlen(parts);
+        if (other[length] == '@' && used + strlen(other + length) + 1 < sizeof parts)
+            snprintf(parts + used, sizeof parts - used, " %s", other + length);
+    }
+    if (!has_begun)
+        return HWS_OK;
+    hws_set_error(error, HWS_ERR_UNKNOWN_COUNTER, 0, "there is no series %s here", name);
+    hws_set_remedy(error, "name %.*s alone%s%s; `hwscope info` shows the CPUs, clusters and GPUs", length,
+                   name, *parts != '\0' ? ", or with one of" : "", parts);
+    return HWS_ERR_UNKNOWN_COUNTER;
+}
+
 hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
                                      hws_error *error)
 {
-    for (size_t at = 0; at < selection->cpu_part_count; at++) {
-        const char *name = selection->cpu_parts[at];
-        char whole[HWS_NAME_SIZE];
-        snprintf(whole, sizeof whole, "%.*s", (int)strcspn(name, "@"), name);
-        if (hws_series_set_find(series, whole) == HWS_NONE || hws_series_set_find(series, name) != HWS_NONE)
-            continue;
-        hws_set_error(error, HWS_ERR_UNKNOWN_COUNTER, 0, "there is no series %s here", name);
-        hws_set_remedy(error,
-                       "`hwscope info` shows the CPUs and clusters; a lone cluster has no series of its own");
-        return HWS_ERR_UNKNOWN_COUNTER;
-    }
-    return HWS_OK;
+    hws_status status = HWS_OK;
+    for (size_t at = 0; status == HWS_OK && at < selection->part_count; at++)
+        status = check_part(selection, series, selection->parts[at], error);
+    return status;
 }
 
 static bool is_missing_for(const hws_choice *choice, const char *reason)

@@ -6,7 +6,6 @@
 #include "core/array.h"
 #include "core/catalog/names.h"
 #include "core/own_strings.h"
-#include "frames/frames.h"
 
 static const hws_target default_target = {0};
 static const hws_preset overview = {"overview", "The main figures of every source that works here."};
@@ -192,9 +191,8 @@ void hws_list_presets(hws_preset_visitor visit, void *arg)
     visit(arg, &overview);
     for (const hws_source *const *source = hws_sources; *source != NULL; source++)
         visit_presets((*source)->presets, visit, arg);
-#if defined(HWS_WITH_ANDROID) || defined(HWS_WITH_ANNOTATE)
-    visit_presets(hws_frame_presets, visit, arg);
-#endif
+    for (const hws_preset *const *shared = hws_shared_presets; *shared != NULL; shared++)
+        visit_presets(*shared, visit, arg);
 }
 
 typedef struct {

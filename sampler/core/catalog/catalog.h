@@ -4,6 +4,9 @@
 
 #include "core/source.h"
 
+/* In registry.c: the presets that belong to no one source. Ended by NULL. */
+extern const hws_preset *const hws_shared_presets[];
+
 /* A counter that outlasts its visit. Its texts are never NULL. */
 typedef struct hws_kept_counter {
     hws_counter counter;

@@ -1,6 +1,5 @@
 #include "core/catalog/selection.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +23,8 @@ void hws_selection_free(hws_selection *selection)
     for (size_t at = 0; at < selection->count; at++)
         free_choice(selection->choices[at]);
     free(selection->choices);
-    free(selection->cpu_parts);
+    free(selection->parts);
+    hws_definitions_free(&selection->defined);
     hws_memo_free(&selection->memo);
 }
 
@@ -44,13 +44,15 @@ static hws_status resolve_inputs(hws_selection *selection, hws_choice *choice, u
 {
     const hws_counter *counter = &choice->kept.counter;
     if (level > MAX_LEVELS)
-        return hws_fail(error, HWS_ERR_BAD_FORMULA, "the formula of %s leads back to itself", counter->name);
+        return hws_fail(error, HWS_ERR_LIMIT, "the formula of %s lies under more than %d levels of formulas",
+                        counter->name, MAX_LEVELS);
     hws_status status = hws_formula_parse(counter->formula, &choice->formula, error);
     if (status != HWS_OK)
         return status;
     size_t count = hws_formula_input_count(choice->formula);
     if ((choice->inputs = calloc(count + 1, sizeof *choice->inputs)) == NULL)
         return hws_fail_memory(error);
+    hws_growth growths[HWS_MAX_FORMULA_INPUTS];
     char domain[HWS_NAME_SIZE];
     snprintf(domain, sizeof domain, "%.*s", (int)strcspn(counter->name, "."), counter->name);
     for (; choice->input_count < count; choice->input_count++) {
@@ -61,8 +63,15 @@ static hws_status resolve_inputs(hws_selection *selection, hws_choice *choice, u
         if (status != HWS_OK)
             return status;
         choice->has_parts |= input->choice->has_parts && *input->part == '\0';
+        growths[choice->input_count] = input->choice->growth;
     }
-    return HWS_OK;
+    choice->growth = hws_growth_of_formula(choice->formula, growths);
+    /* An input that cannot be had was not looked into, and is the better reason to give. */
+    for (size_t at = 0; at < count; at++)
+        if (choice->inputs[at].choice->kept.counter.status != HWS_OK ||
+            choice->inputs[at].choice->lacks_input)
+            choice->lacks_input = true;
+    return choice->lacks_input ? HWS_OK : hws_growth_check(choice->growth, counter->name, error);
 }
 
 static hws_status admit(hws_selection *selection, const hws_counter *counter, const hws_source *source,
@@ -75,6 +84,7 @@ static hws_status admit(hws_selection *selection, const hws_counter *counter, co
         return hws_fail_memory(error);
     hws_status status = hws_keep_counter(&choice->kept, counter, source) ? HWS_OK : hws_fail_memory(error);
     choice->has_parts = counter->kind != HWS_DERIVED;
+    choice->growth = hws_growth_of_stored(counter->kind, counter->traits);
     if (status == HWS_OK && counter->kind == HWS_DERIVED && counter->status == HWS_OK)
         status = resolve_inputs(selection, choice, level, error);
     if (status == HWS_OK && selection->count >= HWS_MAX_COUNTERS) {
@@ -91,11 +101,28 @@ static hws_status admit(hws_selection *selection, const hws_counter *counter, co
     return HWS_OK;
 }
 
+static hws_status define(hws_selection *selection, hws_definition *definition, unsigned level,
+                         hws_choice **out, hws_error *error)
+{
+    hws_counter counter = {.name = definition->name,
+                           .kind = HWS_DERIVED,
+                           .group = "Your formulas",
+                           .formula = definition->formula};
+    definition->is_open = true;
+    hws_status status = admit(selection, &counter, NULL, level, out, error);
+    definition->is_open = false;
+    return status;
+}
+
 static hws_status resolve_exactly(hws_selection *selection, const char *name, unsigned level,
                                   hws_choice **out, hws_error *error)
 {
     if ((*out = hws_selection_find(selection, name)) != NULL)
         return HWS_OK;
+    hws_definition *definition = hws_definitions_find(&selection->defined, name);
+    if (definition != NULL)
+        return definition->is_open ? HWS_ERR_UNKNOWN_COUNTER
+                                   : define(selection, definition, level, out, error);
     const hws_kept_counter *known = hws_memo_find(&selection->memo, name);
     if (known != NULL)
         return admit(selection, &known->counter, known->source, level, out, error);
@@ -112,11 +139,24 @@ static hws_status resolve_exactly(hws_selection *selection, const char *name, un
 static hws_status keep_part(hws_selection *selection, const hws_choice *choice, const char *part,
                             hws_error *error)
 {
-    if (!HWS_GROW(selection->cpu_parts, selection->cpu_part_count))
+    const char *counter = choice->kept.counter.name;
+    if (!HWS_GROW(selection->parts, selection->part_count))
         return hws_fail_memory(error);
-    snprintf(selection->cpu_parts[selection->cpu_part_count++], HWS_NAME_SIZE, "%s%s",
-             choice->kept.counter.name, part);
+    snprintf(selection->parts[selection->part_count++], HWS_NAME_SIZE, "%s%s", counter, part);
+    selection->names_threads |= strncasecmp(part, "@tid", 4) == 0;
+    selection->cpu_part_count += strncasecmp(part, "@cpu", 4) == 0 || strncasecmp(part, "@cluster", 8) == 0;
     return HWS_OK;
+}
+
+static hws_status fail_unknown(const hws_selection *selection, const char *qualified, const char *bare,
+                               hws_error *error)
+{
+    const hws_definition *definition = hws_definitions_find(&selection->defined, qualified);
+    if (definition == NULL && (definition = hws_definitions_find(&selection->defined, bare)) == NULL)
+        return hws_fail_unknown(selection->context, selection->target, bare, error);
+    hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "the formula of %s leads back to itself", definition->name);
+    hws_set_remedy(error, "write one of the formulas in the circle from counters");
+    return HWS_ERR_BAD_FORMULA;
 }
 
 /* A name is looked for in `domain` first, then as it stands. Its part only turns such parts on. */
@@ -125,9 +165,6 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
 {
     int length = (int)strcspn(name, "@");
     const char *part = name + length;
-    bool names_cpus = strncasecmp(part, "@cpu", 4) == 0 || strncasecmp(part, "@cluster", 8) == 0;
-    bool names_thread = strncasecmp(part, "@tid", 4) == 0;
-    selection->names_threads |= names_thread;
 
     char qualified[2 * HWS_NAME_SIZE];
     snprintf(qualified, sizeof qualified, "%s.%.*s", domain, length < HWS_NAME_SIZE ? length : HWS_NAME_SIZE,
@@ -140,13 +177,10 @@ static hws_status resolve(hws_selection *selection, const char *domain, const ch
     if (length < HWS_NAME_SIZE && status != HWS_OK && inner.status == HWS_OK)
         status = resolve_exactly(selection, bare, level, out, &inner);
     if (status != HWS_OK && inner.status == HWS_OK)
-        return hws_fail_unknown(selection->context, selection->target, bare, error);
+        return fail_unknown(selection, qualified, bare, error);
     if (status != HWS_OK && error != NULL)
         *error = inner;
-    /* CPU events have no other parts, so a mistyped one is refused like a CPU that is not there. */
-    if (status == HWS_OK && *part != '\0' && !names_thread)
-        names_cpus |= strncmp((*out)->kept.counter.name, "cpu.", 4) == 0;
-    return status == HWS_OK && names_cpus ? keep_part(selection, *out, part, error) : status;
+    return status == HWS_OK && *part != '\0' ? keep_part(selection, *out, part, error) : status;
 }
 
 hws_status hws_select_input(hws_selection *selection, const char *name, hws_choice **out, hws_error *error)
@@ -196,43 +230,35 @@ hws_status hws_select_ids(hws_selection *selection, const uint32_t *ids, size_t 
     return g.status;
 }
 
-static hws_status define(hws_selection *selection, const char *item, hws_choice **out, hws_error *error)
+typedef hws_status (*item_visitor)(hws_selection *selection, const char *item, hws_error *error);
+
+static hws_status visit_items(hws_selection *selection, const char *list, item_visitor visit,
+                              hws_error *error)
 {
-    int length = (int)hws_defined_name_length(item);
-    const char *formula = item + length + 1;
-    while (length > 0 && isspace((unsigned char)item[length - 1]))
-        length--;
-    int skipped = strncasecmp(item, "user.", 5) == 0 ? 5 : 0;
-    bool valid = length - skipped <= 64 && isalpha((unsigned char)item[skipped]);
-    for (int at = skipped; valid && at < length; at++)
-        valid = isalnum((unsigned char)item[at]) || hws_fold(item[at]) == '_';
-    if (!valid) {
-        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "\"%.*s\" cannot name a formula",
-                      length < 80 ? length : 80, item);
-        hws_set_remedy(error, "begin with a letter, and use at most 64 letters, digits, \"_\" and \"-\"");
-        return HWS_ERR_BAD_FORMULA;
+    char item[HWS_NAME_SIZE + HWS_MAX_FORMULA_LENGTH];
+    hws_status status = HWS_OK;
+    for (size_t count = 1; status == HWS_OK && hws_next_list_item(&list, item, sizeof item) > 0; count++) {
+        if (count > HWS_MAX_COUNTERS)
+            return hws_fail(error, HWS_ERR_LIMIT, "the list has more than %d counters", HWS_MAX_COUNTERS);
+        /* perf's {a,b} is a list: the sources do their own grouping. */
+        char *brace = strpbrk(item + 1, "{}");
+        bool is_group = item[0] == '{' && brace != NULL && strcmp(brace, "}") == 0 && brace > item + 1;
+        if (is_group)
+            *brace = '\0';
+        status = is_group ? visit_items(selection, item + 1, visit, error) : visit(selection, item, error);
     }
-    char name[HWS_NAME_SIZE];
-    snprintf(name, sizeof name, "user.%.*s", length - skipped, item + skipped);
-    formula += strspn(formula, " \t");
-    const hws_choice *earlier = hws_selection_find(selection, name);
-    if (earlier != NULL && strcmp(earlier->kept.counter.formula, formula) != 0) {
-        hws_set_error(error, HWS_ERR_BAD_FORMULA, 0, "%s is defined twice", name);
-        hws_set_remedy(error, "give each formula its own name");
-        return HWS_ERR_BAD_FORMULA;
-    }
-    hws_counter counter = {.name = name, .kind = HWS_DERIVED, .group = "Your formulas", .formula = formula};
-    return admit(selection, &counter, NULL, 0, out, error);
+    return status;
 }
 
-static hws_status select_item(hws_selection *selection, char *item, hws_error *error)
+static hws_status note_definition(hws_selection *selection, const char *item, hws_error *error)
 {
-    /* perf's {a,b} is a list: the sources do their own grouping. */
-    char *brace = strpbrk(item + 1, "{}");
-    if (item[0] == '{' && brace != NULL && strcmp(brace, "}") == 0 && brace > item + 1) {
-        *brace = '\0';
-        return hws_select_list(selection, item + 1, error);
-    }
+    hws_definition *noted;
+    return hws_defined_name_length(item) > 0 ? hws_definitions_add(&selection->defined, item, &noted, error)
+                                             : HWS_OK;
+}
+
+static hws_status select_item(hws_selection *selection, const char *item, hws_error *error)
+{
     const char *preset = hws_preset_named(item);
     if (preset != NULL) {
         gathering g = {.selection = selection, .prefers = strcmp(preset, "overview") != 0, .error = error};
@@ -240,20 +266,20 @@ static hws_status select_item(hws_selection *selection, char *item, hws_error *e
         return g.status;
     }
     hws_choice *choice = NULL;
-    hws_status status = hws_defined_name_length(item) > 0 ? define(selection, item, &choice, error)
-                                                          : hws_select_input(selection, item, &choice, error);
+    hws_definition *definition;
+    hws_status status;
+    if (hws_defined_name_length(item) == 0)
+        status = hws_select_input(selection, item, &choice, error);
+    else if ((status = hws_definitions_add(&selection->defined, item, &definition, error)) == HWS_OK)
+        status = define(selection, definition, 0, &choice, error);
     if (status == HWS_OK && choice != NULL)
         choice->chosen = choice->required = true;
     return status;
 }
 
+/* All formulas are known before any is looked into, so that they may use each other in any order. */
 hws_status hws_select_list(hws_selection *selection, const char *list, hws_error *error)
 {
-    char item[HWS_NAME_SIZE + HWS_MAX_FORMULA_LENGTH];
-    hws_status status = HWS_OK;
-    for (size_t count = 1; status == HWS_OK && hws_next_list_item(&list, item, sizeof item) > 0; count++)
-        status = count <= HWS_MAX_COUNTERS
-                     ? select_item(selection, item, error)
-                     : hws_fail(error, HWS_ERR_LIMIT, "the list has more than %d counters", HWS_MAX_COUNTERS);
-    return status;
+    hws_status status = visit_items(selection, list, note_definition, error);
+    return status == HWS_OK ? visit_items(selection, list, select_item, error) : status;
 }

@@ -3,7 +3,9 @@
 #ifndef HWS_CORE_CATALOG_SELECTION_H
 #define HWS_CORE_CATALOG_SELECTION_H
 
+#include "core/catalog/definitions.h"
 #include "core/catalog/memo.h"
+#include "core/series/growth.h"
 
 typedef struct hws_choice hws_choice;
 
@@ -19,6 +21,8 @@ struct hws_choice {
     bool preferred;        /* By a preset other than the overview. */
     bool needed;           /* Available, and chosen or under a chosen formula. */
     bool has_parts;        /* Not a constant, nor a formula whose inputs all name their part. */
+    bool lacks_input;      /* Then its growth is not known. */
+    hws_growth growth;
     hws_formula *formula;
     hws_choice_input *inputs;
     size_t input_count;
@@ -29,8 +33,10 @@ typedef struct hws_selection {
     const hws_target *target;
     hws_choice **choices; /* A formula follows its inputs. */
     size_t count;
-    char (*cpu_parts)[HWS_NAME_SIZE]; /* The series of one CPU or cluster that were named. */
-    size_t cpu_part_count;
+    hws_definitions defined;
+    char (*parts)[HWS_NAME_SIZE]; /* The series that were named with a part. */
+    size_t part_count;
+    size_t cpu_part_count; /* How many of them are of a CPU or cluster. */
     bool names_threads;
     hws_memo memo;
 } hws_selection;
@@ -49,7 +55,7 @@ void hws_choice_drop(hws_choice *choice, const hws_error *why);
  * all that was chosen. */
 hws_status hws_selection_settle(hws_selection *selection, hws_error *error);
 
-/* Fails if a counter is being measured, but not for a CPU or cluster that it was named with. */
+/* Fails if a counter is being measured, but not for a part that it was named with. */
 hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
                                      hws_error *error);
 

@@ -74,7 +74,7 @@ hws_status hws_sampler_value(const hws_sampler *sampler, uint32_t id, double *ou
         return status;
     hws_reading reading = hws_series_read(sampler->series, index, sampler->sums);
     double value =
-        hws_series_set_get(sampler->series, index)->kind == HWS_COUNT ? reading.total : reading.value;
+        hws_series_has_total(hws_series_set_get(sampler->series, index)) ? reading.total : reading.value;
     if (isnan(value))
         return HWS_ERR_NOT_MEASURED;
     *out = value;

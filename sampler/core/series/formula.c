@@ -12,27 +12,6 @@
 #include "core/fail.h"
 #include "hwscope/catalog.h"
 
-/* Each level of brackets holds at most an earlier argument, a sum and a product. */
-enum { STACK_SIZE = 3 * (HWS_MAX_FORMULA_DEPTH + 2) };
-
-typedef enum { NUMBER, INPUT, SECONDS, NEGATE, ADD, SUBTRACT, MULTIPLY, DIVIDE, MINIMUM, MAXIMUM } operation;
-
-typedef struct {
-    double number;
-    operation operation;
-    uint16_t input;
-    uint16_t text_start; /* Where an input stands in the text, braces included. */
-    uint16_t text_end;
-} step;
-
-struct hws_formula {
-    char *text;
-    step *steps;
-    size_t step_count;
-    char **inputs;
-    size_t input_count;
-};
-
 typedef struct {
     hws_formula *formula;
     const char *at;
@@ -61,7 +40,7 @@ static bool run_out_of_memory(parser *p)
     return false;
 }
 
-static bool emit(parser *p, step next)
+static bool emit(parser *p, hws_step next)
 {
     if (!HWS_GROW(p->formula->steps, p->formula->step_count))
         return run_out_of_memory(p);
@@ -116,7 +95,7 @@ static bool parse_number(parser *p)
     for (long left = labs(exponent); left > 0; left--)
         power *= 10;
     double number = exponent < 0 ? digits / power : digits * power;
-    return isfinite(number) ? emit(p, (step){.operation = NUMBER, .number = number})
+    return isfinite(number) ? emit(p, (hws_step){.operation = HWS_NUMBER, .number = number})
                             : refuse(p, "a number is out of range");
 }
 
@@ -133,10 +112,10 @@ static bool emit_input(parser *p, const char *name, const char *start)
             return run_out_of_memory(p);
         formula->input_count++;
     }
-    return emit(p, (step){.operation = INPUT,
-                          .input = (uint16_t)index,
-                          .text_start = (uint16_t)(start - formula->text),
-                          .text_end = (uint16_t)(p->at - formula->text)});
+    return emit(p, (hws_step){.operation = HWS_INPUT,
+                              .input = (uint16_t)index,
+                              .text_start = (uint16_t)(start - formula->text),
+                              .text_end = (uint16_t)(p->at - formula->text)});
 }
 
 static size_t bare_name_length(const char *text)
@@ -153,14 +132,14 @@ static size_t bare_name_length(const char *text)
 
 static bool parse_sum(parser *p);
 
-static bool parse_arguments(parser *p, operation choice)
+static bool parse_arguments(parser *p, hws_operation choice)
 {
     if (!parse_sum(p))
         return false;
     if (peek(p) != ',')
         return refuse(p, "a second argument is missing");
     while (take(p, ','))
-        if (!parse_sum(p) || !emit(p, (step){.operation = choice}))
+        if (!parse_sum(p) || !emit(p, (hws_step){.operation = choice}))
             return false;
     return take(p, ')') || refuse(p, "\")\" is missing");
 }
@@ -184,10 +163,10 @@ static bool parse_name(parser *p)
     if (braced)
         return take(p, '}') ? emit_input(p, name, start) : refuse(p, "\"}\" is missing");
     if (hws_names_equal(name, "seconds"))
-        return emit(p, (step){.operation = SECONDS});
+        return emit(p, (hws_step){.operation = HWS_SECONDS});
     bool is_minimum = hws_names_equal(name, "min");
     if (is_minimum || hws_names_equal(name, "max"))
-        return take(p, '(') ? parse_arguments(p, is_minimum ? MINIMUM : MAXIMUM)
+        return take(p, '(') ? parse_arguments(p, is_minimum ? HWS_MINIMUM : HWS_MAXIMUM)
                             : refuse(p, "\"(\" is missing");
     return emit_input(p, name, start);
 }
@@ -199,7 +178,7 @@ static bool parse_factor(parser *p)
     p->depth++;
     bool parsed;
     if (take(p, '-'))
-        parsed = parse_factor(p) && emit(p, (step){.operation = NEGATE});
+        parsed = parse_factor(p) && emit(p, (hws_step){.operation = HWS_NEGATE});
     else if (take(p, '('))
         parsed = parse_sum(p) && (take(p, ')') || refuse(p, "\")\" is missing"));
     else if (is_digit(p->at[0]) || (p->at[0] == '.' && is_digit(p->at[1])))
@@ -214,8 +193,8 @@ static bool parse_product(parser *p)
 {
     bool parsed = parse_factor(p);
     while (parsed && (peek(p) == '*' || peek(p) == '/')) {
-        operation next = *p->at++ == '*' ? MULTIPLY : DIVIDE;
-        parsed = parse_factor(p) && emit(p, (step){.operation = next});
+        hws_operation next = *p->at++ == '*' ? HWS_MULTIPLY : HWS_DIVIDE;
+        parsed = parse_factor(p) && emit(p, (hws_step){.operation = next});
     }
     return parsed;
 }
@@ -224,8 +203,8 @@ static bool parse_sum(parser *p)
 {
     bool parsed = parse_product(p);
     while (parsed && (peek(p) == '+' || peek(p) == '-')) {
-        operation next = *p->at++ == '+' ? ADD : SUBTRACT;
-        parsed = parse_product(p) && emit(p, (step){.operation = next});
+        hws_operation next = *p->at++ == '+' ? HWS_ADD : HWS_SUBTRACT;
+        parsed = parse_product(p) && emit(p, (hws_step){.operation = next});
     }
     return parsed;
 }
@@ -276,60 +255,12 @@ const char *hws_formula_input(const hws_formula *formula, size_t index)
     return formula->inputs[index];
 }
 
-size_t hws_formula_step_count(const hws_formula *formula)
-{
-    return formula->step_count;
-}
-
-bool hws_formula_is_quotient(const hws_formula *formula)
-{
-    return formula->step_count == 3 && formula->input_count == 2 && formula->steps[2].operation == DIVIDE;
-}
-
-static double combine(operation how, double left, double right)
-{
-    switch (how) {
-    case ADD:
-        return left + right;
-    case SUBTRACT:
-        return left - right;
-    case MULTIPLY:
-        return left * right;
-    case DIVIDE:
-        return left == 0 && right == 0 ? 0 : left / right;
-    case MINIMUM:
-        return left < right || isnan(left) ? left : right;
-    default:
-        return left > right || isnan(left) ? left : right;
-    }
-}
-
-double hws_formula_evaluate(const hws_formula *formula, const double *inputs, double seconds)
-{
-    double below[STACK_SIZE];
-    size_t height = 0;
-    double top = 0;
-    for (const step *next = formula->steps; next < formula->steps + formula->step_count; next++) {
-        if (next->operation == NEGATE) {
-            top = -top;
-        } else if (next->operation < NEGATE) {
-            below[height++] = top;
-            top = next->operation == INPUT    ? inputs[next->input]
-                  : next->operation == NUMBER ? next->number
-                                              : seconds;
-        } else if (height > 0) {
-            top = combine(next->operation, below[--height], top);
-        }
-    }
-    return top;
-}
-
 char *hws_formula_rename(const hws_formula *formula, const char *const *names)
 {
-    const step *end = formula->steps + formula->step_count;
+    const hws_step *end = formula->steps + formula->step_count;
     size_t size = strlen(formula->text) + 1;
-    for (const step *next = formula->steps; next < end; next++)
-        if (next->operation == INPUT)
+    for (const hws_step *next = formula->steps; next < end; next++)
+        if (next->operation == HWS_INPUT)
             size += strlen(names[next->input]) + 2;
     char *text = malloc(size);
     if (text == NULL)
@@ -337,8 +268,8 @@ char *hws_formula_rename(const hws_formula *formula, const char *const *names)
 
     char *out = text;
     size_t copied = 0;
-    for (const step *next = formula->steps; next < end; next++) {
-        if (next->operation != INPUT)
+    for (const hws_step *next = formula->steps; next < end; next++) {
+        if (next->operation != HWS_INPUT)
             continue;
         const char *name = names[next->input];
         /* Bare, the name would swallow the minus of "{a}-b". */

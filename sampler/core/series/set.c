@@ -66,11 +66,18 @@ const int32_t *hws_series_set_leaves(const hws_series_set *set, int32_t index, s
 bool hws_series_set_quotient(const hws_series_set *set, int32_t index, int32_t *dividend, int32_t *divisor)
 {
     const hws_series_entry *entry = set->entries[index];
-    if (entry->formula == NULL || !hws_formula_is_quotient(entry->formula))
+    const hws_formula *formula = entry->formula;
+    if (formula == NULL || formula->step_count != 3 || formula->input_count != 2 ||
+        formula->steps[2].operation != HWS_DIVIDE)
         return false;
     *dividend = entry->inputs[0];
     *divisor = entry->inputs[1];
     return true;
+}
+
+hws_status hws_series_set_check(const hws_series_set *set, int32_t index, hws_error *error)
+{
+    return hws_growth_check(set->entries[index]->growth, set->entries[index]->series.name, error);
 }
 
 int32_t hws_series_set_find_id(const hws_series_set *set, uint32_t id)
@@ -124,6 +131,7 @@ static hws_status link_stored(const hws_series_set *set, hws_series_entry *entry
         series->column < 0 || (multiplexed && !has_times))
         return hws_fail(error, HWS_ERR_INVALID, "the series %s is not described properly", series->name);
     entry->cost = 1;
+    entry->growth = hws_growth_of_stored(series->kind, series->traits);
     bool added = add_leaf(entry, set->count) &&
                  (!multiplexed || (add_leaf(entry, series->enabled) && add_leaf(entry, series->running)));
     return added ? HWS_OK : hws_fail_memory(error);
@@ -150,7 +158,6 @@ static hws_status link_input(const hws_series_set *set, hws_series_entry *entry,
         return hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "the formula of %s uses %s, which was not measured",
                         entry->series.name, name);
     const hws_series_entry *input = set->entries[entry->inputs[at]];
-    entry->series.traits |= input->series.traits & HWS_ESTIMATED;
     entry->cost += input->cost;
     entry->depth = input->depth + 1 > entry->depth ? input->depth + 1 : entry->depth;
     if (entry->cost > MAX_COST || entry->depth > MAX_LEVELS)
@@ -161,6 +168,24 @@ static hws_status link_input(const hws_series_set *set, hws_series_entry *entry,
         if (!add_leaf(entry, input->leaves[leaf]))
             return hws_fail_memory(error);
     return HWS_OK;
+}
+
+/* A formula is an estimate if any input is, and its peak matters if those of all its inputs do. */
+static void work_out_traits(const hws_series_set *set, hws_series_entry *entry)
+{
+    hws_growth inputs[HWS_MAX_FORMULA_INPUTS];
+    uint32_t of_any = 0;
+    uint32_t of_all = entry->leaf_count > 0 ? HWS_PEAK_MATTERS : 0;
+    for (size_t at = 0; at < entry->formula->input_count; at++) {
+        const hws_series_entry *input = set->entries[entry->inputs[at]];
+        inputs[at] = input->growth;
+        of_any |= input->series.traits & HWS_ESTIMATED;
+        of_all &= input->is_constant ? of_all : input->series.traits;
+    }
+    entry->growth = hws_growth_of_formula(entry->formula, inputs);
+    entry->series.traits &= ~(uint32_t)(HWS_GROWS | HWS_NO_RATE);
+    entry->series.traits |=
+        of_any | (entry->growth.power == 0 ? of_all : 0) | hws_growth_traits(entry->growth);
 }
 
 static hws_status link_formula(const hws_series_set *set, hws_series_entry *entry, hws_error *error)
@@ -174,10 +199,11 @@ static hws_status link_formula(const hws_series_set *set, hws_series_entry *entr
     entry->inputs = calloc(count + 1, sizeof *entry->inputs);
     if (entry->inputs == NULL)
         return hws_fail_memory(error);
-    entry->cost = hws_formula_step_count(entry->formula);
+    entry->cost = entry->formula->step_count;
     for (size_t at = 0; at < count; at++)
         if ((status = link_input(set, entry, at, error)) != HWS_OK)
             return status;
+    work_out_traits(set, entry);
 
     if (entry->leaf_count == 0)
         return anchor_constant(set, entry) ? HWS_OK : hws_fail_memory(error);

@@ -2,7 +2,7 @@
 #ifndef HWS_CORE_SERIES_SET_H
 #define HWS_CORE_SERIES_SET_H
 
-#include "core/series/formula.h"
+#include "core/series/growth.h"
 #include "hwscope/series.h"
 
 typedef struct hws_series_entry {
@@ -16,7 +16,8 @@ typedef struct hws_series_entry {
     size_t leaf_count;
     bool is_constant; /* A formula with no count or gauge under it. Its one leaf, if any, only tells the time.
                        */
-    size_t cost;      /* Steps to evaluate it, those of the formulas under it included. */
+    hws_growth growth;
+    size_t cost; /* Steps to evaluate it, those of the formulas under it included. */
     unsigned depth;
 } hws_series_entry;
 

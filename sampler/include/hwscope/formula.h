@@ -1,6 +1,6 @@
 /* Formulas: + - * / with the usual precedence, brackets, min(), max(), decimal numbers, counter names, and
  * `seconds`, the window's length. A "-" between letters is part of a name; odd names go in {braces}.
- * 0/0 is 0 and any other x/0 is infinite. NaN stands for "not measured" and spreads to the result. */
+ * 0/0 is NaN and any other x/0 is infinite. NaN stands for "not measured" and spreads to the result. */
 #ifndef HWSCOPE_FORMULA_H
 #define HWSCOPE_FORMULA_H
 

@@ -54,7 +54,7 @@ typedef struct hws_stream {
     const char *source;
     const char *label; /* What its part is called, such as a thread's name. May be empty. */
     uint32_t width;
-    int64_t period_ns; /* The usual length of a row. */
+    int64_t period_ns; /* The usual length of a row. 0 if rows have none, as with frames. */
 } hws_stream;
 
 /* One count's or gauge's samples within a window. Start from zero. */
@@ -69,8 +69,9 @@ HWS_API void hws_sum_add(hws_sum *sum, hws_kind kind, int64_t value, int64_t row
 
 /* A series over a window, in its unit. NaN is "not measured"; a formula can also be infinite. */
 typedef struct hws_reading {
-    double value;    /* A count per second, a gauge's time-weighted mean, or a formula over the sums. */
-    double total;    /* A count's sum, scaled up if it was multiplexed. NaN for other kinds. */
+    double value;    /* The total per second if it is a rate; else a gauge's time-weighted mean, a count's
+                        total, or a formula over the sums. */
+    double total;    /* Scaled up if it was multiplexed. NaN for a series that has none. */
     bool exact;      /* `total` is the hws_sum's own integer: print that, since a double would round it. */
     double coverage; /* The share of its enabled time that a count ran; for a formula, the least of its
                         inputs'. */
@@ -82,8 +83,11 @@ typedef struct hws_series_set hws_series_set;
 HWS_API hws_series_set *hws_series_set_new(void);
 HWS_API void hws_series_set_free(hws_series_set *set);
 
-/* Copies the series, and works out a formula's `stream` unless it has no count or gauge among its inputs. */
+/* Copies the series. Works out a formula's traits, and its `stream` unless it has no count or gauge among its
+ * inputs. */
 HWS_API hws_status hws_series_set_add(hws_series_set *set, const hws_series *series, hws_error *error);
+/* Fails for a formula that adds a count to a rate or a level. Such a one has no values. */
+HWS_API hws_status hws_series_set_check(const hws_series_set *set, int32_t index, hws_error *error);
 HWS_API int32_t hws_series_set_count(const hws_series_set *set);
 /* The pointer lasts as long as the set. */
 HWS_API const hws_series *hws_series_set_get(const hws_series_set *set, int32_t index);
@@ -100,6 +104,10 @@ HWS_API const int32_t *hws_series_set_leaves(const hws_series_set *set, int32_t 
 /* `sums` is indexed by series; only the leaves are looked at. Where a formula's counts were measured for
  * unequal times, each is brought to the shortest. */
 HWS_API hws_reading hws_series_read(const hws_series_set *set, int32_t index, const hws_sum *sums);
+
+/* The same where sums[0] is that of the series `first`, which no leaf comes before. */
+HWS_API hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const hws_sum *sums,
+                                         int32_t first);
 
 /* The reading's `value` for one row of the series' own stream. */
 HWS_API double hws_series_row_value(const hws_series_set *set, int32_t index, const int64_t *row);

@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(division_by_zero_and_missing_inputs_follow_the_rules)
 {
-    ck_assert_double_eq(evaluate("a / b", (double[]){0, 0}), 0);
+    ck_assert_double_nan(evaluate("a / b", (double[]){0, 0}));
     ck_assert_double_infinite(evaluate("a / b", (double[]){1, 0}));
     ck_assert_double_nan(evaluate("a / b", (double[]){0, NAN}));
     ck_assert_double_nan(evaluate("max(a, b)", (double[]){1, NAN}));

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "session/moments.h"
 #include "support/array.h"
 #include "support/quantity.h"
 
@@ -173,10 +174,17 @@ bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, pro
 }
 
 const cli_option range_options[] = {
-    {"from", 0, "TIME", "begin this long after the session's start"},
-    {"to", 0, "TIME", "end this long after the session's start"},
+    {"from", 0, "MOMENT", "begin at this marker, or at a time such as 2s"},
+    {"to", 0, "MOMENT", "end at the next such marker, or at that time"},
     {NULL},
 };
+
+bool cli_query(invocation *call, session_query *query, problem *why)
+{
+    store *sessions = cli_session(call, call->operands[0], &query->id, why);
+    return sessions != NULL &&
+           sessions_find_range(sessions, cli_value(call, "from"), cli_value(call, "to"), query, why);
+}
 
 bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why)
 {

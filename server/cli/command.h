@@ -56,8 +56,10 @@ bool cli_integer(const invocation *call, const char *name, int64_t least, int64_
 /* A time with its unit: "10ms", "1.5 s", "2min". */
 bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why);
 
-/* --from and --to, in ms from a session's start. NaN where one is not given. */
+/* --from and --to. */
 extern const cli_option range_options[];
+/* Sets the query's id from the first operand, and its range from those options. */
+bool cli_query(invocation *call, session_query *query, problem *why);
 bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why);
 
 /* Opened on first use by --db, --sysroot, --simulate-gpu and --gpu, and closed after the command. */

@@ -58,11 +58,25 @@ static bool belongs_to_a_store(const char *path, const char *own_store)
     return false;
 }
 
+/* Users' text must not move the cursor. A C1 control is 0xC2 and a second byte, which may come apart. */
+static bool write_to_terminal(output_file *self, const unsigned char *bytes, size_t size)
+{
+    for (const unsigned char *at = bytes; at < bytes + size; at++) {
+        bool is_c0 = (*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7F;
+        bool is_c1 = self->last_byte == 0xC2 && *at >= 0x80 && *at < 0xA0;
+        self->last_byte = *at;
+        if (putc(is_c0 ? '?' : is_c1 ? 0xBF /* An upside-down "?". */ : *at, self->file) == EOF)
+            return false;
+    }
+    return true;
+}
+
 static bool write_bytes(void *arg, const void *bytes, size_t size)
 {
     output_file *self = arg;
     self->bytes += (int64_t)size;
-    if (text_to_file(self->file, bytes, size))
+    if (isatty(fileno(self->file)) ? write_to_terminal(self, bytes, size)
+                                   : text_to_file(self->file, bytes, size))
         return true;
     self->error = errno;
     return false;
@@ -95,7 +109,7 @@ bool output_open(output_file *self, const char *path, const store *sessions, pro
     bool in_place = exists && !S_ISREG(target.st_mode);
     if (in_place || !exists || realpath(path, self->path) == NULL)
         snprintf(self->path, sizeof self->path, "%s", path);
-    if (belongs_to_a_store(self->path, store_path(sessions)))
+    if (belongs_to_a_store(self->path, sessions != NULL ? store_path(sessions) : ""))
         return refuse(why, PROBLEM_INVALID, "choose another file", "%s belongs to a store of sessions", path);
     self->file = in_place ? fopen(path, "we") : open_partial(self);
     return self->file != NULL || refuse_writing(self, errno, why);

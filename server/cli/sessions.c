@@ -5,6 +5,7 @@
 
 #include "cli/summary_table.h"
 #include "cli/table.h"
+#include "session/loss.h"
 
 static void print_sessions(const cJSON *document)
 {
@@ -21,7 +22,8 @@ static void print_sessions(const cJSON *document)
         table_cell(&rows, "%.19s", json_text(session, "started_at", ""));
         table_cell(&rows, "%s", duration_text(json_number(session, "duration_ms"), duration));
         table_cell(&rows, "%lld", (long long)json_integer(session, "samples", 0));
-        table_cell(&rows, "%lld", (long long)json_integer(session, "lost_samples", 0));
+        hws_loss loss = json_loss(session);
+        table_cell(&rows, "%s", loss_is_any(&loss) ? loss_words(&loss).text : "0");
         table_cell(&rows, "%s", json_text(session, "state", ""));
         table_cell(&rows, "%s", json_flag(session, "simulated") ? "simulated" : "");
         table_cell(&rows, "%s", json_text(session, "name", ""));
@@ -48,14 +50,13 @@ const cli_command sessions_command = {
 static int run_show(invocation *call, problem *why)
 {
     session_query query = {.series = cli_value(call, "counters")};
-    if (!cli_range(call, &query.from_ms, &query.to_ms, why) ||
-        cli_session(call, call->operands[0], &query.id, why) == NULL)
+    if (!cli_query(call, &query, why))
         return 0;
     return cli_answer_summary(call, &query, why);
 }
 
 static const cli_option show_options[] = {
-    {"counters", 'e', "A,B", "only these series; NAME=FORMULA works out a new one"},
+    {"counters", 'e', "A,B", "only these series, or * for all; NAME=FORMULA works out a new one"},
     {NULL},
 };
 

@@ -5,6 +5,8 @@
 
 #include "cli/findings.h"
 #include "cli/table.h"
+#include "session/loss.h"
+#include "support/array.h"
 #include "support/quantity.h"
 
 const char *duration_text(double ms, char buffer[32])
@@ -19,25 +21,34 @@ const char *duration_text(double ms, char buffer[32])
     return buffer;
 }
 
+void print_message(const char *message, const char *hint, FILE *file)
+{
+    print_line(file, "Note: %s", message);
+    if (hint != NULL && *hint != '\0')
+        print_line(file, "      %s", hint);
+}
+
 void print_messages(const cJSON *messages, FILE *file)
 {
     const cJSON *message;
-    cJSON_ArrayForEach (message, messages) {
-        print_line(file, "Note: %s", json_text(message, "message", ""));
-        if (json_text(message, "hint", NULL) != NULL)
-            print_line(file, "      %s", json_text(message, "hint", ""));
-    }
+    cJSON_ArrayForEach (message, messages)
+        print_message(json_text(message, "message", ""), json_text(message, "hint", NULL), file);
 }
 
-static void print_heading(const cJSON *session)
+static void print_heading(const cJSON *summary)
 {
+    const cJSON *session = json_get(summary, "session");
     char duration[32];
+    hws_loss loss = json_loss(session);
     print_line(stdout, "Session %lld, \"%s\"%s", (long long)json_integer(session, "id", 0),
                json_text(session, "name", ""), json_flag(session, "simulated") ? " (SIMULATED)" : "");
-    print_line(stdout, "%s, %s from %s, %lld samples, %lld lost", json_text(session, "state", ""),
+    print_line(stdout, "%s, %s from %s, %lld samples, %s", json_text(session, "state", ""),
                duration_text(json_number(session, "duration_ms"), duration),
                json_text(session, "started_at", ""), (long long)json_integer(session, "samples", 0),
-               (long long)json_integer(session, "lost_samples", 0));
+               loss_words(&loss).text);
+    if (json_flag(summary, "selection"))
+        print_line(stdout, "Only from %.3f s to %.3f s", json_number(summary, "from") / 1000,
+                   json_number(summary, "to") / 1000);
 }
 
 static void add_name(table *rows, const cJSON *series)
@@ -56,34 +67,74 @@ static void add_total(table *rows, const cJSON *series, const char *unit)
         table_cell(rows, "%s", quantity(total, unit).text);
 }
 
+static void add_remark(table *rows, const cJSON *series)
+{
+    const char *unit = json_text(series, "unit", "");
+    double coverage = json_number(series, "coverage");
+    double low = json_number(series, "total_low");
+    double high = json_number(series, "total_high");
+    text remark = {0};
+    if (json_text(series, "reason", NULL) != NULL && !json_flag(series, "remainder"))
+        text_printf(&remark, "; %s", json_text(series, "reason", ""));
+    else if (coverage < 0.9995)
+        text_printf(&remark, "; scaled: counted %.1f%% of the time", 100 * coverage);
+    if (json_flag(series, "estimated"))
+        text_add(&remark, "; estimated");
+    if (high - low > fabs(json_number(series, "total")) / 100)
+        text_printf(&remark, "; cut samples: the total is %s to %s", quantity(low, unit).text,
+                    quantity(high, unit).text);
+    table_cell(rows, "%s", text_string(&remark) + (remark.length > 0 && !remark.failed ? strlen("; ") : 0));
+    text_finish(&remark);
+}
+
+static void add_series(table *rows, const cJSON *series)
+{
+    char unit[64];
+    snprintf(unit, sizeof unit, "%s%s", json_text(series, "unit", ""),
+             json_flag(series, "per_second") ? "/s" : "");
+    add_name(rows, series);
+    if (strcmp(json_text(series, "kind", ""), "count") == 0)
+        add_total(rows, series, json_text(series, "unit", ""));
+    else
+        table_cell(rows, "%s", "");
+    for (const char *const *key = (const char *[]){"mean", "min", "p95", "max", NULL}; *key != NULL; key++)
+        table_cell(rows, "%s", quantity(json_number(series, *key), unit).text);
+    add_remark(rows, series);
+}
+
+/* By counter, the busiest first, and what they leave last. */
+static int compare_threads(const void *left, const void *right)
+{
+    const cJSON *a = *(const cJSON *const *)left;
+    const cJSON *b = *(const cJSON *const *)right;
+    int order = strcmp(json_text(a, "counter", ""), json_text(b, "counter", ""));
+    order = order != 0 ? order : json_flag(a, "remainder") - json_flag(b, "remainder");
+    double a_mean = fmax(json_number(a, "mean"), 0);
+    double b_mean = fmax(json_number(b, "mean"), 0);
+    return order != 0 ? order : (a_mean < b_mean) - (a_mean > b_mean);
+}
+
 static void print_series(const cJSON *all, bool with_inputs)
 {
     int inputs = 0;
+    const cJSON **threads = NULL;
+    size_t thread_count = 0;
     table rows = {"lrrrrrl"};
     table_heading(&rows, "series|total|mean|min|p95|max|");
     const cJSON *series;
-    cJSON_ArrayForEach (series, all) {
-        if (!with_inputs && strcmp(json_text(series, "role", ""), "input") == 0) {
+    cJSON_ArrayForEach (series, all)
+        if (!with_inputs && strcmp(json_text(series, "role", ""), "input") == 0)
             inputs++;
-            continue;
-        }
-        bool is_count = strcmp(json_text(series, "kind", ""), "count") == 0;
-        char unit[64];
-        snprintf(unit, sizeof unit, "%s%s", json_text(series, "unit", ""), is_count ? "/s" : "");
-        add_name(&rows, series);
-        if (is_count)
-            add_total(&rows, series, json_text(series, "unit", ""));
+        else if (strcmp(json_text(series, "part_family", ""), "tid") == 0 &&
+                 array_grow(&threads, thread_count, sizeof(cJSON *)))
+            threads[thread_count++] = series;
         else
-            table_cell(&rows, "%s", "");
-        for (const char *const *key = (const char *[]){"mean", "min", "p95", "max", NULL}; *key != NULL;
-             key++)
-            table_cell(&rows, "%s", quantity(json_number(series, *key), unit).text);
-        double coverage = json_number(series, "coverage");
-        if (json_text(series, "reason", NULL) != NULL || !(coverage < 0.9995))
-            table_cell(&rows, "%s", json_text(series, "reason", ""));
-        else
-            table_cell(&rows, "scaled: counted %.1f%% of the time", 100 * coverage);
-    }
+            add_series(&rows, series);
+    if (thread_count > 0)
+        qsort(threads, thread_count, sizeof(cJSON *), compare_threads);
+    for (size_t at = 0; at < thread_count; at++)
+        add_series(&rows, threads[at]);
+    free(threads);
     putchar('\n');
     table_print(&rows, stdout);
     if (inputs > 1)
@@ -92,18 +143,24 @@ static void print_series(const cJSON *all, bool with_inputs)
 
 static void print_frames(const cJSON *frames)
 {
-    if (!(json_number(frames, "count") > 0))
+    if (!(json_number(frames, "count") > 0 || json_number(frames, "max") > 0 ||
+          json_number(frames, "pauses") > 0))
         return;
-    table rows = {"rrrrrrrr"};
-    table_heading(&rows, "frames|FPS|1% low|p50 ms|p99 ms|jank|big jank|stutter %");
+    table rows = {"rrrrrrrrr"};
+    table_heading(&rows, "frames|FPS|1% low|p50 ms|p99 ms|longest ms|jank|big jank|stutter %");
     table_cell(&rows, "%lld", (long long)json_integer(frames, "count", 0));
     for (const char *const *key =
-             (const char *[]){"fps", "one_percent_low", "p50", "p99", "jank", "big_jank", NULL};
+             (const char *[]){"fps", "one_percent_low", "p50", "p99", "max", "jank", "big_jank", NULL};
          *key != NULL; key++)
         table_quantity(&rows, json_number(frames, *key));
     table_quantity(&rows, 100 * json_number(frames, "stutter"));
     putchar('\n');
     table_print(&rows, stdout);
+    long long pauses = json_integer(frames, "pauses", 0);
+    const cJSON *longest = json_get(frames, "longest_pause");
+    if (pauses > 0)
+        printf("%lld still screen%s, the longest %.3f s at %.3f s\n", pauses, pauses == 1 ? "" : "s",
+               json_number(longest, "ms") / 1000, json_number(longest, "start") / 1000);
 }
 
 static void print_spans(const cJSON *spans)
@@ -144,7 +201,7 @@ static void print_markers(const cJSON *markers)
 static void print_summary(const cJSON *summary, bool with_inputs)
 {
     const cJSON *session = json_get(summary, "session");
-    print_heading(session);
+    print_heading(summary);
     print_series(json_get(summary, "series"), with_inputs);
     print_frames(json_get(summary, "frames"));
     print_spans(json_get(summary, "spans"));

@@ -11,6 +11,8 @@ int cli_answer_summary(invocation *call, const session_query *query, problem *wh
 
 /* A list of {message, hint}. */
 void print_messages(const cJSON *messages, FILE *file);
+/* `hint` may be NULL or empty. */
+void print_message(const char *message, const char *hint, FILE *file);
 
 /* "850 ms", "12.3 s" or "1:02:03". */
 const char *duration_text(double ms, char buffer[32]);

@@ -4,17 +4,17 @@
 #include <string.h>
 
 #include "export/writers.h"
+#include "session/loss.h"
 
 typedef struct {
-    store_cursor *rows;
-    const int64_t *row; /* The next to be written, or NULL. */
+    export_rows rows; /* At the next to be written. */
     bool in_line;
 } csv_stream;
 
 typedef struct {
-    int32_t index;
     const hws_series *series;
-    csv_stream *stream;
+    const csv_stream *stream;
+    size_t at;        /* In the stream's track. */
     bool multiplexed; /* A column with its coverage follows. */
 } csv_column;
 
@@ -25,6 +25,8 @@ typedef struct {
     size_t stream_count;
     csv_column *columns;
     bool simulated;
+    bool has_loss;
+    loss_wording loss; /* Emptied once the first line has it. */
     bool has_markers;
     text markers; /* Those that fall in the next line. */
     int64_t marker_ns;
@@ -68,8 +70,8 @@ static void write_heading(csv_writer *writer)
             write_text(writer->out, name);
         }
     }
-    text_printf(writer->out, "%s%s\n", writer->has_markers ? ",marker" : "",
-                writer->simulated ? ",simulated" : "");
+    text_printf(writer->out, "%s%s%s\n", writer->has_markers ? ",marker" : "",
+                writer->has_loss ? ",lost" : "", writer->simulated ? ",simulated" : "");
 }
 
 /* Holds the streams that are `in_line`, and the waiting markers. */
@@ -84,14 +86,14 @@ static void write_line(csv_writer *writer, int64_t start_ns, int64_t end_ns)
     at = format_milliseconds(at, end_ns - start_ns);
     for (const csv_column *column = writer->columns; column < writer->columns + source->series.count;
          column++) {
-        const int64_t *row = column->stream != NULL && column->stream->in_line ? column->stream->row : NULL;
+        sample value = column->stream->in_line ? export_sample(&column->stream->rows, column->at)
+                                               : (sample){.number = NAN, .coverage = NAN};
         *at++ = ',';
-        if (row != NULL)
-            at = format_sample(at, export_sample(source, column->index, column->series, row));
-        if (column->multiplexed)
+        at = format_sample(at, value);
+        if (column->multiplexed) {
             *at++ = ',';
-        if (column->multiplexed && row != NULL)
-            at = format_sample(at, (sample){.number = export_row_coverage(source, column->series, row)});
+            at = format_sample(at, (sample){.number = value.coverage});
+        }
     }
     writer->out->length += (size_t)(at - first);
     if (writer->has_markers)
@@ -99,6 +101,11 @@ static void write_line(csv_writer *writer, int64_t start_ns, int64_t end_ns)
     if (writer->markers.length > 0)
         write_text(writer->out, text_string(&writer->markers));
     writer->markers.length = 0;
+    if (writer->has_loss) {
+        text_add(writer->out, ",");
+        write_text(writer->out, writer->loss.text);
+        writer->loss.text[0] = '\0';
+    }
     text_add(writer->out, writer->simulated ? ",true\n" : "\n");
 }
 
@@ -106,19 +113,19 @@ static void write_lines_before(csv_writer *writer, int64_t limit_ns)
 {
     csv_stream *end = writer->streams + writer->stream_count;
     while (!writer->out->failed) {
-        const int64_t *first = NULL;
+        time_range first = {.to_ns = limit_ns};
         for (csv_stream *stream = writer->streams; stream < end; stream++)
-            if (stream->row != NULL && (first == NULL || stream->row[HWS_ROW_END] < first[HWS_ROW_END]))
-                first = stream->row;
-        if (first == NULL || first[HWS_ROW_END] >= limit_ns)
+            if (stream->rows.current != NULL && stream->rows.inside.to_ns < first.to_ns)
+                first = stream->rows.inside;
+        if (first.to_ns == limit_ns)
             return;
         for (csv_stream *stream = writer->streams; stream < end; stream++)
-            stream->in_line = stream->row != NULL && stream->row[HWS_ROW_START] == first[HWS_ROW_START] &&
-                              stream->row[HWS_ROW_END] == first[HWS_ROW_END];
-        write_line(writer, first[HWS_ROW_START], first[HWS_ROW_END]);
+            stream->in_line = stream->rows.current != NULL && stream->rows.inside.from_ns == first.from_ns &&
+                              stream->rows.inside.to_ns == first.to_ns;
+        write_line(writer, first.from_ns, first.to_ns);
         for (csv_stream *stream = writer->streams; stream < end; stream++) {
             if (stream->in_line)
-                stream->row = export_next_row(writer->source, stream->rows);
+                export_next_row(&stream->rows);
             stream->in_line = false;
         }
     }
@@ -140,34 +147,35 @@ static bool note_marker(void *found, const hws_event *marker)
     return false;
 }
 
-static void open_columns(csv_writer *writer)
+static void open_columns(csv_writer *writer, const track *followed, csv_stream *stream)
 {
     export_source *source = writer->source;
-    for (size_t at = 0; at < source->series.count; at++) {
-        int32_t index = source->series.indexes[at];
+    stream->rows = export_track_rows(source, followed);
+    export_next_row(&stream->rows);
+    for (size_t at = 0; at < followed->series.count; at++) {
+        int32_t index = followed->series.indexes[at];
         const hws_series *series = hws_series_set_get(source->set, index);
-        int32_t number = export_stream_of(source, index);
-        csv_stream *stream = number != HWS_NONE ? &writer->streams[number] : NULL;
-        if (stream != NULL && stream->rows == NULL) {
-            stream->rows = export_rows(source, number, source->series);
-            stream->row = export_next_row(source, stream->rows);
-        }
         bool multiplexed = series->enabled != HWS_NONE && meter_read(source->totals, index).coverage < 1;
-        writer->columns[at] = (csv_column){index, series, stream, multiplexed};
+        writer->columns[followed->places[at]] = (csv_column){series, stream, at, multiplexed};
     }
 }
 
 bool write_csv(export_source *source, text *out, problem *why)
 {
+    track_list tracks = reader_tracks(source->session, source->series);
+    hws_loss loss = reader_loss(source->session);
     csv_writer writer = {.source = source,
                          .out = out,
-                         .stream_count = (size_t)reader_stream_count(source->session),
-                         .simulated = reader_session(source->session)->simulated};
+                         .stream_count = tracks.count,
+                         .simulated = reader_session(source->session)->simulated,
+                         .has_loss = loss_is_any(&loss),
+                         .loss = loss_words(&loss)};
     writer.streams = calloc(writer.stream_count + 1, sizeof *writer.streams);
     writer.columns = calloc(source->series.count + 1, sizeof *writer.columns);
-    bool ready = writer.streams != NULL && writer.columns != NULL;
+    bool ready = writer.streams != NULL && writer.columns != NULL && reader_succeeded(source->session, why);
     if (ready) {
-        open_columns(&writer);
+        for (size_t at = 0; at < tracks.count; at++)
+            open_columns(&writer, tracks.items[at], &writer.streams[at]);
         reader_events(source->session, HWS_EVENT_MARKER, source->range, note_marker, &writer.has_markers);
         write_heading(&writer);
         reader_events(source->session, HWS_EVENT_MARKER, source->range, write_up_to_marker, &writer);
@@ -175,8 +183,9 @@ bool write_csv(export_source *source, text *out, problem *why)
         if (writer.markers.length > 0)
             write_line(&writer, writer.marker_ns, writer.marker_ns);
         for (size_t at = 0; at < writer.stream_count; at++)
-            store_cursor_close(writer.streams[at].rows);
+            export_close_rows(&writer.streams[at].rows);
     }
+    tracks_free(&tracks);
     free(writer.streams);
     free(writer.columns);
     return (text_finish(&writer.markers) && ready) || refuse_memory(why);

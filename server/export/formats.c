@@ -15,9 +15,9 @@ static bool export_json(store *sessions, const session_query *query, text *out, 
     return export_run(sessions, query, write_json, out, why);
 }
 
-static bool export_trace(store *sessions, const session_query *query, text *out, problem *why)
+static bool export_perfetto(store *sessions, const session_query *query, text *out, problem *why)
 {
-    return export_run(sessions, query, write_trace, out, why);
+    return export_run(sessions, query, write_perfetto, out, why);
 }
 
 static bool export_sqlite(store *sessions, const session_query *query, text *out, problem *why)
@@ -47,7 +47,7 @@ static bool export_whole(store *sessions, const session_query *query, text *out,
 static const export_format formats[] = {
     {"csv", ".csv", "text/csv; charset=utf-8", false, export_csv},
     {"json", ".json", "application/json", false, export_json},
-    {"perfetto", ".trace.json", "application/json", false, export_trace},
+    {"perfetto", ".trace.json", "application/json", false, export_perfetto},
     {"sqlite", ".sqlite", "application/vnd.sqlite3", true, export_sqlite},
     {"html", ".html", "text/html; charset=utf-8", false, export_report},
     {"hwscope", ".hwscope", "application/octet-stream", true, export_whole},

@@ -1,10 +1,12 @@
 /* One HTML file that opens offline. It holds the dashboard's own styles and modules, Chart.js and the data;
  * web/report/ draws it. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "diagnosis/diagnosis.h"
 #include "export/export.h"
 #include "export/writers.h"
+#include "query/samples.h"
 #include "support/embedded.h"
 
 /* These bound the file's size, however long or wide the sessions are. */
@@ -83,70 +85,99 @@ static void write_page(const cJSON *data, bool simulated, text *out)
     text_add(out, "</body>\n</html>\n");
 }
 
-/* A user's formula goes by its definition, since it may not have been recorded. */
-static void add_item(text *list, const char *name, const char *formula)
+static bool add_samples(cJSON *parent, const char *key, reader *source, series_list series, time_range range,
+                        int points, problem *why)
 {
-    text_add(list, list->length > 0 ? "," : "");
-    if (strncmp(name, "user.", strlen("user.")) == 0 && strchr(name, '@') == NULL && *formula != '\0')
-        text_printf(list, "%s=%s", name + strlen("user."), formula);
-    else
-        text_add(list, name);
+    text samples = {0};
+    bool written = samples_write(source, series, range, points, &samples, why);
+    json_add_raw(parent, key, &samples);
+    return written;
 }
 
-/* Totals first, then parts for as long as there is room. */
-static void list_charted(const export_source *source, text *list)
+static bool lists_all(const char *list)
 {
-    size_t count = 0;
+    char item[2] = "*";
+    bool found = list == NULL;
+    for (size_t length; !found && (length = hws_next_list_item(&list, item, sizeof item)) > 0;)
+        found = length == 1 && *item == '*';
+    return found;
+}
+
+/* Totals first, then parts for as long as there is room. Inputs only if the user named each series. */
+static series_list list_charted(const export_source *source, int32_t indexes[SESSION_SERIES])
+{
+    series_list charted = {indexes, 0};
+    bool with_inputs = !lists_all(source->query->series);
     for (int parts = 0; parts <= 1; parts++)
-        for (size_t at = 0; at < source->series.count && count < SESSION_SERIES; at++) {
+        for (size_t at = 0; at < source->series.count && charted.count < SESSION_SERIES; at++) {
             const hws_series *series = hws_series_set_get(source->set, source->series.indexes[at]);
-            bool wanted = source->query->series != NULL || series->role == HWS_ROLE_CHOSEN;
-            if (wanted && (strchr(series->name, '@') != NULL) == parts) {
-                add_item(list, series->name, series->formula);
-                count++;
-            }
+            if ((with_inputs || series->role == HWS_ROLE_CHOSEN) &&
+                (strchr(series->name, '@') != NULL) == parts)
+                indexes[charted.count++] = source->series.indexes[at];
         }
+    return charted;
 }
 
 bool write_report(export_source *source, text *out, problem *why)
 {
     store *sessions = source->sessions;
-    text charted = {0};
-    list_charted(source, &charted);
+    int32_t indexes[SESSION_SERIES];
+    series_list charted = list_charted(source, indexes);
     session_query query = *source->query;
-    session_query samples = {query.id, text_string(&charted), query.from_ms, query.to_ms, SESSION_POINTS};
     session_query events = {query.id, NULL, query.from_ms, query.to_ms, SESSION_EVENTS};
     cJSON *data = cJSON_CreateObject();
-    bool gathered =
-        json_add(data, "summary", sessions_summary(sessions, &query, why)) != NULL &&
-        json_add(data, "diagnosis", diagnose_session(sessions, &query, NULL, why)) != NULL &&
-        json_add(data, "events", sessions_events(sessions, &events, why)) != NULL &&
-        (charted.length == 0 || json_add(data, "samples", sessions_samples(sessions, &samples, why)) != NULL);
+    bool gathered = json_add(data, "summary", sessions_summary(sessions, &query, why)) != NULL &&
+                    json_add(data, "diagnosis", diagnose_session(sessions, &query, NULL, why)) != NULL &&
+                    json_add(data, "events", sessions_events(sessions, &events, why)) != NULL &&
+                    (charted.count == 0 || add_samples(data, "samples", source->session, charted,
+                                                       source->range, SESSION_POINTS, why));
     if (gathered)
         write_page(data, reader_session(source->session)->simulated, out);
-    text_finish(&charted);
     cJSON_Delete(data);
     return gathered;
 }
 
-/* The samples of the series at the top of the table, as far as this run measured them. */
-static bool add_run(store *sessions, const cJSON *comparison, const char *runs_key, int place,
-                    const cJSON *session, cJSON *runs, problem *why)
+/* The series at the top of the table, as far as one run measured them, and the definitions of all its
+ * formulas, which may not have been recorded and may use each other. */
+static void list_compared(const cJSON *comparison, const char *runs_key, int place, text *charted,
+                          text *formulas)
 {
-    text charted = {0};
     int count = 0;
     const cJSON *series;
     cJSON_ArrayForEach (series, json_get(comparison, "series")) {
         const char *name = json_text(series, "name", "");
-        if (strcmp(name, "wall.time") != 0 && count++ < COMPARED_SERIES &&
-            !cJSON_IsNull(cJSON_GetArrayItem(json_get(series, runs_key), place)))
-            add_item(&charted, name, json_text(series, "formula", ""));
+        bool is_charted = strcmp(name, "wall.time") != 0 && count++ < COMPARED_SERIES;
+        if (cJSON_IsNull(cJSON_GetArrayItem(json_get(series, runs_key), place)))
+            continue;
+        if (is_charted)
+            text_printf(charted, "%s,", name);
+        if (strncmp(name, "user.", strlen("user.")) == 0 && strchr(name, '@') == NULL &&
+            *json_text(series, "formula", "") != '\0')
+            text_printf(formulas, "%s=%s,", name, json_text(series, "formula", ""));
     }
-    session_query query = {json_integer(session, "id", 0), text_string(&charted),
-                           json_number(session, "from"), json_number(session, "to"), COMPARED_POINTS};
-    cJSON *samples = charted.length > 0 ? sessions_samples(sessions, &query, why) : cJSON_CreateObject();
-    text_finish(&charted);
-    return json_add(runs, NULL, samples) != NULL;
+}
+
+static bool add_run(store *sessions, const cJSON *comparison, const char *runs_key, int place,
+                    const cJSON *session, cJSON *runs, problem *why)
+{
+    text names = {0};
+    text formulas = {0};
+    list_compared(comparison, runs_key, place, &names, &formulas);
+    series_list defined = {0};
+    series_list charted = {0};
+    time_range range;
+    reader *source = reader_open(sessions, json_integer(session, "id", 0), why);
+    bool added = source != NULL && reader_select(source, text_string(&formulas), &defined, why) &&
+                 reader_select(source, text_string(&names), &charted, why) &&
+                 reader_range(source, json_number(session, "from"), json_number(session, "to"), &range, why);
+    charted.count = names.length > 0 ? charted.count : 0;
+    added = added && add_samples(runs, NULL, source, charted, range, COMPARED_POINTS, why);
+    reader_close(source);
+    free(defined.indexes);
+    free(charted.indexes);
+    text_finish(&names);
+    text_finish(&formulas);
+    return added;
 }
 
 bool export_comparison(store *sessions, const cJSON *comparison, text *out, problem *why)

@@ -3,29 +3,29 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "session/loss.h"
+
 const char *const export_event_kinds[] = {
     [HWS_EVENT_MARKER] = "marker", [HWS_EVENT_SPAN] = "span", [HWS_EVENT_KERNEL] = "kernel", NULL};
 
-static bool open_meters(export_source *source, problem *why)
+static bool open_totals(export_source *source, problem *why)
 {
-    series_list mixed = {calloc(source->series.count + 1, sizeof *mixed.indexes), 0};
-    if (mixed.indexes == NULL)
-        return refuse_memory(why);
-    for (size_t at = 0; at < source->series.count; at++)
-        if (hws_series_set_get(source->set, source->series.indexes[at])->stream == HWS_NONE)
-            mixed.indexes[mixed.count++] = source->series.indexes[at];
-    source->mixed = meter_open(source->session, mixed);
-    free(mixed.indexes);
     source->totals = meter_open(source->session, source->series);
     meter_add(source->totals, source->range);
     return reader_succeeded(source->session, why);
 }
 
-static void note_damage(const reader *session, problem *note)
+static void note_what_is_missing(const reader *session, problem *note)
 {
     cJSON *messages = cJSON_CreateArray();
     reader_report_damage(session, messages);
-    problem_set(note, PROBLEM_NONE, NULL, "%s", json_text(cJSON_GetArrayItem(messages, 0), "message", ""));
+    const char *damage = json_text(cJSON_GetArrayItem(messages, 0), "message", "");
+    hws_loss loss = reader_loss(session);
+    if (loss_is_any(&loss))
+        problem_set(note, PROBLEM_NONE, NULL, "%s while recording%s%s", loss_words(&loss).text,
+                    *damage != '\0' ? "; " : "", damage);
+    else
+        problem_set(note, PROBLEM_NONE, NULL, "%s", damage);
     cJSON_Delete(messages);
 }
 
@@ -38,78 +38,57 @@ bool export_run(store *sessions, const session_query *query, export_writer write
     source.set = reader_series(source.session);
     bool done = reader_select(source.session, query->series, &source.series, why) &&
                 reader_range(source.session, query->from_ms, query->to_ms, &source.range, why) &&
-                open_meters(&source, why) && write(&source, out, why) &&
+                open_totals(&source, why) && write(&source, out, why) &&
                 reader_succeeded(source.session, why);
     if (done)
-        note_damage(source.session, why);
+        note_what_is_missing(source.session, why);
     meter_close(source.totals);
-    meter_close(source.mixed);
     free(source.series.indexes);
     reader_close(source.session);
     return done && (!out->failed || refuse(why, PROBLEM_FAILED, NULL, "the export could not be written"));
 }
 
-/* A formula over several streams is given at the times of the slowest, where all its inputs mean something.
- */
-int32_t export_stream_of(const export_source *source, int32_t index)
+export_rows export_track_rows(export_source *source, const track *followed)
 {
-    int32_t slowest = hws_series_set_get(source->set, index)->stream;
-    if (slowest != HWS_NONE)
-        return slowest;
-    size_t count;
-    const int32_t *leaves = hws_series_set_leaves(source->set, index, &count);
-    for (size_t at = 0; at < count; at++) {
-        int32_t stream = hws_series_set_get(source->set, leaves[at])->stream;
-        if (slowest == HWS_NONE || reader_stream(source->session, stream)->period_ns >
-                                       reader_stream(source->session, slowest)->period_ns)
-            slowest = stream;
-    }
-    return slowest;
+    return (export_rows){followed, source->range, trace_open(source->session, followed, source->range)};
 }
 
-store_cursor *export_rows(export_source *source, int32_t stream, series_list series)
+export_rows export_series_rows(export_source *source, int32_t index)
 {
-    return stream == HWS_NONE ? NULL : reader_rows(source->session, stream, series, source->range.from_ns);
+    track_list own = reader_tracks(source->session, (series_list){&index, 1});
+    export_rows rows = own.count > 0 ? export_track_rows(source, own.items[0]) : (export_rows){0};
+    rows.own = own;
+    return rows;
 }
 
-store_cursor *export_series_rows(export_source *source, int32_t index)
+bool export_next_row(export_rows *rows)
 {
-    return export_rows(source, export_stream_of(source, index), (series_list){&index, 1});
+    if ((rows->current = trace_next(rows->steps)) != NULL)
+        rows->inside = step_within(rows->current, rows->range);
+    return rows->current != NULL;
 }
 
-const int64_t *export_next_row(const export_source *source, store_cursor *rows)
+void export_close_rows(export_rows *rows)
 {
-    const int64_t *row = store_cursor_next(rows);
-    return row != NULL && row[HWS_ROW_END] <= source->range.to_ns ? row : NULL;
+    trace_close(rows->steps);
+    tracks_free(&rows->own);
 }
 
-double export_row_coverage(const export_source *source, const hws_series *series, const int64_t *row)
+sample export_sample(const export_rows *rows, size_t at)
 {
-    if (series->enabled == HWS_NONE)
-        return 1;
-    int64_t enabled = row[HWS_ROW_HEAD + hws_series_set_get(source->set, series->enabled)->column];
-    int64_t running = row[HWS_ROW_HEAD + hws_series_set_get(source->set, series->running)->column];
-    if (enabled == HWS_NOT_MEASURED || running == HWS_NOT_MEASURED)
-        return NAN;
-    return running >= enabled ? 1 : (double)running / (double)enabled;
-}
-
-sample export_sample(export_source *source, int32_t index, const hws_series *series, const int64_t *row)
-{
-    if (series->stream == HWS_NONE) {
-        meter_reset(source->mixed);
-        meter_add(source->mixed, (time_range){row[HWS_ROW_START], row[HWS_ROW_END]});
-        return (sample){.number = meter_read(source->mixed, index).value};
-    }
-    if (series->kind == HWS_DERIVED)
-        return (sample){.number = hws_series_row_value(source->set, index, row)};
-    int64_t stored = row[HWS_ROW_HEAD + series->column];
-    if (stored == HWS_NOT_MEASURED)
-        return (sample){.number = NAN};
-    double coverage = export_row_coverage(source, series, row);
-    if (coverage == 1 && series->scale == 1)
-        return (sample){true, stored, (double)stored};
-    return (sample){.number = (double)stored * series->scale / coverage};
+    const step *of = rows->current;
+    const hws_series *series =
+        hws_series_set_get(rows->followed->layout.set, rows->followed->series.indexes[at]);
+    bool is_cut = range_length(rows->inside) < of->end_ns - of->start_ns && hws_series_has_total(series);
+    bool is_as_stored = series->kind != HWS_DERIVED && series->scale == 1 && !is_cut;
+    int64_t stored = is_as_stored ? of->row[HWS_ROW_HEAD + series->column] : HWS_NOT_MEASURED;
+    if (stored != HWS_NOT_MEASURED && series->enabled == HWS_NONE)
+        return (sample){true, stored, (double)stored, 1};
+    hws_reading reading = track_read_step(rows->followed, at, of);
+    double number = hws_series_has_total(series) ? reading.total : reading.value;
+    if (is_cut)
+        number = number * (double)range_length(rows->inside) / (double)(of->end_ns - of->start_ns);
+    return (sample){reading.exact && !is_cut, stored, number, reading.coverage};
 }
 
 char *format_sample(char *at, sample value)

@@ -2,7 +2,8 @@
 #ifndef EXPORT_SAMPLES_H
 #define EXPORT_SAMPLES_H
 
-#include "session/reader.h"
+#include "query/meter.h"
+#include "query/trace.h"
 
 typedef struct export_source {
     store *sessions;
@@ -10,9 +11,8 @@ typedef struct export_source {
     reader *session;
     const hws_series_set *set;
     series_list series;
-    time_range range; /* A sample belongs to it if it ends after its start, and no later than its end. */
-    meter *totals;    /* Of the series over the range. */
-    meter *mixed;     /* For the formulas whose inputs lie in several streams. */
+    time_range range;
+    meter *totals; /* Of the series over the range. */
 } export_source;
 
 /* Writes one format. Failures of reading and of `out` stick, so it need only report its own. */
@@ -21,24 +21,33 @@ typedef bool (*export_writer)(export_source *source, text *out, problem *why);
 /* Checks the query, runs the writer, and checks that all was read. */
 bool export_run(store *sessions, const session_query *query, export_writer write, text *out, problem *why);
 
+/* A track's samples that overlap the range. One that the range cuts is given as the part inside, with that
+ * share of its counts, as in a summary. */
+typedef struct export_rows {
+    const track *followed;
+    time_range range;
+    trace *steps;
+    const step *current; /* NULL at the end. */
+    time_range inside;
+    track_list own; /* If it made the track. */
+} export_rows;
+
+/* Each begins before the first sample. */
+export_rows export_track_rows(export_source *source, const track *followed);
+export_rows export_series_rows(export_source *source, int32_t index);
+bool export_next_row(export_rows *rows);
+void export_close_rows(export_rows *rows);
+
 /* A count's amount, a gauge's level or a formula's result in one row. */
 typedef struct sample {
     bool exact; /* `integer` holds it, which a double would round. */
     int64_t integer;
-    double number; /* Not finite if it was not measured. */
+    double number;   /* Not finite if it was not measured. */
+    double coverage; /* The share of the row for which a multiplexed count ran. */
 } sample;
 
-/* The stream whose rows a series is exported at, or HWS_NONE. */
-int32_t export_stream_of(const export_source *source, int32_t index);
-store_cursor *export_rows(export_source *source, int32_t stream, series_list series);
-/* The rows of one series. */
-store_cursor *export_series_rows(export_source *source, int32_t index);
-/* NULL at the end of the range. */
-const int64_t *export_next_row(const export_source *source, store_cursor *rows);
-
-sample export_sample(export_source *source, int32_t index, const hws_series *series, const int64_t *row);
-/* The share of a row for which a multiplexed count ran. */
-double export_row_coverage(const export_source *source, const hws_series *series, const int64_t *row);
+/* `at` is a place in the track's series. */
+sample export_sample(const export_rows *rows, size_t at);
 
 /* Into a buffer of TEXT_NUMBER_SIZE; nothing if it was not measured. Returns the end. */
 char *format_sample(char *at, sample value);

@@ -5,12 +5,15 @@
 
 #include "export/scratch_file.h"
 #include "export/writers.h"
+#include "session/loss.h"
+#include "support/series_json.h"
 
 static const char schema[] =
     "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
-    "CREATE TABLE session(name TEXT, started_at TEXT, duration_ms REAL, simulated INTEGER, json TEXT);"
+    "CREATE TABLE session(name TEXT, started_at TEXT, duration_ms REAL, simulated INTEGER, json TEXT,"
+    " from_ms REAL, to_ms REAL, lost TEXT);"
     "CREATE TABLE series(id INTEGER PRIMARY KEY, name TEXT, kind TEXT, unit TEXT, description TEXT,"
-    " formula TEXT, coverage REAL);"
+    " formula TEXT, coverage REAL, estimated INTEGER);"
     "CREATE TABLE events(kind TEXT, name TEXT, start_ms REAL, end_ms REAL, thread INTEGER, depth INTEGER,"
     " detail TEXT);"
     "CREATE TABLE sample_rows(series_id INTEGER REFERENCES series, t_ms REAL, duration_ms REAL, value "
@@ -22,8 +25,8 @@ static const char schema[] =
 enum { ADD_SESSION, ADD_SERIES, ADD_EVENT, ADD_SAMPLE, STATEMENTS };
 
 static const char *const statements[STATEMENTS] = {
-    [ADD_SESSION] = "INSERT INTO session VALUES(?, ?, ? / 1e6, ?, ?)",
-    [ADD_SERIES] = "INSERT INTO series VALUES(?, ?, ?, ?, ?, nullif(?, ''), ?)",
+    [ADD_SESSION] = "INSERT INTO session VALUES(?, ?, ? / 1e6, ?, ?, ? / 1e6, ? / 1e6, ?)",
+    [ADD_SERIES] = "INSERT INTO series VALUES(?, ?, ?, ?, ?, nullif(?, ''), ?, ?)",
     [ADD_EVENT] = "INSERT INTO events VALUES(?, ?, ? / 1e6, ? / 1e6, ?, ?, nullif(?, ''))",
     [ADD_SAMPLE] = "INSERT INTO sample_rows VALUES(?, ? / 1e6, ? / 1e6, ?)"};
 
@@ -47,8 +50,10 @@ static void bind_text(sqlite3_stmt *row, int place, const char *value)
     sqlite3_bind_text(row, place, value, -1, SQLITE_TRANSIENT);
 }
 
-static void add_session(database *db, const store_session *session, const cJSON *described)
+static void add_session(database *db, const export_source *source, const cJSON *described)
 {
+    const store_session *session = reader_session(source->session);
+    hws_loss loss = reader_loss(source->session);
     text json = {0};
     json_print(&json, described);
     sqlite3_stmt *row = db->add[ADD_SESSION];
@@ -57,6 +62,9 @@ static void add_session(database *db, const store_session *session, const cJSON 
     sqlite3_bind_int64(row, 3, session->progress.duration_ns);
     sqlite3_bind_int(row, 4, session->simulated);
     bind_text(row, 5, text_string(&json));
+    sqlite3_bind_int64(row, 6, source->range.from_ns);
+    sqlite3_bind_int64(row, 7, source->range.to_ns);
+    bind_text(row, 8, loss_is_any(&loss) ? loss_words(&loss).text : NULL);
     insert(db, row);
     text_finish(&json);
 }
@@ -75,23 +83,22 @@ static bool add_event(void *arg, const hws_event *event)
     return insert(db, row);
 }
 
-static void add_samples(database *db, export_source *source, int32_t index, const hws_series *series)
+static void add_samples(database *db, export_source *source, int32_t index)
 {
     sqlite3_stmt *row = db->add[ADD_SAMPLE];
     sqlite3_bind_int(row, 1, index);
-    store_cursor *rows = export_series_rows(source, index);
-    for (const int64_t *stored;
-         db->status == SQLITE_OK && (stored = export_next_row(source, rows)) != NULL;) {
-        sample value = export_sample(source, index, series, stored);
-        sqlite3_bind_int64(row, 2, stored[HWS_ROW_END]);
-        sqlite3_bind_int64(row, 3, stored[HWS_ROW_END] - stored[HWS_ROW_START]);
+    export_rows rows = export_series_rows(source, index);
+    while (db->status == SQLITE_OK && export_next_row(&rows)) {
+        sample value = export_sample(&rows, 0);
+        sqlite3_bind_int64(row, 2, rows.inside.to_ns);
+        sqlite3_bind_int64(row, 3, range_length(rows.inside));
         if (value.exact)
             sqlite3_bind_int64(row, 4, value.integer);
         else
             sqlite3_bind_double(row, 4, isfinite(value.number) ? value.number : NAN); /* NaN binds NULL. */
         insert(db, row);
     }
-    store_cursor_close(rows);
+    export_close_rows(&rows);
 }
 
 static void add_series(database *db, export_source *source, int32_t index)
@@ -100,13 +107,14 @@ static void add_series(database *db, export_source *source, int32_t index)
     sqlite3_stmt *row = db->add[ADD_SERIES];
     sqlite3_bind_int(row, 1, index);
     bind_text(row, 2, series->name);
-    bind_text(row, 3, kind_name(series->kind));
+    bind_text(row, 3, series_kind_name(series));
     bind_text(row, 4, series->unit);
     bind_text(row, 5, series->description);
     bind_text(row, 6, series->formula);
     sqlite3_bind_double(row, 7, meter_read(source->totals, index).coverage);
+    sqlite3_bind_int(row, 8, (series->traits & HWS_ESTIMATED) != 0);
     if (insert(db, row))
-        add_samples(db, source, index, series);
+        add_samples(db, source, index);
 }
 
 static bool build(export_source *source, const cJSON *described, const char *path, problem *why)
@@ -120,7 +128,7 @@ static bool build(export_source *source, const cJSON *described, const char *pat
     for (size_t at = 0; at < STATEMENTS && db.status == SQLITE_OK; at++)
         db.status = sqlite3_prepare_v2(db.handle, statements[at], -1, &db.add[at], NULL);
     if (db.status == SQLITE_OK) {
-        add_session(&db, reader_session(source->session), described);
+        add_session(&db, source, described);
         for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
             reader_events(source->session, kind, source->range, add_event, &db);
         for (size_t at = 0; at < source->series.count; at++)

@@ -1,40 +1,32 @@
 #include "live/view.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "live/grid.h"
+#include "query/arrivals.h"
+#include "query/plot_json.h"
+#include "support/array.h"
 #include "support/clock.h"
 
-/* Streams faster than this are thinned. Slower ones, frames among them, keep a point for each row. */
+/* Streams faster than this are thinned. Slower ones, and frames, keep a point for each row. */
 #define THINNED_BELOW_NS (4 * NS_PER_MS)
 #define THINNED_POINT_NS (20 * NS_PER_MS)
+#define TIME_GRAIN_NS 1000
 enum { MAX_TIMED_EVENTS = 500 };
 
 typedef struct {
-    live_points points;
-    bool is_shown;
-    double min, max; /* Of the open point. */
-    int64_t next_cell;
-} series_view;
-
-typedef struct {
-    int64_t from_ns; /* Where the open point starts. */
-    int64_t to_ns;   /* Where it ends so far, or where the last one ended. 0 before the first. */
-} stream_view;
+    plot points;
+    arrivals *joined; /* For a track across streams. */
+} live_chart;
 
 struct live_view {
     const tally *counted;
     const int64_t *start_ns;
     bool is_watched;
     bool failed;
-    series_view *series;
-    hws_sum *sums; /* Of the open points. */
-    int32_t series_count;
-    stream_view *streams;
-    int32_t stream_count;
-    bool needs_grid;
-    live_grid grid;
+    int32_t tracked_series; /* Those before this one have their tracks. */
+    track_list tracks;
+    live_chart *charts; /* One for each track. */
+    size_t chart_count;
     cJSON *events;
     int timed_events;
 };
@@ -51,13 +43,13 @@ void live_view_free(live_view *view)
 {
     if (view == NULL)
         return;
-    for (int32_t index = 0; index < view->series_count; index++)
-        live_points_take(&view->series[index].points, "", NULL);
-    live_grid_free(&view->grid);
+    for (size_t at = 0; at < view->chart_count; at++) {
+        plot_close(&view->charts[at].points);
+        arrivals_free(view->charts[at].joined);
+    }
+    free(view->charts);
+    tracks_free(&view->tracks);
     cJSON_Delete(view->events);
-    free(view->series);
-    free(view->sums);
-    free(view->streams);
     free(view);
 }
 
@@ -66,90 +58,58 @@ void live_view_set_watched(live_view *view, bool watched)
     view->is_watched = watched;
 }
 
-static void on_stream(void *self, int32_t index, const hws_stream *stream)
+static bool add_chart(live_view *view, const track *drawn)
+{
+    bool is_thinned = true;
+    for (size_t at = 0; at < drawn->input_count; at++) {
+        int64_t period_ns = view->counted->streams[drawn->inputs[at].stream].period_ns;
+        is_thinned &= period_ns > 0 && period_ns < THINNED_BELOW_NS;
+    }
+    live_chart *chart = ARRAY_ADD(view->charts, view->chart_count);
+    return chart != NULL &&
+           plot_open(&chart->points, drawn, (time_range){*view->start_ns, INT64_MAX},
+                     is_thinned ? THINNED_POINT_NS : 0) &&
+           (drawn->input_count < 2 || (chart->joined = arrivals_new(drawn)) != NULL);
+}
+
+static bool chart_new_series(live_view *view)
+{
+    const tally *counted = view->counted;
+    series_list chosen = {
+        calloc((size_t)(counted->series_count - view->tracked_series), sizeof *chosen.indexes), 0};
+    for (; chosen.indexes != NULL && view->tracked_series < counted->series_count; view->tracked_series++)
+        if (hws_series_set_get(counted->set, view->tracked_series)->role == HWS_ROLE_CHOSEN)
+            chosen.indexes[chosen.count++] = view->tracked_series;
+    bool added = chosen.indexes != NULL && tracks_add(&view->tracks, (series_layout){counted->set}, chosen);
+    while (added && view->chart_count < view->tracks.count)
+        added = add_chart(view, view->tracks.items[view->chart_count]);
+    free(chosen.indexes);
+    return added;
+}
+
+static bool add_row(live_chart *chart, int32_t stream, const int64_t *row)
+{
+    if (chart->joined == NULL) {
+        step next = step_of_row(0, row);
+        plot_add(&chart->points, &next);
+        return true;
+    }
+    bool added = arrivals_add(chart->joined, stream, row);
+    for (const step *next; (next = arrivals_next(chart->joined)) != NULL;)
+        plot_add(&chart->points, next);
+    return added;
+}
+
+static void on_rows(void *self, int32_t stream, const int64_t *rows, size_t count)
 {
     live_view *view = self;
-    stream_view *streams = view->failed ? NULL : realloc(view->streams, (index + 1) * sizeof *streams);
-    if ((view->failed = streams == NULL))
+    if (!view->is_watched || view->failed || view->counted->failed)
         return;
-    view->streams = streams;
-    streams[view->stream_count++] = (stream_view){0};
-}
-
-static void on_series(void *self, int32_t index, const hws_series *series)
-{
-    live_view *view = self;
-    if (view->failed || (view->failed = view->counted->failed))
-        return;
-    series_view *all = realloc(view->series, (index + 1) * sizeof *all);
-    view->series = all != NULL ? all : view->series;
-    hws_sum *sums = realloc(view->sums, (index + 1) * sizeof *sums);
-    view->sums = sums != NULL ? sums : view->sums;
-    if ((view->failed = all == NULL || sums == NULL))
-        return;
-    all[index] = (series_view){.is_shown = series->role == HWS_ROLE_CHOSEN, .min = NAN, .max = NAN};
-    sums[index] = (hws_sum){0};
-    view->series_count++;
-    view->needs_grid |= all[index].is_shown && series->stream == HWS_NONE;
-}
-
-/* With nothing added since the point before, this one is a gap. */
-static void close_point(live_view *view, int32_t stream, int64_t end_ns)
-{
-    const tally_stream *of = &view->counted->streams[stream];
-    for (size_t at = 0; at < of->member_count; at++) {
-        series_view *series = &view->series[of->members[at]];
-        if (series->is_shown)
-            live_points_add(&series->points, end_ns - *view->start_ns,
-                            hws_series_read(view->counted->set, of->members[at], view->sums).value,
-                            series->min, series->max);
-        series->min = series->max = NAN;
-    }
-    for (size_t at = 0; at < of->member_count; at++)
-        view->sums[of->members[at]] = (hws_sum){0};
-    view->streams[stream].from_ns = view->streams[stream].to_ns = end_ns;
-}
-
-static void close_open_point(live_view *view, int32_t stream)
-{
-    if (view->streams[stream].to_ns > view->streams[stream].from_ns)
-        close_point(view, stream, view->streams[stream].to_ns);
-}
-
-static void add_row(live_view *view, int32_t stream, const int64_t *row)
-{
-    const tally_stream *of = &view->counted->streams[stream];
-    stream_view *open = &view->streams[stream];
-    if (open->to_ns == 0)
-        open->from_ns = open->to_ns = row[HWS_ROW_START];
-    if (row[HWS_ROW_START] - open->to_ns > of->period_ns / 2) {
-        close_open_point(view, stream);
-        close_point(view, stream, row[HWS_ROW_START]);
-    }
-    tally_add_row(view->counted, stream, row, row[HWS_ROW_END] - row[HWS_ROW_START], view->sums);
-    for (size_t at = 0; at < of->member_count; at++) {
-        series_view *series = &view->series[of->members[at]];
-        double value =
-            series->is_shown ? hws_series_row_value(view->counted->set, of->members[at], row) : NAN;
-        if (isfinite(value)) {
-            series->min = fmin(series->min, value);
-            series->max = fmax(series->max, value);
-        }
-    }
-    open->to_ns = row[HWS_ROW_END];
-    if (of->period_ns >= THINNED_BELOW_NS || open->to_ns - open->from_ns >= THINNED_POINT_NS)
-        close_open_point(view, stream);
-    if (view->needs_grid)
-        live_grid_add_row(&view->grid, view->counted, stream, row, *view->start_ns);
-}
-
-static void on_rows(void *self, int32_t stream, const int64_t *row, size_t count)
-{
-    live_view *view = self;
-    for (; view->is_watched && !view->failed && count > 0; count--) {
-        add_row(view, stream, row);
-        row += HWS_ROW_HEAD + view->counted->streams[stream].width;
-    }
+    view->failed = view->tracked_series < view->counted->series_count && !chart_new_series(view);
+    size_t stride = HWS_ROW_HEAD + view->counted->streams[stream].width;
+    for (live_chart *chart = view->charts; chart < view->charts + view->chart_count; chart++)
+        for (size_t at = 0; !view->failed && at < count && track_reads(chart->points.drawn, stream); at++)
+            view->failed = !add_row(chart, stream, rows + at * stride);
 }
 
 static void on_event(void *self, const hws_event *event)
@@ -161,34 +121,37 @@ static void on_event(void *self, const hws_event *event)
         return;
     if (view->events == NULL)
         view->events = cJSON_CreateArray();
-    cJSON *entry = json_add_object(view->events, NULL);
-    json_add_text(entry, "kind", !is_timed ? "marker" : event->kind == HWS_EVENT_SPAN ? "span" : "kernel");
-    json_add_text(entry, "name", event->name);
-    json_add_milliseconds(entry, "start", event->start_ns - *view->start_ns);
-    json_add_milliseconds(entry, "end", event->end_ns - *view->start_ns);
-    json_add_integer(entry, "thread", event->thread);
-    json_add_integer(entry, "depth", event->depth);
-    json_add(entry, "detail", cJSON_CreateNull());
+    json_add(view->events, NULL, event_json(event, *view->start_ns));
 }
 
 hws_sink live_view_sink(live_view *view)
 {
-    return (hws_sink){view, on_stream, on_series, on_rows, on_event};
+    return (hws_sink){.self = view, .rows = on_rows, .event = on_event};
+}
+
+static void take_points(const live_view *view, plot *points, cJSON *list)
+{
+    plot_end_point(points);
+    for (size_t at = 0; points->count > 0 && at < points->drawn->series.count; at++) {
+        cJSON *entry = json_add_object(list, NULL);
+        json_add_text(entry, "name",
+                      hws_series_set_get(view->counted->set, points->drawn->series.indexes[at])->name);
+        text array = {0};
+        plot_write_times(&array, points, *view->start_ns, TIME_GRAIN_NS);
+        json_add_raw(entry, "t", &array);
+        for (plot_figure which = 0; which < PLOT_FIGURES; which++) {
+            plot_write_figures(&array, points, at, which);
+            json_add_raw(entry, plot_figure_names[which], &array);
+        }
+    }
+    points->count = 0;
 }
 
 void live_view_take(live_view *view, int64_t now_ns, cJSON *batch)
 {
-    for (int32_t stream = 0; !view->failed && stream < view->stream_count; stream++)
-        close_open_point(view, stream);
     cJSON *list = json_add_array(batch, "series");
-    for (int32_t index = 0; index < view->series_count; index++) {
-        const hws_series *series = hws_series_set_get(view->counted->set, index);
-        series_view *shown = &view->series[index];
-        if (shown->is_shown && series->stream == HWS_NONE)
-            live_grid_read(&view->grid, view->counted, index, *view->start_ns, now_ns, &shown->next_cell,
-                           &shown->points);
-        live_points_take(&shown->points, series->name, list);
-    }
+    for (size_t at = 0; at < view->chart_count; at++)
+        take_points(view, &view->charts[at].points, list);
     json_add(batch, "events", view->events != NULL ? view->events : cJSON_CreateArray());
     view->events = NULL;
     view->timed_events = 0;

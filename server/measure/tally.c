@@ -3,40 +3,66 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "query/arrivals.h"
+#include "support/array.h"
 #include "support/series_json.h"
+
+/* A formula across streams is summed over the time that those have in common. */
+struct tally_join {
+    track *formula;
+    arrivals *steps;
+    hws_sum *sums;
+    hws_sum *with_unfinished; /* Room to read it in. */
+};
 
 static void on_stream(void *self, int32_t index, const hws_stream *stream)
 {
     tally *counted = self;
-    tally_stream *grown = counted->failed ? NULL : realloc(counted->streams, (index + 1) * sizeof *grown);
-    if ((counted->failed = grown == NULL))
-        return;
-    counted->streams = grown;
-    grown[counted->stream_count++] = (tally_stream){
-        .label = strdup(stream->label), .width = stream->width, .period_ns = stream->period_ns};
+    tally_stream *added = counted->failed ? NULL : ARRAY_ADD(counted->streams, counted->stream_count);
+    if (!(counted->failed = added == NULL))
+        *added = (tally_stream){
+            .label = strdup(stream->label), .width = stream->width, .period_ns = stream->period_ns};
+}
+
+static bool add_join(tally *counted, int32_t index)
+{
+    struct tally_join *added = ARRAY_ADD(counted->joins, counted->join_count);
+    return added != NULL &&
+           (added->formula = track_new((series_layout){counted->set}, (series_list){&index, 1})) != NULL &&
+           (added->steps = arrivals_new(added->formula)) != NULL &&
+           (added->sums = track_new_sums(added->formula)) != NULL &&
+           (added->with_unfinished = track_new_sums(added->formula)) != NULL;
+}
+
+static void free_join(struct tally_join *join)
+{
+    arrivals_free(join->steps);
+    track_free(join->formula);
+    free(join->sums);
+    free(join->with_unfinished);
 }
 
 static bool add_series(tally *counted, int32_t index, const hws_series *series)
 {
-    if (counted->set == NULL && (counted->set = hws_series_set_new()) == NULL)
+    if ((counted->set == NULL && (counted->set = hws_series_set_new()) == NULL) ||
+        !ARRAY_GROW(counted->sums, counted->series_count) ||
+        hws_series_set_add(counted->set, series, NULL) != HWS_OK)
         return false;
-    hws_sum *sums = realloc(counted->sums, (index + 1) * sizeof *sums);
-    if (sums == NULL)
-        return false;
-    counted->sums = sums;
-    sums[index] = (hws_sum){0};
-    if (hws_series_set_add(counted->set, series, NULL) != HWS_OK)
-        return false;
-    counted->series_count++;
-    if (series->stream == HWS_NONE)
+    counted->sums[counted->series_count++] = (hws_sum){0};
+    if (series->kind != HWS_DERIVED) {
+        int32_t *member = ARRAY_ADD(counted->streams[series->stream].members,
+                                    counted->streams[series->stream].member_count);
+        if (member != NULL)
+            *member = index;
+        return member != NULL;
+    }
+    size_t joins = counted->join_count;
+    if (hws_series_set_get(counted->set, index)->stream != HWS_NONE || series->role == HWS_ROLE_INTERNAL ||
+        add_join(counted, index))
         return true;
-    tally_stream *stream = &counted->streams[series->stream];
-    int32_t *members = realloc(stream->members, (stream->member_count + 1) * sizeof *members);
-    if (members == NULL)
-        return false;
-    stream->members = members;
-    members[stream->member_count++] = index;
-    return true;
+    if (counted->join_count > joins)
+        free_join(&counted->joins[--counted->join_count]);
+    return false;
 }
 
 static void on_series(void *self, int32_t index, const hws_series *series)
@@ -45,24 +71,27 @@ static void on_series(void *self, int32_t index, const hws_series *series)
     counted->failed = counted->failed || !add_series(counted, index, series);
 }
 
-void tally_add_row(const tally *counted, int32_t stream, const int64_t *row, int64_t inside_ns, hws_sum *sums)
+static void add_row(tally *counted, int32_t stream, const int64_t *row)
 {
     const tally_stream *of = &counted->streams[stream];
-    for (size_t at = 0; at < of->member_count; at++) {
-        const hws_series *series = hws_series_set_get(counted->set, of->members[at]);
-        if (series->kind != HWS_DERIVED)
-            hws_sum_add(&sums[of->members[at]], series->kind, row[HWS_ROW_HEAD + series->column],
-                        row[HWS_ROW_END] - row[HWS_ROW_START], inside_ns);
+    int64_t row_ns = row[HWS_ROW_END] - row[HWS_ROW_START];
+    for (const int32_t *member = of->members; member < of->members + of->member_count; member++) {
+        const hws_series *series = hws_series_set_get(counted->set, *member);
+        hws_sum_add(&counted->sums[*member], series->kind, row[HWS_ROW_HEAD + series->column], row_ns,
+                    row_ns);
+    }
+    for (struct tally_join *join = counted->joins; join < counted->joins + counted->join_count; join++) {
+        counted->failed |= !arrivals_add(join->steps, stream, row);
+        for (const step *next; (next = arrivals_next(join->steps)) != NULL;)
+            track_merge_sums(join->formula, join->sums, next->sums);
     }
 }
 
 static void on_rows(void *self, int32_t stream, const int64_t *row, size_t count)
 {
     tally *counted = self;
-    for (; !counted->failed && count > 0; count--, row += HWS_ROW_HEAD + counted->streams[stream].width) {
-        tally_add_row(counted, stream, row, row[HWS_ROW_END] - row[HWS_ROW_START], counted->sums);
-        counted->streams[stream].until_ns = row[HWS_ROW_END];
-    }
+    for (; !counted->failed && count > 0; count--, row += HWS_ROW_HEAD + counted->streams[stream].width)
+        add_row(counted, stream, row);
 }
 
 static void on_event(void *self, const hws_event *event)
@@ -86,6 +115,8 @@ void tally_clear(tally *counted)
 {
     for (int32_t index = 0; index < counted->series_count; index++)
         counted->sums[index] = (hws_sum){0};
+    for (size_t at = 0; at < counted->join_count; at++)
+        track_clear_sums(counted->joins[at].formula, counted->joins[at].sums);
 }
 
 void tally_free(tally *counted)
@@ -94,11 +125,30 @@ void tally_free(tally *counted)
         free(counted->streams[index].label);
         free(counted->streams[index].members);
     }
+    for (size_t at = 0; at < counted->join_count; at++)
+        free_join(&counted->joins[at]);
+    free(counted->joins);
     free(counted->streams);
     free(counted->sums);
     hws_series_set_free(counted->set);
     cJSON_Delete(counted->messages);
     *counted = (tally){0};
+}
+
+hws_reading tally_read(const tally *counted, int32_t index)
+{
+    for (const struct tally_join *join = counted->joins; join < counted->joins + counted->join_count;
+         join++) {
+        if (join->formula->series.indexes[0] != index)
+            continue;
+        const step *unfinished = arrivals_unfinished(join->steps);
+        track_clear_sums(join->formula, join->with_unfinished);
+        track_merge_sums(join->formula, join->with_unfinished, join->sums);
+        if (unfinished != NULL)
+            track_merge_sums(join->formula, join->with_unfinished, unfinished->sums);
+        return track_read(join->formula, 0, join->with_unfinished);
+    }
+    return hws_series_read(counted->set, index, counted->sums);
 }
 
 cJSON *tally_describe(const tally *counted, int32_t index, cJSON *list)
@@ -113,12 +163,9 @@ cJSON *tally_describe(const tally *counted, int32_t index, cJSON *list)
 cJSON *tally_report(const tally *counted, int32_t index, cJSON *list)
 {
     cJSON *entry = tally_describe(counted, index, list);
-    hws_reading reading = hws_series_read(counted->set, index, counted->sums);
+    hws_reading reading = tally_read(counted, index);
     json_add_number(entry, "value", reading.value);
-    if (reading.exact)
-        json_add_integer(entry, "total", counted->sums[index].total);
-    else
-        json_add_number(entry, "total", reading.total);
+    json_add_total(entry, reading, counted->sums[index]);
     json_add_number(entry, "coverage", reading.coverage);
     return entry;
 }

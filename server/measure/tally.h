@@ -9,8 +9,7 @@ typedef struct tally_stream {
     char *label;
     uint32_t width;
     int64_t period_ns;
-    int64_t until_ns; /* The end of its latest row. */
-    int32_t *members; /* Its series, formulas included. */
+    int32_t *members; /* Its counts and gauges. */
     size_t member_count;
 } tally_stream;
 
@@ -20,6 +19,8 @@ typedef struct tally {
     hws_sum *sums; /* Indexed by series. */
     tally_stream *streams;
     int32_t stream_count;
+    struct tally_join *joins; /* One for each formula across streams. */
+    size_t join_count;
     cJSON *messages; /* [{message, hint}] */
     bool failed;     /* Memory ran out, and nothing more is added. */
 } tally;
@@ -30,11 +31,10 @@ void tally_free(tally *counted);
 /* Starts the sums afresh. */
 void tally_clear(tally *counted);
 
-/* Adds the `inside_ns` of a row that lie in some window to that window's sums. */
-void tally_add_row(const tally *counted, int32_t stream, const int64_t *row, int64_t inside_ns,
-                   hws_sum *sums);
+/* As a stored session would give it for the same rows. */
+hws_reading tally_read(const tally *counted, int32_t index);
 
-/* Adds {name, kind, unit, group, description, formula, role, label} to a list, and gives it. */
+/* Adds the series' description to a list, and gives it. */
 cJSON *tally_describe(const tally *counted, int32_t index, cJSON *list);
 /* The same with the series' value, total and coverage. */
 cJSON *tally_report(const tally *counted, int32_t index, cJSON *list);

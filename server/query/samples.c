@@ -1,212 +1,190 @@
-/* A session's series as points to draw. A point is one sample, or when there are too many, all the samples
- * that end in one of `points` equal bins. */
+#include "query/samples.h"
+
 #include <stdlib.h>
 
+#include "query/plot_json.h"
 #include "query/trace.h"
+#include "session/parts.h"
 
-enum { DEFAULT_POINTS = 1000, MOST_POINTS = 100000, MOST_VALUES = 4000000 };
+enum { DEFAULT_POINTS = 1000, MOST_POINTS = 100000, MOST_VALUES = 4000000, VALUES_AT_ONCE = 1 << 17 };
 
+/* One track's points, and what a chart needs to reach the edges of its window. */
 typedef struct {
-    reader *source;
-    time_range range;
-    int points;
-    cJSON **entries;
-} samples_request;
-
-typedef struct {
-    text value;
-    text min;
-    text max;
-    peaks peaks;
-    double after;
-} plotted_series;
-
-typedef struct {
-    const samples_request *request;
-    trace *trace;
-    plotted_series *series;
-    size_t count;
+    plot points;
     text times;
-    int64_t bin_ns; /* 0 when each sample is a point. */
-    int64_t bin_end_ns;
-    bool is_open; /* Steps have been taken that are not yet a point. */
-    trace_step first;
-    trace_step last;
-    trace_step after; /* The sample that the window ends in. */
-} plot;
+    step first;
+    step after; /* The one that the window ends in. Of these two only the times last. */
+    double *after_values;
+} chart;
 
-/* Less than half a sample is only the time that a source takes between two readings. */
-static bool is_gap(const trace_step *before, const trace_step *after)
-{
-    int64_t gap_ns = after->start_ns - before->end_ns;
-    return before->end_ns > 0 && (gap_ns > (before->end_ns - before->start_ns) / 2 ||
-                                  gap_ns > (after->end_ns - after->start_ns) / 2);
-}
+typedef struct {
+    const chart *of;
+    size_t at;
+} chart_line;
 
-static bool each_sample_fits(const samples_request *request, int32_t stream)
+static bool each_step_fits(reader *source, const track *drawn, time_range range, int most)
 {
-    int64_t samples = count_samples(request->source, stream, request->range);
-    if (samples == 0 || samples - 1 > request->points) /* The last may end after the window. */
-        return samples == 0;
+    int64_t steps = count_steps(source, drawn, range);
+    if (steps == 0 || steps - 2 > most) /* The last may end after the window, and a join is counted roughly. */
+        return steps == 0;
     int points = 0;
-    store_cursor *cursor = reader_rows(request->source, stream, (series_list){0}, request->range.from_ns);
-    trace_step before = {0};
-    for (const int64_t *row; (row = store_cursor_next(cursor)) && row[HWS_ROW_END] <= request->range.to_ns;) {
-        trace_step step = {0, row[HWS_ROW_START], row[HWS_ROW_END]};
-        points += 1 + is_gap(&before, &step);
-        before = step;
+    step before = {0};
+    if (drawn->input_count > 1) {
+        trace *joined = trace_open(source, drawn, range);
+        for (const step *next; (next = trace_next(joined)) != NULL && next->end_ns <= range.to_ns; before = *next)
+            points += 1 + is_gap(&before, next);
+        trace_close(joined);
+        return points <= most;
     }
-    store_cursor_close(cursor);
-    return points <= request->points;
-}
-
-static text *next_item(text *array)
-{
-    text_append(array, array->length == 0 ? "[" : ",", 1);
-    return array;
-}
-
-/* With no steps taken, the point is all nulls. */
-static void add_point(plot *self, int64_t at_ns)
-{
-    text_milliseconds(next_item(&self->times), at_ns);
-    for (size_t at = 0; at < self->count; at++) {
-        plotted_series *series = &self->series[at];
-        text_number(next_item(&series->value), trace_value(self->trace, at));
-        text_number(next_item(&series->min), series->peaks.low);
-        text_number(next_item(&series->max), series->peaks.high);
-        series->peaks = NO_PEAKS;
+    store_cursor *times = reader_rows(source, drawn->inputs->stream, (series_list){0}, range.from_ns);
+    for (const int64_t *row; (row = store_cursor_next(times)) != NULL && row[HWS_ROW_END] <= range.to_ns;) {
+        step next = step_of_row(0, row);
+        points += 1 + is_gap(&before, &next);
+        before = next;
     }
-    trace_reset(self->trace);
-    self->is_open = false;
+    store_cursor_close(times);
+    return points <= most;
 }
 
-static void plot_step(void *arg, const trace_step *step)
+static void add_step(void *arg, const step *next)
 {
-    plot *self = arg;
-    const time_range *range = &self->request->range;
+    chart *self = arg;
     if (self->first.end_ns == 0)
-        self->first = *step;
-    if (step->end_ns > range->to_ns) {
-        self->after = *step;
-        for (size_t at = 0; at < self->count; at++)
-            self->series[at].after = trace_pick(self->trace, at);
+        self->first = *next;
+    if (next->end_ns <= self->points.range.to_ns) {
+        plot_add(&self->points, next);
         return;
     }
-    if (step->end_ns > self->bin_end_ns) {
-        if (self->is_open)
-            add_point(self, self->last.end_ns);
-        /* A gap is drawn when it leaves a bin empty, so that it never adds to the number of points. */
-        if (self->bin_ns == 0 ? is_gap(&self->last, step)
-                              : self->last.end_ns > 0 && step->start_ns >= self->bin_end_ns + self->bin_ns)
-            add_point(self, step->start_ns);
-        if (self->bin_ns > 0)
-            self->bin_end_ns =
-                range->from_ns + ((step->end_ns - range->from_ns - 1) / self->bin_ns + 1) * self->bin_ns;
-    }
-    trace_take(self->trace);
-    for (size_t at = 0; at < self->count; at++)
-        peaks_merge(&self->series[at].peaks, trace_peaks(self->trace, at));
-    self->is_open = true;
-    self->last = *step;
+    self->after = *next;
+    for (size_t at = 0; at < self->points.drawn->series.count; at++)
+        self->after_values[at] = track_read_step(self->points.drawn, at, next).value;
 }
 
-/* Where there are many points, half as many will do if that saves reading a finer level. */
-static store_detail detail_for(const plot *self)
+static bool draw(chart *self, reader *source, const track *drawn, time_range range, int points)
 {
-    if (self->bin_ns == 0)
-        return (store_detail){0};
-    return (store_detail){STORE_LEVELS - 1, self->request->points >= 500 ? 2 * self->bin_ns : self->bin_ns};
+    int64_t bin_ns = each_step_fits(source, drawn, range, points) ? 0 : (range_length(range) - 1) / points + 1;
+    if (!plot_open(&self->points, drawn, range, bin_ns) ||
+        (self->after_values = calloc(drawn->series.count, sizeof *self->after_values)) == NULL)
+        return false;
+    /* Where there are many points, half as many will do if that saves reading a finer level. */
+    store_detail detail = {bin_ns > 0 ? STORE_LEVELS - 1 : 0, points >= 500 ? 2 * bin_ns : bin_ns};
+    trace_walk(source, drawn, range, detail, add_step, self);
+    plot_end_point(&self->points);
+    plot_write_times(&self->times, &self->points, 0, 1);
+    return !self->points.failed && !self->times.failed;
 }
 
-static void add_array(reader *source, cJSON *entry, const char *key, text *items)
+static void add_edges(cJSON *entry, chart_line line)
 {
-    text_add(items, items->length == 0 ? "[]" : "]");
-    if (items->failed)
-        (void)refuse_memory(&source->failure);
-    json_add_raw(entry, key, items);
-}
-
-/* A chart needs these to reach the edges of its window. */
-static void add_edges(const plot *self, size_t at, cJSON *entry)
-{
+    const chart *self = line.of;
     if (self->first.end_ns > 0)
         json_add_milliseconds(entry, "start", self->first.start_ns);
     else
         json_add_text(entry, "start", NULL);
-    if (self->after.end_ns == 0 || is_gap(&self->last, &self->after)) {
+    if (self->after.end_ns == 0 || is_gap(&self->points.last, &self->after)) {
         json_add_text(entry, "after", NULL);
         return;
     }
     cJSON *after = json_add_object(entry, "after");
     json_add_milliseconds(after, "t", self->after.end_ns);
-    json_add_number(after, "value", self->series[at].after);
+    json_add_number(after, "value", self->after_values[line.at]);
 }
 
-static void plot_group(void *arg, const trace_group *group)
+static void write_line(reader *source, int32_t index, chart_line line, text *out)
 {
-    const samples_request *request = arg;
-    reader *source = request->source;
-    plot self = {.request = request,
-                 .trace = trace_open(source, group->stream, group->series),
-                 .series = reader_allocate(source, group->series.count, sizeof(plotted_series))};
-    if (self.trace != NULL && self.series != NULL) {
-        for (; self.count < group->series.count; self.count++)
-            self.series[self.count].peaks = NO_PEAKS;
-        if (!each_sample_fits(request, group->stream))
-            self.bin_ns = (request->range.to_ns - request->range.from_ns - 1) / request->points + 1;
-        trace_walk(self.trace, request->range, detail_for(&self), plot_step, &self);
-        if (self.is_open)
-            add_point(&self, self.last.end_ns);
+    cJSON *entry = cJSON_CreateObject();
+    reader_name_series(source, index, entry);
+    add_edges(entry, line);
+    json_print_unclosed(out, entry);
+    cJSON_Delete(entry);
+    text_add(out, ",\"t\":");
+    text_append(out, line.of->times.bytes, line.of->times.length);
+    for (plot_figure which = 0; which < PLOT_FIGURES; which++) {
+        text_printf(out, ",\"%s\":", plot_figure_names[which]);
+        plot_write_figures(out, &line.of->points, line.at, which);
     }
-    for (size_t at = 0; at < self.count; at++) {
-        cJSON *entry = request->entries[group->places[at]];
-        text times = {.failed = self.times.failed};
-        text_append(&times, self.times.bytes, self.times.length);
-        add_array(source, entry, "t", &times);
-        add_array(source, entry, "value", &self.series[at].value);
-        add_array(source, entry, "min", &self.series[at].min);
-        add_array(source, entry, "max", &self.series[at].max);
-        add_edges(&self, at, entry);
+    text_add(out, "}");
+}
+
+static void write_some(reader *source, series_list series, time_range range, int points, text *out)
+{
+    track_list tracks = reader_tracks(source, series);
+    chart *charts = reader_allocate(source, tracks.count, sizeof *charts);
+    chart_line *lines = reader_allocate(source, series.count, sizeof *lines);
+    bool drawn = charts != NULL && lines != NULL && source->failure.code == PROBLEM_NONE;
+    for (size_t at = 0; drawn && at < tracks.count; at++) {
+        drawn = draw(&charts[at], source, tracks.items[at], range, points) || refuse_memory(&source->failure);
+        for (size_t line = 0; line < tracks.items[at]->series.count; line++)
+            lines[tracks.items[at]->places[line]] = (chart_line){&charts[at], line};
     }
-    text_finish(&self.times);
-    free(self.series);
-    trace_close(self.trace);
+    for (size_t at = 0; drawn && at < series.count && lines[at].of != NULL; at++) {
+        text_append(out, ",", at > 0);
+        write_line(source, series.indexes[at], lines[at], out);
+    }
+    for (size_t at = 0; charts != NULL && at < tracks.count; at++) {
+        plot_close(&charts[at].points);
+        text_finish(&charts[at].times);
+        free(charts[at].after_values);
+    }
+    free(charts);
+    free(lines);
+    tracks_free(&tracks);
 }
 
 /* Unless a number was asked for, many series get fewer points each. */
-static bool choose_points(samples_request *request, int asked, size_t series, problem *why)
+static bool choose_points(int *points, size_t series, problem *why)
 {
-    if (asked < 0 || asked > MOST_POINTS)
+    if (*points < 0 || *points > MOST_POINTS)
         return refuse(why, PROBLEM_INVALID, "`hwscope export` gives every sample",
                       "points must be from 1 to %d", MOST_POINTS);
     int most = MOST_VALUES / (series > 0 ? (int)series : 1);
-    request->points = asked > 0 ? asked : most < DEFAULT_POINTS ? most : DEFAULT_POINTS;
-    return request->points <= most ||
-           refuse(why, PROBLEM_TOO_LARGE,
-                  "ask for fewer series or points; `hwscope export` gives every sample",
-                  "%zu series of %d points are more than %d values", series, asked, MOST_VALUES);
+    *points = *points > 0 ? *points : most < DEFAULT_POINTS ? most : DEFAULT_POINTS;
+    return *points <= most ||
+           refuse(why, PROBLEM_TOO_LARGE, "ask for fewer series or points; `hwscope export` gives every sample",
+                  "%zu series of %d points are more than %d values", series, *points, MOST_VALUES);
+}
+
+bool samples_write(reader *source, series_list series, time_range range, int points, text *out, problem *why)
+{
+    if (!choose_points(&points, series.count, why))
+        return false;
+    text_add(out, "{\"from\":");
+    text_milliseconds(out, range.from_ns);
+    text_add(out, ",\"to\":");
+    text_milliseconds(out, range.to_ns);
+    text_add(out, ",\"series\":[");
+    size_t at_once = VALUES_AT_ONCE / (size_t)points;
+    for (size_t first = 0; first < series.count && !out->failed; first += at_once) {
+        size_t count = series.count - first < at_once ? series.count - first : at_once;
+        text_append(out, ",", first > 0);
+        write_some(source, (series_list){series.indexes + first, count}, range, points, out);
+        if (!reader_succeeded(source, why))
+            return false;
+    }
+    cJSON *messages = cJSON_CreateArray();
+    reader_report_damage(source, messages);
+    text_add(out, "],\"messages\":");
+    json_print(out, messages);
+    text_add(out, "}");
+    cJSON_Delete(messages);
+    return !out->failed || refuse(why, PROBLEM_FAILED, NULL, "the samples could not be written");
+}
+
+bool sessions_write_samples(store *sessions, const session_query *query, text *out, problem *why)
+{
+    time_range range;
+    series_list series;
+    reader *source = reader_open_query(sessions, query, &range, &series, why);
+    bool written = source != NULL && samples_write(source, series, range, query->points, out, why);
+    free(series.indexes);
+    reader_close(source);
+    return written;
 }
 
 cJSON *sessions_samples(store *sessions, const session_query *query, problem *why)
 {
-    samples_request request = {0};
-    series_list series;
-    reader *source = request.source = reader_open_query(sessions, query, &request.range, &series, why);
-    if (source == NULL)
-        return NULL;
-    cJSON *document = cJSON_CreateObject();
-    json_add_milliseconds(document, "from", request.range.from_ns);
-    json_add_milliseconds(document, "to", request.range.to_ns);
-    cJSON *list = json_add_array(document, "series");
-    if (choose_points(&request, query->points, series.count, &source->failure) &&
-        (request.entries = reader_allocate(source, series.count, sizeof(cJSON *))) != NULL) {
-        for (size_t at = 0; at < series.count; at++)
-            reader_name_series(source, series.indexes[at], request.entries[at] = json_add_object(list, NULL));
-        trace_each_group(source, series, plot_group, &request);
-    }
-    reader_report_damage(source, json_add_array(document, "messages"));
-    free(request.entries);
-    free(series.indexes);
-    return reader_conclude(source, document, why);
+    text written = {0};
+    cJSON *document = sessions_write_samples(sessions, query, &written, why) ? cJSON_CreateRaw(text_string(&written)) : NULL;
+    text_finish(&written);
+    return document;
 }

@@ -1,49 +1,29 @@
-/* Follows some series through time, a step at a time. A step is one sample or one summary row of their
- * stream. A formula across streams has the samples of its slowest stream. */
+/* The steps of a track in a stored session. */
 #ifndef QUERY_TRACE_H
 #define QUERY_TRACE_H
 
-#include "query/tap.h"
+#include "query/track.h"
 
-/* Series that can be traced together. */
-typedef struct trace_group {
-    int32_t stream; /* HWS_NONE if they have no samples at all. */
-    series_list series;
-    const size_t *places; /* Where each stood in the list that was split. */
-} trace_group;
+series_layout reader_layout(const reader *source);
+/* Free it with tracks_free(). */
+track_list reader_tracks(reader *source, series_list series);
 
-/* Splits a list into groups, and visits each. */
-void trace_each_group(reader *source, series_list series, void (*visit)(void *arg, const trace_group *group),
-                      void *arg);
+/* How many steps of level 0 overlap the range. For a joined track, at most how many. */
+int64_t count_steps(reader *source, const track *followed, time_range range);
 
-/* How many samples of a stream overlap the range. */
-int64_t count_samples(reader *source, int32_t stream, time_range range);
+typedef void (*step_visitor)(void *arg, const step *next);
 
+/* Covers the range with as few steps as `detail` allows: summary rows that lie wholly inside it, and steps of
+ * level 0 that overlap it. A track without summaries has only those. */
+void trace_walk(reader *source, const track *followed, time_range range, store_detail detail, step_visitor visit, void *arg);
+
+/* The steps of level 0 that overlap a range, one at a time. All of these accept a NULL trace, which comes with
+ * a failure of the reader. */
 typedef struct trace trace;
 
-typedef struct trace_step {
-    int level;
-    int64_t start_ns;
-    int64_t end_ns;
-} trace_step;
-
-/* `series` is a group or part of one, and must outlast the trace. NULL only if memory ran out. */
-trace *trace_open(reader *source, int32_t stream, series_list series);
+trace *trace_open(reader *source, const track *followed, time_range range);
+/* NULL at the end. A step lasts until the next call. */
+const step *trace_next(trace *self);
 void trace_close(trace *self);
-
-/* Series without summaries are walked sample by sample, whatever the detail. */
-typedef void (*trace_visitor)(void *arg, const trace_step *step);
-void trace_walk(trace *self, time_range range, store_detail detail, trace_visitor visit, void *arg);
-
-/* These are for the visitor. `at` is a place in the trace's series. */
-peaks trace_peaks(const trace *self, size_t at);
-/* The sample's value, or that of one picked at random from the summary row. */
-double trace_pick(trace *self, size_t at);
-/* Adds the whole step to the trace's sums. */
-void trace_take(trace *self);
-
-/* The value over the steps taken since the last reset. */
-double trace_value(const trace *self, size_t at);
-void trace_reset(trace *self);
 
 #endif

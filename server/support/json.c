@@ -222,15 +222,25 @@ bool json_check_keys(const cJSON *object, const char *const *keys, problem *why)
     return true;
 }
 
-void json_print(text *out, const cJSON *item)
+static void print_but_for(text *out, const cJSON *item, size_t left_out)
 {
     char *printed = cJSON_PrintUnformatted(item);
     mend_utf8(printed);
     if (printed != NULL)
-        text_add(out, printed);
+        text_append(out, printed, strlen(printed) - left_out);
     else
         out->failed = true;
     cJSON_free(printed);
+}
+
+void json_print(text *out, const cJSON *item)
+{
+    print_but_for(out, item, 0);
+}
+
+void json_print_unclosed(text *out, const cJSON *object)
+{
+    print_but_for(out, object, 1);
 }
 
 void json_print_text(text *out, const char *value)

@@ -40,6 +40,8 @@ bool json_check_keys(const cJSON *object, const char *const *keys, problem *why)
 
 /* On one line. */
 void json_print(text *out, const cJSON *item);
+/* An object with members, but for its closing brace, so that more can be streamed after them. */
+void json_print_unclosed(text *out, const cJSON *object);
 /* A quoted JSON string. */
 void json_print_text(text *out, const char *value);
 

@@ -1,6 +1,5 @@
 #include "support/series_json.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,27 +20,45 @@ void json_name_series(cJSON *object, const hws_series *series, const char *label
     json_add_flag(object, "per_second", hws_series_is_rate(series));
 }
 
-/* "cpu" for the part "cpu3". A part with no number, such as a thermal zone, is of no family. */
-static void add_part_family(cJSON *object, const char *part)
+void json_add_total(cJSON *object, hws_reading reading, hws_sum sum)
 {
-    int letters = (int)strspn(part, "abcdefghijklmnopqrstuvwxyz");
-    bool is_numbered =
-        isdigit((unsigned char)part[letters]) && part[letters + strspn(part + letters, "0123456789")] == '\0';
-    char family[HWS_NAME_SIZE];
-    snprintf(family, sizeof family, "%.*s", is_numbered ? letters : 0, part);
-    json_add_optional_text(object, "part_family", family);
+    if (reading.exact)
+        json_add_integer(object, "total", sum.total);
+    else
+        json_add_number(object, "total", reading.total);
+}
+
+static const char *part_of(const hws_series *series)
+{
+    const char *at = strchr(series->name, '@');
+    return at != NULL ? at + 1 : "";
+}
+
+/* That of "cpu" in the part "cpu3". A part with no number, such as a thermal zone, is of no family. */
+static int family_length(const char *part)
+{
+    size_t letters = strspn(part, "abcdefghijklmnopqrstuvwxyz");
+    size_t digits = strspn(part + letters, "0123456789");
+    return digits > 0 && part[letters + digits] == '\0' ? (int)letters : 0;
+}
+
+bool series_is_of_thread(const hws_series *series)
+{
+    return family_length(part_of(series)) == 3 && strncmp(part_of(series), "tid", 3) == 0;
 }
 
 static void add_place(cJSON *object, const hws_series *series)
 {
     size_t length = strcspn(series->name, "@");
     const char *at_part = series->name + length;
-    const char *part = at_part + (*at_part == '@');
+    const char *part = part_of(series);
     char name[2 * HWS_NAME_SIZE];
     snprintf(name, sizeof name, "%.*s", (int)length, series->name);
     json_add_text(object, "counter", name);
     json_add_optional_text(object, "part", part);
-    add_part_family(object, part);
+    char family[HWS_NAME_SIZE];
+    snprintf(family, sizeof family, "%.*s", family_length(part), part);
+    json_add_optional_text(object, "part_family", family);
 
     chart_place place = chart_place_of(name);
     json_add_text(object, "subject", place.subject);

@@ -8,6 +8,12 @@
 /* The kind that users see: a formula that grows with the window is a "count". */
 const char *series_kind_name(const hws_series *series);
 
+/* Whether its part is a thread, whose id differs from run to run. */
+bool series_is_of_thread(const hws_series *series);
+
+/* Adds `total`: the exact integer where there is one. */
+void json_add_total(cJSON *object, hws_reading reading, hws_sum sum);
+
 /* Adds what is needed to read its values: name, kind, unit, label, estimated and per_second. `label` is its
  * stream's, and may be NULL. */
 void json_name_series(cJSON *object, const hws_series *series, const char *label);

@@ -144,13 +144,17 @@ hws_status hws_add_stream(hws_output *output, const hws_stream_plan *plan, hws_r
     hws_sampler *sampler = output->sampler;
     if (plan->width == 0)
         return hws_fail(error, HWS_ERR_INVALID, "a stream needs a column");
-    int64_t period_ns = plan->period_ns != 0 ? plan->period_ns : sampler->options.interval_ns;
+    bool is_regular = plan->shortest_ns == 0;
+    int64_t period_ns = !is_regular            ? plan->shortest_ns
+                        : plan->period_ns != 0 ? plan->period_ns
+                                               : sampler->options.interval_ns;
     hws_ring *ring = hws_ring_new(&(hws_stream){
         .source = output->source->name, .label = plan->label, .width = plan->width, .period_ns = period_ns});
     if (ring == NULL)
         return hws_fail_memory(error);
     ring->output = output;
-    ring->follows_interval = period_ns == sampler->options.interval_ns;
+    ring->stream.period_ns = is_regular ? period_ns : 0;
+    ring->follows_interval = is_regular && period_ns == sampler->options.interval_ns;
 
     pthread_mutex_lock(&sampler->lock);
     hws_status status = add_ring(sampler, ring, plan, error);

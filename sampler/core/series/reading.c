@@ -100,11 +100,11 @@ double hws_series_row_value(const hws_series_set *set, int32_t index, const int6
     return shown(&w, index, amount(&w, index));
 }
 
-hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const hws_sum *sums, int32_t first)
+static hws_reading read_window(window w, int32_t index)
 {
+    const hws_series_set *set = w.set;
     const hws_series_entry *entry = set->entries[index];
     hws_reading reading = {.value = NAN, .total = NAN, .coverage = NAN};
-    window w = {.set = set, .sums = sums, .first = first};
     double least_coverage = 1;
     for (size_t at = 0; at < entry->leaf_count; at++) {
         int32_t leaf = entry->leaves[at];
@@ -114,7 +114,7 @@ hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const
         if (at == 0 || own_ns < w.length_ns)
             w.length_ns = own_ns;
         double share = entry->is_constant ? 1 : coverage(&w, &set->entries[leaf]->series);
-        least_coverage = share < least_coverage ? share : least_coverage;
+        least_coverage = share < least_coverage || isnan(share) ? share : least_coverage;
     }
     double in_window = amount(&w, index);
     reading.value = shown(&w, index, in_window);
@@ -122,8 +122,19 @@ hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const
     if (hws_series_has_total(&entry->series))
         reading.total = in_window;
     reading.exact = entry->series.kind == HWS_COUNT && least_coverage == 1 && entry->series.scale == 1 &&
-                    sums[index - first].weighted == 0;
+                    !isnan(in_window) && (w.row != NULL || w.sums[index - w.first].weighted == 0);
     return reading;
+}
+
+hws_reading hws_series_read_row(const hws_series_set *set, int32_t index, const int64_t *row)
+{
+    return read_window((window){.set = set, .row = row, .length_ns = row[HWS_ROW_END] - row[HWS_ROW_START]},
+                       index);
+}
+
+hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const hws_sum *sums, int32_t first)
+{
+    return read_window((window){.set = set, .sums = sums, .first = first}, index);
 }
 
 hws_reading hws_series_read(const hws_series_set *set, int32_t index, const hws_sum *sums)

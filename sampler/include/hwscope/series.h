@@ -109,7 +109,8 @@ HWS_API hws_reading hws_series_read(const hws_series_set *set, int32_t index, co
 HWS_API hws_reading hws_series_read_from(const hws_series_set *set, int32_t index, const hws_sum *sums,
                                          int32_t first);
 
-/* The reading's `value` for one row of the series' own stream. */
+/* The reading of one row of the series' own stream, and just its `value`. */
+HWS_API hws_reading hws_series_read_row(const hws_series_set *set, int32_t index, const int64_t *row);
 HWS_API double hws_series_row_value(const hws_series_set *set, int32_t index, const int64_t *row);
 
 #endif

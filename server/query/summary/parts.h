@@ -2,33 +2,13 @@
 #ifndef QUERY_SUMMARY_PARTS_H
 #define QUERY_SUMMARY_PARTS_H
 
-#include "query/trace.h"
+#include "query/meter.h"
+#include "query/summary/spread.h"
+#include "session/parts.h"
+#include "support/series_json.h"
 
-/* How one series' samples are spread. */
-typedef struct spread {
-    peaks peaks;
-    double p50;
-    double p95;
-    double p99;
-    int64_t samples;
-    /* 0 if the percentiles are exact. Else, 19 times in 20, each is off by less than this share of ranks. */
-    double rank_error;
-} spread;
+#define add_total json_add_total
 
-/* Fills in one spread for each series. */
-void summary_spreads(reader *source, series_list series, time_range range, spread *out);
-
-/* Sets the percentiles, by nearest rank, and reorders the values. */
-void find_percentiles(spread *out, double *values, size_t count);
-/* Moves the finite value of that rank, from 0, to its place, with none greater before it and none less after.
- */
-void place_rank(double *values, size_t count, size_t rank);
-
-/* The exact integer where there is one. */
-void add_total(cJSON *parent, hws_reading reading, hws_sum sum);
-
-/* The frames that end in the range, or null if the session has no frames. `times` gets the exact spread of
- * their times, and is left alone if there are none. */
 cJSON *summary_frames(reader *source, time_range range, spread *times);
 
 /* Adds `spans` and `spans_omitted`. */

@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "export/writers.h"
+#include "session/loss.h"
 
 /* Slices that may overlap without nesting have to be asynchronous, which takes an id for each. */
 typedef struct {
     text *out;
     int64_t next_id;
-} trace;
+} perfetto;
 
 enum { PROCESS = 1 };
 
@@ -26,20 +27,20 @@ static void begin_event(text *out, char phase, const char *name, int64_t at_ns)
     write_time(out, ",\"ts\":", at_ns);
 }
 
-static void write_loose_slice(trace *self, const char *track, const hws_event *event)
+static void write_loose_slice(perfetto *self, const char *category, const hws_event *event)
 {
     begin_event(self->out, 'b', event->name, event->start_ns);
-    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld,\"args\":{\"detail\":", track,
+    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld,\"args\":{\"detail\":", category,
                 (long long)++self->next_id);
     json_print_text(self->out, event->detail);
     text_add(self->out, "}}");
     begin_event(self->out, 'e', event->name, event->end_ns);
-    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld}", track, (long long)self->next_id);
+    text_printf(self->out, ",\"cat\":\"%s\",\"id\":%lld}", category, (long long)self->next_id);
 }
 
 static bool write_event(void *arg, const hws_event *event)
 {
-    trace *self = arg;
+    perfetto *self = arg;
     if (event->kind == HWS_EVENT_KERNEL) {
         write_loose_slice(self, "kernel", event);
     } else if (event->kind == HWS_EVENT_MARKER) {
@@ -54,7 +55,7 @@ static bool write_event(void *arg, const hws_event *event)
 }
 
 /* A counter track holds its last value and cannot be empty, so a gap is shown as a slice that names it. */
-static void write_gap(trace *self, const char *series, int64_t from_ns, int64_t to_ns)
+static void write_gap(perfetto *self, const char *series, int64_t from_ns, int64_t to_ns)
 {
     if (from_ns < to_ns)
         write_loose_slice(
@@ -71,16 +72,16 @@ static void write_point(text *out, const text *opening, int64_t at_ns, double va
 }
 
 /* A value is drawn from its time onward, so each goes at the start of its interval. Counts become rates. */
-static void write_counter(trace *self, export_source *source, int32_t index)
+static void write_counter(perfetto *self, export_source *source, int32_t index)
 {
     const hws_series *series = hws_series_set_get(source->set, index);
-    bool is_count = series->kind == HWS_COUNT;
+    bool is_rate = hws_series_is_rate(series);
     char unit[64];
     snprintf(unit, sizeof unit, "(%s%s)",
              *series->unit != '\0' ? series->unit
-             : is_count            ? "events"
+             : is_rate             ? "events"
                                    : "value",
-             is_count ? "/s" : "");
+             is_rate ? "/s" : "");
     text opening = {0};
     text_printf(&opening, ",\n{\"ph\":\"C\",\"pid\":%d,\"name\":", PROCESS);
     json_print_text(&opening, series->name);
@@ -90,30 +91,31 @@ static void write_counter(trace *self, export_source *source, int32_t index)
 
     double last = NAN;
     int64_t measured_until_ns = 0;
-    store_cursor *rows = export_series_rows(source, index);
-    for (const int64_t *row; !self->out->failed && (row = export_next_row(source, rows)) != NULL;) {
-        double value = export_sample(source, index, series, row).number;
-        if (is_count)
-            value *= 1e9 / (double)(row[HWS_ROW_END] - row[HWS_ROW_START]);
+    export_rows rows = export_series_rows(source, index);
+    while (!self->out->failed && export_next_row(&rows)) {
+        double value = track_read_step(rows.followed, 0, rows.current).value;
         if (!isfinite(value))
             continue;
         if (!isnan(last))
-            write_gap(self, series->name, measured_until_ns, row[HWS_ROW_START]);
-        write_point(self->out, &opening, row[HWS_ROW_START], value);
+            write_gap(self, series->name, measured_until_ns, rows.inside.from_ns);
+        write_point(self->out, &opening, rows.inside.from_ns, value);
         last = value;
-        measured_until_ns = row[HWS_ROW_END];
+        measured_until_ns = rows.inside.to_ns;
     }
-    store_cursor_close(rows);
+    export_close_rows(&rows);
     if (!isnan(last))
         write_point(self->out, &opening, measured_until_ns, last);
     self->out->failed |= !text_finish(&opening);
 }
 
-bool write_trace(export_source *source, text *out, problem *why)
+bool write_perfetto(export_source *source, text *out, problem *why)
 {
     const store_session *session = reader_session(source->session);
     text title = {0};
     text_printf(&title, "%s%s", session->simulated ? "SIMULATED: " : "", session->name);
+    hws_loss loss = reader_loss(source->session);
+    if (loss_is_any(&loss))
+        text_printf(&title, " (%s)", loss_words(&loss).text);
     text_printf(out,
                 "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":",
                 PROCESS);
@@ -121,14 +123,18 @@ bool write_trace(export_source *source, text *out, problem *why)
     text_finish(&title);
     text_add(out, "}}");
 
-    trace self = {.out = out};
+    perfetto self = {.out = out};
     for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
         reader_events(source->session, kind, source->range, write_event, &self);
     for (size_t at = 0; at < source->series.count; at++)
         write_counter(&self, source, source->series.indexes[at]);
-    text_printf(out,
-                "],\n\"metadata\":{\"simulated\":%s,\"started_at\":", session->simulated ? "true" : "false");
-    json_print_text(out, session->started_at);
-    text_add(out, "}}\n");
+    cJSON *metadata = cJSON_CreateObject();
+    json_add_flag(metadata, "simulated", session->simulated);
+    json_add_text(metadata, "started_at", session->started_at);
+    json_add_loss(metadata, &loss);
+    text_add(out, "],\n\"metadata\":");
+    json_print(out, metadata);
+    cJSON_Delete(metadata);
+    text_add(out, "}\n");
     return true;
 }

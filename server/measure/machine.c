@@ -24,6 +24,11 @@ bool runs_on_android(void)
     return hws_find_android(&native) == HWS_ANDROID_SYSTEM;
 }
 
+const hws_os *machine_os(const machine *host)
+{
+    return host->sim != NULL ? hws_sim_os(host->sim) : &host->native;
+}
+
 static hws_status open_context(machine *host, const machine_options *options, hws_error *error)
 {
     host->native = hws_os_native();
@@ -39,7 +44,7 @@ static hws_status open_context(machine *host, const machine_options *options, hw
         status = hws_sim_open(&host->native, options->simulated_gpu, &host->sim, error);
     char program[PATH_MAX];
     hws_context_options given = {.size = sizeof given,
-                                 .os = host->sim != NULL ? hws_sim_os(host->sim) : &host->native,
+                                 .os = machine_os(host),
                                  .listed_gpu = options->listed_gpu,
                                  .program = realpath("/proc/self/exe", program)};
     return status == HWS_OK ? hws_context_open(&given, &host->context, error) : status;

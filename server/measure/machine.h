@@ -18,6 +18,7 @@ bool runs_on_android(void);
 machine *machine_open(const machine_options *options, problem *why);
 void machine_close(machine *host);
 const hws_context *machine_context(const machine *host);
+const hws_os *machine_os(const machine *host);
 bool machine_is_simulated(const machine *host);
 /* Moves the calling thread, and those it starts later, to the slowest cluster. */
 void machine_keep_off_big_cores(const machine *host);

@@ -7,6 +7,9 @@
 #include "session/rows.h"
 #include "support/series_json.h"
 
+/* Sources take a moment between two readings, which is not worth reading every sample for. */
+enum { UNEVEN_ONE_IN = 10000 };
+
 /* The sums of one track. */
 typedef struct {
     const track *summed;
@@ -24,8 +27,10 @@ typedef struct {
 } meter_stream;
 
 struct meter {
+    reader *source;
     track *all;
-    track_list joined; /* Formulas across streams, which are summed over the time that those have in common. */
+    track_list
+        joined; /* Formulas across streams, which are summed over the time that those have in common. */
     meter_stream *streams; /* By stream. */
     account *accounts;     /* That of `all`, then one for each joined track. */
     size_t account_count;
@@ -35,7 +40,9 @@ static bool open_account(meter *self, const track *summed)
 {
     hws_sum *sums = calloc(4 * summed->sum_count, sizeof *sums);
     if (sums != NULL)
-        self->accounts[self->account_count++] = (account){summed, sums, sums + summed->sum_count, sums + 2 * summed->sum_count, sums + 3 * summed->sum_count};
+        self->accounts[self->account_count++] =
+            (account){summed, sums, sums + summed->sum_count, sums + 2 * summed->sum_count,
+                      sums + 3 * summed->sum_count};
     return sums != NULL;
 }
 
@@ -60,17 +67,21 @@ meter *meter_open(reader *source, series_list series)
     meter *self = reader_allocate(source, 0, sizeof *self);
     if (self == NULL)
         return NULL;
+    self->source = source;
     if (!open_tracks(self, source, series) ||
-        (self->streams = reader_allocate(source, (size_t)source->stream_count, sizeof *self->streams)) == NULL) {
+        (self->streams = reader_allocate(source, (size_t)source->stream_count, sizeof *self->streams)) ==
+            NULL) {
         (void)refuse_memory(&source->failure);
         meter_close(self);
         return NULL;
     }
-    for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count; input++) {
+    for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count;
+         input++) {
         meter_stream *stream = &self->streams[input->stream];
         stream->walker = reader_walker(source, input->stream, input->series, (series_list){0});
         for (size_t at = 0; at < input->series.count; at++)
-            stream->is_of_thread |= series_is_of_thread(hws_series_set_get(source->set, input->series.indexes[at]));
+            stream->is_of_thread |=
+                series_is_of_thread(hws_series_set_get(source->set, input->series.indexes[at]));
     }
     return self;
 }
@@ -114,7 +125,8 @@ static void add_row(void *arg, int level, const int64_t *row)
     adder *self = arg;
     step next = step_of_row(level, row);
     time_range inside = step_within(&next, self->window);
-    self->covered = (time_range){self->covered.to_ns == 0 ? inside.from_ns : self->covered.from_ns, inside.to_ns};
+    self->covered =
+        (time_range){self->covered.to_ns == 0 ? inside.from_ns : self->covered.from_ns, inside.to_ns};
     track_add_row(self->input, level, row, range_length(inside), self->into->sums);
     if (range_length(inside) < next.end_ns - next.start_ns) {
         track_add_row(self->input, level, row, range_length(inside), self->into->cut_parts);
@@ -122,10 +134,12 @@ static void add_row(void *arg, int level, const int64_t *row)
     }
 }
 
-static time_range add_rows(const meter *self, const account *into, const track_input *input, time_range window)
+static time_range add_rows(const meter *self, const account *into, const track_input *input,
+                           time_range window)
 {
     adder adding = {into, input, window};
-    store_walk(self->streams[input->stream].walker, window.from_ns, window.to_ns, STORE_COARSEST, add_row, &adding);
+    store_walk(self->streams[input->stream].walker, window.from_ns, window.to_ns, STORE_COARSEST, add_row,
+               &adding);
     return adding.covered;
 }
 
@@ -142,26 +156,46 @@ static void add_absence(meter_stream *stream, const track_input *input, int64_t 
     stream->absent_ns = has_lived ? 0 : stream->absent_ns;
 }
 
+/* Whether the streams have their gaps in the same places, as far as their lengths tell. */
+static bool is_evenly_measured(const track *joined, const hws_sum *sums)
+{
+    int64_t first_ns = sums[joined->inputs->leaves->sum_at].measured_ns;
+    for (const track_input *input = joined->inputs; input < joined->inputs + joined->input_count; input++)
+        if (llabs(sums[input->leaves->sum_at].measured_ns - first_ns) > first_ns / UNEVEN_ONE_IN)
+            return false;
+    return true;
+}
+
+static void add_common_time(const meter *self, const account *into, time_range window)
+{
+    const track *joined = into->summed;
+    for (size_t at = 0; at < joined->input_count; at++)
+        window = range_within(window, self->streams[joined->inputs[at].stream].covered);
+    account tried = *into;
+    tried.sums = into->trial;
+    track_clear_sums(joined, tried.sums);
+    for (size_t at = 0; at < joined->input_count; at++)
+        add_rows(self, &tried, &joined->inputs[at], window);
+    if (joined->input_count == 0 || is_evenly_measured(joined, tried.sums))
+        track_merge_sums(joined, into->sums, tried.sums);
+    else
+        trace_sum_joined(self->source, joined, window, into->sums);
+}
+
 void meter_add(meter *self, time_range window)
 {
     if (self == NULL || range_length(window) <= 0)
         return;
-    for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count; input++) {
+    for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count;
+         input++) {
         meter_stream *stream = &self->streams[input->stream];
         stream->covered = add_rows(self, self->accounts, input, window);
         if (stream->is_of_thread)
-            add_absence(stream, input, range_length(window) - range_length(stream->covered), self->accounts->sums);
+            add_absence(stream, input, range_length(window) - range_length(stream->covered),
+                        self->accounts->sums);
     }
-    for (const account *into = self->accounts + 1; into < self->accounts + self->account_count; into++) {
-        const track *joined = into->summed;
-        step common = {.start_ns = window.from_ns, .end_ns = window.to_ns};
-        for (size_t at = 0; at < joined->input_count; at++) {
-            time_range both = step_within(&common, self->streams[joined->inputs[at].stream].covered);
-            common = (step){.start_ns = both.from_ns, .end_ns = both.to_ns};
-        }
-        for (size_t at = 0; at < joined->input_count; at++)
-            add_rows(self, into, &joined->inputs[at], (time_range){common.start_ns, common.end_ns});
-    }
+    for (size_t at = 1; at < self->account_count; at++)
+        add_common_time(self, &self->accounts[at], window);
 }
 
 static const account *account_of(const meter *self, int32_t series)
@@ -203,7 +237,8 @@ static bool find_extremes(const account *own, int32_t leaf, hws_sum out[2])
     hws_sum whole = own->cut_wholes[at];
     out[0] = out[1] = own->sums[at];
     /* Time itself passes evenly, and multiplexing times only scale their count. */
-    bool is_time = series->kind == HWS_COUNT && (series->role == HWS_ROLE_INTERNAL || whole.total == whole.measured_ns);
+    bool is_time =
+        series->kind == HWS_COUNT && (series->role == HWS_ROLE_INTERNAL || whole.total == whole.measured_ns);
     if (part.measured_ns == 0 || is_time)
         return true;
     out[0].weighted -= part.weighted;
@@ -230,7 +265,8 @@ static hws_reading push_furthest(const account *own, int32_t series, double dire
         hws_sum best = *sum;
         hws_sum extremes[2];
         if (!find_extremes(own, leaves[at], extremes))
-            return (hws_reading){direction * INFINITY, isnan(furthest.total) ? NAN : direction * INFINITY, .coverage = furthest.coverage};
+            return (hws_reading){direction * INFINITY, isnan(furthest.total) ? NAN : direction * INFINITY,
+                                 .coverage = furthest.coverage};
         for (int side = 0; side < 2; side++) {
             *sum = extremes[side];
             hws_reading tried = read_sums(own, series, own->trial);

@@ -29,7 +29,8 @@ int64_t count_steps(reader *source, const track *followed, time_range range)
     int64_t fewest = 0;
     for (size_t at = 0; at < followed->input_count; at++) {
         int64_t count = 0;
-        store_walker *times = reader_walker(source, followed->inputs[at].stream, (series_list){0}, (series_list){0});
+        store_walker *times =
+            reader_walker(source, followed->inputs[at].stream, (series_list){0}, (series_list){0});
         store_walk(times, range.from_ns, range.to_ns, STORE_COARSEST, count_row, &count);
         store_walker_close(times);
         fewest = at == 0 || count < fewest ? count : fewest;
@@ -52,17 +53,15 @@ static const int64_t *read_row(void *self, size_t input)
     return store_cursor_next(((trace *)self)->cursors[input]);
 }
 
-/* A total is cut where the range is. A ratio is of whole steps, since part of a frame has no cost per frame:
- * so those begin with the longest row that the range begins in. */
-static time_range limits_of_join(trace *self)
+/* They begin with the longest row that the range begins in. */
+static time_range limits_of_whole_steps(trace *self)
 {
     const track *followed = self->followed;
-    if (hws_series_has_total(hws_series_set_get(followed->layout.set, followed->series.indexes[0])))
-        return self->range;
     time_range longest = {self->range.from_ns, self->range.from_ns};
     for (size_t at = 0; at < followed->input_count; at++) {
         const int64_t *row = read_row(self, at);
-        if (row != NULL && row[HWS_ROW_START] <= self->range.from_ns && row[HWS_ROW_END] - row[HWS_ROW_START] > range_length(longest))
+        if (row != NULL && row[HWS_ROW_START] <= self->range.from_ns &&
+            row[HWS_ROW_END] - row[HWS_ROW_START] > range_length(longest))
             longest = (time_range){row[HWS_ROW_START], row[HWS_ROW_END]};
     }
     for (size_t at = 0; at < followed->input_count; at++)
@@ -70,17 +69,36 @@ static time_range limits_of_join(trace *self)
     return (time_range){longest.from_ns, INT64_MAX};
 }
 
-trace *trace_open(reader *source, const track *followed, time_range range)
+static trace *open_cut_or_whole(reader *source, const track *followed, time_range range, bool is_cut)
 {
     trace *self = reader_allocate(source, 0, sizeof *self + followed->input_count * sizeof(store_cursor *));
     if (self == NULL)
         return NULL;
     *self = (trace){followed, range, .has_ended = followed->input_count == 0 || range_length(range) <= 0};
     for (size_t at = 0; at < followed->input_count; at++)
-        self->cursors[at] = reader_rows(source, followed->inputs[at].stream, followed->inputs[at].series, range.from_ns);
-    if (followed->input_count > 1 && (self->joined = join_new(followed, limits_of_join(self), read_row, self)) == NULL)
+        self->cursors[at] =
+            reader_rows(source, followed->inputs[at].stream, followed->inputs[at].series, range.from_ns);
+    if (followed->input_count > 1 &&
+        (self->joined = join_new(followed, is_cut ? range : limits_of_whole_steps(self), read_row, self)) ==
+            NULL)
         self->has_ended = !refuse_memory(&source->failure);
     return self;
+}
+
+/* A total is cut where the range is. A ratio is of whole steps, since part of a frame has no cost per frame.
+ */
+trace *trace_open(reader *source, const track *followed, time_range range)
+{
+    const hws_series *any = hws_series_set_get(followed->layout.set, followed->series.indexes[0]);
+    return open_cut_or_whole(source, followed, range, hws_series_has_total(any));
+}
+
+void trace_sum_joined(reader *source, const track *joined, time_range range, hws_sum *sums)
+{
+    trace *steps = open_cut_or_whole(source, joined, range, true);
+    for (const step *next; (next = trace_next(steps)) != NULL;)
+        track_merge_sums(joined, sums, next->sums);
+    trace_close(steps);
 }
 
 const step *trace_next(trace *self)
@@ -122,10 +140,12 @@ static void relay_row(void *arg, int level, const int64_t *row)
     relay->visit(relay->arg, &next);
 }
 
-void trace_walk(reader *source, const track *followed, time_range range, store_detail detail, step_visitor visit, void *arg)
+void trace_walk(reader *source, const track *followed, time_range range, store_detail detail,
+                step_visitor visit, void *arg)
 {
     if (followed->has_summaries && followed->input_count == 1 && detail.top_level > 0) {
-        store_walker *walker = reader_walker(source, followed->inputs->stream, followed->leaves, followed->series);
+        store_walker *walker =
+            reader_walker(source, followed->inputs->stream, followed->leaves, followed->series);
         store_walk(walker, range.from_ns, range.to_ns, detail, relay_row, &(row_relay){visit, arg});
         store_walker_close(walker);
         return;

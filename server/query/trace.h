@@ -15,10 +15,14 @@ typedef void (*step_visitor)(void *arg, const step *next);
 
 /* Covers the range with as few steps as `detail` allows: summary rows that lie wholly inside it, and steps of
  * level 0 that overlap it. A track without summaries has only those. */
-void trace_walk(reader *source, const track *followed, time_range range, store_detail detail, step_visitor visit, void *arg);
+void trace_walk(reader *source, const track *followed, time_range range, store_detail detail,
+                step_visitor visit, void *arg);
 
-/* The steps of level 0 that overlap a range, one at a time. All of these accept a NULL trace, which comes with
- * a failure of the reader. */
+/* Adds to a joined track's sums the time in the range for which all its streams have samples. */
+void trace_sum_joined(reader *source, const track *joined, time_range range, hws_sum *sums);
+
+/* The steps of level 0 that overlap a range, one at a time. All of these accept a NULL trace, which comes
+ * with a failure of the reader. */
 typedef struct trace trace;
 
 trace *trace_open(reader *source, const track *followed, time_range range);

@@ -20,11 +20,15 @@ static inline step step_of_row(int level, const int64_t *row)
     return (step){level, row[HWS_ROW_START], row[HWS_ROW_END], row};
 }
 
-/* The part of a step that lies in a range. It ends before it starts if there is none. */
+/* What two ranges have in common. It ends before it starts if there is nothing. */
+static inline time_range range_within(time_range a, time_range b)
+{
+    return (time_range){a.from_ns > b.from_ns ? a.from_ns : b.from_ns, a.to_ns < b.to_ns ? a.to_ns : b.to_ns};
+}
+
 static inline time_range step_within(const step *of, time_range range)
 {
-    return (time_range){of->start_ns > range.from_ns ? of->start_ns : range.from_ns,
-                        of->end_ns < range.to_ns ? of->end_ns : range.to_ns};
+    return range_within((time_range){of->start_ns, of->end_ns}, range);
 }
 
 static inline int64_t range_length(time_range range)

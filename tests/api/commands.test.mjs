@@ -47,7 +47,7 @@ test('wrong usage exits 2 with the cause and a remedy, and stores nothing', asyn
     [['record', '-e', 'cs page-faults'], /with commas/],
     [['record', '-e', 'x=1+'], /formula/],
     [['record', '--pid', '1', '--app', 'game'], /more than one target/],
-    [['record', '--pid', 'one'], /whole number/],
+    [['record', '--pid', 'one'], /a pid cannot be "one"/],
     [['record', 'ls', '-l'], /put -- before/],
     [['show'], /usage is `hwscope show ID/],
   ]) {

@@ -22,7 +22,7 @@ const db = await storeDescribed([
       'cpu.cycles': { values: [10, 10, 0, 10], enabled: 'cpu.enabled', running: 'cpu.running' },
       'sys.temp': gauge([40_500, -1500], '°C', { period: 200, scale: 0.001 }),
       'user.warmth': { formula: 'sys.temp * 2' },
-      'user.mixed': { formula: 'sys.temp + cpu.cycles' },
+      'user.mixed': { formula: 'sys.temp + cpu.cycles / seconds / 5' },
     },
     markers: [[150, HOSTILE]],
     spans: [
@@ -129,15 +129,13 @@ test('SQLite has a row for each value, and its scratch file is gone', async () =
   );
 });
 
-test('neighbouring ranges share no sample and lose none', async () => {
-  const times = async (...range) => readJson(await exported(db, 'json', '-e', 'prog.bytes', ...range)).series[0].t;
-  assert.deepEqual(
-    [await times('--to', '250ms'), await times('--from', '250ms')],
-    [
-      [100, 200],
-      [300, 400],
-    ],
-  );
+test('neighbouring ranges each get their share of the sample that they cut', async () => {
+  const rows = async (...range) => {
+    const { t, duration, value } = readJson(await exported(db, 'json', '-e', 'prog.bytes', ...range)).series[0];
+    return [t, duration, value].map((column) => column.at(-1));
+  };
+  assert.deepEqual(await rows('--to', '325ms'), [325, 25, 1.75]);
+  assert.deepEqual(await rows('--from', '325ms'), [400, 75, 5.25]);
 });
 
 /** Half a minute with gaps, a suspend, multiplexing, frames and spans. */

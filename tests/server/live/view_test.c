@@ -24,8 +24,7 @@ static void add_series(int32_t index, const char *name, const char *formula)
                          0,
                          HWS_NONE,
                          HWS_NONE};
-    for (int at = 0; at < 2; at++)
-        sinks[at].series(sinks[at].self, index, &series);
+    sinks[0].series(sinks[0].self, index, &series);
 }
 
 /* Cycles come each millisecond, and frames in a stream of their own. */
@@ -34,10 +33,8 @@ static void open_view(void)
     view = live_view_new(&counted, &start_ns);
     sinks[0] = tally_sink(&counted);
     sinks[1] = live_view_sink(view);
-    for (int at = 0; at < 2; at++) {
-        sinks[at].stream(sinks[at].self, 0, &(hws_stream){"", "", 1, NS_PER_MS});
-        sinks[at].stream(sinks[at].self, 1, &(hws_stream){"", "", 1, 10 * NS_PER_MS});
-    }
+    sinks[0].stream(sinks[0].self, 0, &(hws_stream){"", "", 1, NS_PER_MS});
+    sinks[0].stream(sinks[0].self, 1, &(hws_stream){"", "", 1, 0});
     add_series(0, "gpu.cycles", "");
     add_series(1, "frame.count", "");
     add_series(2, "user.per_frame", "gpu.cycles / frame.count");
@@ -85,10 +82,10 @@ START_TEST(a_formula_across_streams_waits_for_the_late_one)
     add_rows(0, 0, 500, 1, 10);
     add_rows(0, 500, 1100, 1, 30);
     ck_assert_str_eq(taken(1100, "user.per_frame"), "");
-    add_rows(1, 0, 1040, 40, 1);
+    add_rows(1, 420, 580, 40, 1);
     ck_assert_str_eq(taken(1200, "user.per_frame"),
-                     "{\"name\":\"user.per_frame\",\"t\":[500,1000],\"value\":[400,1200],"
-                     "\"min\":[400,1200],\"max\":[400,1200]}");
+                     "{\"name\":\"user.per_frame\",\"t\":[460,500,540,580],\"value\":[400,400,1200,1200],"
+                     "\"min\":[400,400,1200,1200],\"max\":[400,400,1200,1200]}");
 }
 END_TEST
 

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "bytes.h"
+#include "query/meter.h"
+#include "support/series_json.h"
 #include "support/stored.h"
 #include "support/suite.h"
 
@@ -138,6 +140,10 @@ static void check_sums(int windows)
         meter_reset(sums);
         meter_add(sums, window);
         for (size_t at = 0; at < all.count; at++) {
+            /* These are not over their own rows' time: see tests/api/formulas.test.mjs. */
+            if (stream_of(all.indexes[at]) == HWS_NONE ||
+                series_is_of_thread(hws_series_set_get(truth.set, all.indexes[at])))
+                continue;
             hws_reading got = meter_read(sums, all.indexes[at]);
             hws_reading expected = true_reading(all.indexes[at], &window, 1);
             assert_near(got.value, expected.value, hws_series_set_get(truth.set, all.indexes[at])->name);
@@ -191,6 +197,7 @@ static int check_points(const cJSON *entry, time_range window)
             continue;
         assert_near(json_number(min, NULL), low, "a point's least");
         assert_near(json_number(max, NULL), high, "a point's greatest");
+        point.from_ns = point.from_ns > window.from_ns ? point.from_ns : window.from_ns;
         if (random_below(&chance, cJSON_GetArraySize(times)) < 4)
             assert_near(json_number(value, NULL), true_reading(series, &point, 1).value, "a point's value");
         t = t->next, value = value->next, min = min->next, max = max->next;

@@ -1,98 +1,13 @@
 /* hwscope stat */
-#include <string.h>
+#include <stdlib.h>
 
+#include "cli/output_file.h"
 #include "cli/sampling_options.h"
-#include "cli/table.h"
+#include "cli/stat_table.h"
 #include "measure/session_writer.h"
-#include "stat/report.h"
-
-enum { MAX_RUNS = 10000 };
-
-typedef struct {
-    run_plan plan;
-    stat_report report;
-    int64_t warmups;
-    int64_t runs;
-    int64_t failures;
-    run_result first_failure;
-    bool interrupted;
-} repetition;
-
-/* Renamed, so that `compare` does not take it for one of the runs. */
-static void set_session_aside(const run_plan *plan, const run_result *result)
-{
-    char name[128];
-    snprintf(name, sizeof name, "%s: %.100s", result->interrupted ? "interrupted" : "failed", plan->name);
-    cJSON *changes = cJSON_CreateObject();
-    json_add_text(changes, "name", name);
-    problem ignored;
-    cJSON_Delete(sessions_edit(plan->sessions, result->session_id, changes, &ignored));
-    cJSON_Delete(changes);
-}
-
-static void describe_failure(const run_result *result, char words[96])
-{
-    if (result->signal != 0)
-        snprintf(words, 96, "was killed by signal %d (%s)", result->signal, strsignal(result->signal));
-    else
-        snprintf(words, 96, "failed with exit code %d", result->exit_code);
-}
-
-static bool run_once(repetition *all, int64_t number, bool warmup, problem *why)
-{
-    const char *label = warmup ? "Warm-up run" : "Run";
-    if (all->warmups + all->runs > 1)
-        fprintf(stderr, "%s %lld of %lld\n", label, (long long)number,
-                (long long)(warmup ? all->warmups : all->runs));
-    hws_sink sink = stat_report_begin_run(&all->report);
-    run_plan plan = all->plan;
-    plan.sink = &sink;
-    plan.sessions = warmup ? NULL : plan.sessions;
-    run_result result;
-    bool measured = run_measurement(&plan, &result, why);
-    bool succeeded = measured && result.exit_code == 0 && !result.interrupted;
-    stat_report_end_run(&all->report, &result, succeeded && !warmup);
-    all->interrupted = result.interrupted;
-    if (!succeeded && result.session_id != 0)
-        set_session_aside(&plan, &result);
-    if (result.exit_code != 0 && all->failures++ == 0)
-        all->first_failure = result;
-    if (measured && result.exit_code != 0) {
-        char failure[96];
-        describe_failure(&result, failure);
-        stat_report_add_failure(&all->report, number, warmup, &result);
-        if (all->warmups + all->runs > 1)
-            fprintf(stderr, "%s %lld %s\n", label, (long long)number, failure);
-    }
-    return measured && (!all->report.out_of_memory || refuse_memory(why));
-}
-
-/* Gives the exit code. What was measured before a problem is still printed. */
-static int repeat(invocation *call, repetition *all, problem *why)
-{
-    bool going = true;
-    for (int64_t done = 0; going && !all->interrupted && done < all->warmups + all->runs; done++)
-        going =
-            run_once(all, done < all->warmups ? done + 1 : done - all->warmups + 1, done < all->warmups, why);
-    cJSON *document = stat_report_finish(&all->report);
-    if (!call->json && all->report.runs > 0)
-        stat_print(document, all->report.chosen);
-    if (call->json && (going || all->report.runs > 0))
-        cli_answer(call, document, NULL);
-    else
-        cJSON_Delete(document);
-
-    if (going && all->failures > 0) {
-        char failure[96];
-        describe_failure(&all->first_failure, failure);
-        problem_set(why, PROBLEM_FAILED, NULL, "%s %s; %lld failed %s left out", all->plan.command[0],
-                    failure, (long long)all->failures, all->failures == 1 ? "run is" : "runs are");
-    } else if (going && all->interrupted) {
-        problem_set(why, PROBLEM_FAILED, NULL, "interrupted after %zu of %lld runs", all->report.runs,
-                    (long long)all->runs);
-    }
-    return all->first_failure.exit_code;
-}
+#include "stat/digest.h"
+#include "stat/json.h"
+#include "stat/repeat.h"
 
 static bool read_options(invocation *call, repetition *all, instruments *chosen, problem *why)
 {
@@ -105,38 +20,66 @@ static bool read_options(invocation *call, repetition *all, instruments *chosen,
             return false;
     run_plan *plan = &all->plan;
     plan->command = call->launched;
-    plan->output_to_stderr = call->json;
     plan->name = cli_value(call, "name");
-    return cli_integer(call, "repeat", 1, MAX_RUNS, &all->runs, why) &&
-           cli_integer(call, "warmup", 0, MAX_RUNS, &all->warmups, why) &&
+    return cli_integer(call, "repeat", 1, STAT_MAX_RUNS, &all->runs, why) &&
+           cli_integer(call, "warmup", 0, STAT_MAX_RUNS, &all->warmups, why) &&
            (plan->name == NULL || session_name_check(plan->name, why)) &&
            (plan->host = cli_machine(call, why)) != NULL &&
            (plan->name == NULL || (plan->sessions = cli_store(call, true, why)) != NULL);
 }
 
-/* Wall time is always measured, and shown unless instruments alone were chosen and leave it out. */
-static bool choose_counters(repetition *all, settings *wanted, problem *why)
+static bool write_report(const invocation *call, const stat_report *report, text *out)
 {
-    const instruments *chosen = all->report.chosen;
-    if (!chosen->given && wanted->counters == NULL)
-        return true;
-    all->report.hides_wall_time = wanted->counters == NULL && chosen->scales[FAMILY_WALL_CLOCK] == NULL;
-    return instruments_choose_counters(chosen, all->plan.host, wanted, all->report.messages, why) &&
-           (chosen->scales[FAMILY_WALL_CLOCK] != NULL || settings_add_counters(wanted, "wall.time", why));
+    if (call->json) {
+        cJSON *document = stat_report_json(report);
+        json_print(out, document);
+        text_add(out, "\n");
+        cJSON_Delete(document);
+        return document != NULL;
+    }
+    char *tables = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&tables, &size);
+    if (memory == NULL)
+        return false;
+    print_stat_report(report, memory);
+    bool complete = fclose(memory) == 0;
+    text_append(out, tables, size);
+    free(tables);
+    return complete;
+}
+
+/* Gives the exit code. What was measured before a problem is still reported. */
+static int measure(invocation *call, repetition *all, stat_report *report, problem *why)
+{
+    /* The command owns standard output, unless a document is asked for there. */
+    const char *path = cli_value(call, "output");
+    bool has_own_output = path != NULL || call->json;
+    output_file file;
+    if (has_own_output && !output_open(&file, path, call->sessions, why))
+        return 0;
+    all->plan.output_to_stderr = has_own_output && file.file == stdout;
+    int exit_code;
+    bool has_report = (stat_repeat(all, report, &exit_code, why) && call->json) || report->runs > 0;
+    call->answered = has_report;
+    if (has_own_output)
+        output_close(&file, has_report && (write_report(call, report, &file.out) || refuse_memory(why)), why);
+    else if (has_report)
+        print_stat_report(report, stderr);
+    return exit_code;
 }
 
 static int run(invocation *call, problem *why)
 {
     settings wanted;
     instruments chosen = {0};
-    repetition all = {.plan.wanted = &wanted, .runs = 1};
+    repetition all = {.plan.wanted = &wanted, .runs = 1, .progress = stderr};
     int exit_code = 0;
     if (cli_settings(call, &wanted, why) && read_options(call, &all, &chosen, why)) {
-        stat_report_open(&all.report, &chosen, call->launched, machine_is_simulated(call->host));
-        if (choose_counters(&all, &wanted, why))
-            exit_code = repeat(call, &all, why);
-        else
-            cJSON_Delete(stat_report_finish(&all.report));
+        stat_report report = {&chosen, call->launched, machine_is_simulated(call->host)};
+        if (stat_choose_counters(&report, all.plan.host, &wanted, why))
+            exit_code = measure(call, &all, &report, why);
+        stat_report_free(&report);
     }
     settings_free(&wanted);
     return exit_code;
@@ -147,6 +90,7 @@ static const cli_option options[] = {
     {"warmup", 'w', "N", "first make N runs that do not count (default 0)"},
     {"instruments", 0, "I,J", "choose counters by Arm Compute Library's instrument names"},
     {"name", 'n', "NAME", "store each run as a session of this name, ready for `compare`"},
+    {"output", 'o', "FILE", "write the report there, and not to standard error"},
     {NULL},
 };
 
@@ -157,7 +101,8 @@ const cli_command stat_command = {
     .details =
         "A run's value is a count's total, a gauge's mean, or a formula over the whole run. A run that "
         "fails\n"
-        "is reported and left out, and its exit code is passed on.\n\n"
+        "is reported and left out, and its exit code is passed on. The command keeps standard output, and\n"
+        "the report goes to standard error; with --json it is the other way round.\n\n"
         "Instruments, in any letter case. A suffix rescales only the printed table:\n"
         "  with _US, _MS or _S  WALL_CLOCK_TIMER, WALL_CLOCK_TIMESTAMPS, OPENCL_TIMER, OPENCL_TIMESTAMPS,\n"
         "                       SCHEDULER_TIMER, SCHEDULER_TIMESTAMPS (the program's own spans)\n"

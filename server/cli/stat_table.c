@@ -1,18 +1,21 @@
-/* What `hwscope stat` prints for a person. */
+#include "cli/stat_table.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "cli/summary_table.h"
 #include "cli/table.h"
-#include "stat/report.h"
+#include "session/loss.h"
+#include "stat/digest.h"
 
 enum { MOST_RUN_COLUMNS = 10 };
 
-static const instrument_scale *time_scale_for(double ns)
-{
-    static const instrument_scale scales[] = {{"", 1e3, "us"}, {"", 1e6, "ms"}, {"", 1e9, "s"}};
-    return &scales[(fabs(ns) >= 1e6) + (fabs(ns) >= 1e9)];
-}
+static const struct {
+    const char *title;
+    instrument_family family;
+} lists[STAT_LISTS] = {{"Series", FAMILY_WALL_CLOCK},
+                       {"Spans, summed", FAMILY_SCHEDULER},
+                       {"Kernels, summed", FAMILY_OPENCL_TIME}};
 
 static void value_cell(table *out, double value, const instrument_scale *scale)
 {
@@ -22,165 +25,157 @@ static void value_cell(table *out, double value, const instrument_scale *scale)
         table_cell(out, "%.*f", scale->divisor == 1 && value == floor(value) ? 0 : 3, value / scale->divisor);
 }
 
-static const instrument_scale *name_cells(table *out, const cJSON *entry, const instrument_scale *scale)
+/* Gives the scale of the row's values, or NULL for a prefix on each. */
+static const instrument_scale *name_cells(table *out, const stat_report *report, stat_list list,
+                                          const run_series *series, double mean)
 {
-    const char *unit = json_text(entry, "unit", "");
-    bool is_time = strcmp(unit, "ns") == 0;
+    const instrument_scale *scale = list == STAT_SERIES
+                                        ? instruments_scale_of(report->chosen, series->name, series->unit)
+                                        : report->chosen->scales[lists[list].family];
+    bool is_time = strcmp(series->unit, "ns") == 0;
     if (is_time && (scale == NULL || strchr(scale->label, 's') == NULL))
-        scale = time_scale_for(json_number(entry, "mean"));
-    if (strcmp(unit, "%") == 0)
+        scale = instruments_time_scale(mean);
+    if (strcmp(series->unit, "%") == 0)
         scale = NULL;
-    table_cell(out, "%s", json_text(entry, "name", ""));
-    table_cell(out, "%s%s", scale != NULL ? scale->label : "", is_time ? "" : unit);
+    table_cell(out, "%s", series->name);
+    table_cell(out, "%s%s", scale != NULL ? scale->label : "", is_time ? "" : series->unit);
     return scale;
 }
 
-static void remarks_cell(table *out, const cJSON *entry)
+static const char *after(const text *remarks)
+{
+    return remarks->length > 0 ? "; " : "";
+}
+
+static void remarks_cell(table *out, const stat_figure *one, const digest *figures)
 {
     text remarks = {0};
-    const cJSON *item;
-    const cJSON *counts = json_get(entry, "counts");
-    double calls = 0;
-    cJSON_ArrayForEach (item, counts)
-        calls += json_number(item, NULL) / cJSON_GetArraySize(counts);
-    if (counts != NULL)
-        text_printf(&remarks, "%.9g a run", calls);
-    if (json_number(entry, "coverage") < 0.9995)
-        text_printf(&remarks, "scaled from %.0f%%", 100 * json_number(entry, "coverage"));
-    const cJSON *outliers = json_get(entry, "outliers");
-    if (remarks.length > 0 && cJSON_GetArraySize(outliers) > 0)
-        text_add(&remarks, "; ");
-    cJSON_ArrayForEach (item, outliers)
-        text_printf(&remarks, "%s#%.0f", item == outliers->child ? "outlier: " : " ",
-                    json_number(item, NULL) + 1);
+    if (one->counts.runs > 0)
+        text_printf(&remarks, "%.9g a run", digest_of(&one->counts).mean);
+    if (one->estimated)
+        text_add(&remarks, "estimated");
+    if (figures->coverage < 0.9995)
+        text_printf(&remarks, "%sscaled from %.0f%%", after(&remarks), 100 * figures->coverage);
+    for (size_t run = 0, found = 0; run < one->runs.runs; run++) {
+        if (!digest_is_outlier(figures, one->runs.values[run]))
+            continue;
+        if (found++ == 0)
+            text_printf(&remarks, "%soutlier:", after(&remarks));
+        text_printf(&remarks, " #%zu", run + 1);
+    }
     table_cell(out, "%s", text_string(&remarks));
     text_finish(&remarks);
 }
 
-static const instrument_scale *scale_of(const cJSON *entry, const instruments *chosen,
-                                        instrument_family family)
+static void print_statistics(const stat_report *report, stat_list list, FILE *file)
 {
-    return family != FAMILY_COUNT
-               ? chosen->scales[family]
-               : instruments_scale_of(chosen, json_text(entry, "name", ""), json_text(entry, "unit", ""));
-}
-
-/* `family` is FAMILY_COUNT for series, whose names tell theirs. */
-static void print_statistics(const char *title, const cJSON *list, int64_t runs, const instruments *chosen,
-                             instrument_family family)
-{
-    table out = {runs > 1 ? "llrrrrrl" : "llrl"};
+    bool several = report->runs > 1;
+    table out = {several ? "llrrrrrl" : "llrl"};
     char titles[80];
-    snprintf(titles, sizeof titles, "%s|Unit|%s", title, runs > 1 ? "Mean|Stddev|Min|Median|Max" : "Value");
+    snprintf(titles, sizeof titles, "%s|Unit|%s", lists[list].title,
+             several ? "Mean|Stddev|Min|Median|Max" : "Value");
     table_heading(&out, titles);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, list) {
-        const instrument_scale *scale = name_cells(&out, entry, scale_of(entry, chosen, family));
-        double mean = json_number(entry, "mean");
-        value_cell(&out, mean, scale);
-        if (runs > 1) {
-            double spread = json_number(entry, "stddev");
-            double percent = spread == 0 ? 0 : 100 * spread / fabs(mean);
+    for (size_t at = 0; at < report->lists[list].count; at++) {
+        const stat_figure *one = report->lists[list].rows[at];
+        if (one->runs.runs == 0)
+            continue;
+        digest figures = digest_of(&one->runs);
+        const instrument_scale *scale = name_cells(&out, report, list, &one->runs, figures.mean);
+        value_cell(&out, figures.mean, scale);
+        if (several) {
+            double percent = figures.stddev == 0 ? 0 : 100 * figures.stddev / fabs(figures.mean);
             table_cell(&out, isfinite(percent) ? "%.1f%%" : "-", percent);
-            value_cell(&out, json_number(entry, "min"), scale);
-            value_cell(&out, json_number(entry, "median"), scale);
-            value_cell(&out, json_number(entry, "max"), scale);
+            value_cell(&out, figures.min.value, scale);
+            value_cell(&out, figures.median.value, scale);
+            value_cell(&out, figures.max.value, scale);
         }
-        remarks_cell(&out, entry);
+        remarks_cell(&out, one, &figures);
     }
-    putchar('\n');
-    table_print(&out, stdout);
+    fputc('\n', file);
+    table_print(&out, file);
 }
 
 /* The runs from `first` on, as many as fit. */
-static void print_values(const cJSON *list, int first, int count, const instruments *chosen,
-                         instrument_family family)
+static void print_values(const stat_report *report, stat_list list, size_t first, FILE *file)
 {
+    size_t end = first + MOST_RUN_COLUMNS < report->runs ? first + MOST_RUN_COLUMNS : report->runs;
     char alignment[2 + MOST_RUN_COLUMNS + 1] = "ll";
-    memset(alignment + 2, 'r', (size_t)count);
+    memset(alignment + 2, 'r', end - first);
     table out = {alignment};
     table_cell(&out, "Each run");
     table_cell(&out, "Unit");
-    for (int run = first; run < first + count; run++)
-        table_cell(&out, "#%d", run + 1);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, list) {
-        const instrument_scale *scale = name_cells(&out, entry, scale_of(entry, chosen, family));
-        const cJSON *value = cJSON_GetArrayItem(json_get(entry, "values"), first);
-        for (int column = 0; value != NULL && column < count; column++, value = value->next)
-            value_cell(&out, json_number(value, NULL), scale);
+    for (size_t run = first; run < end; run++)
+        table_cell(&out, "#%zu", run + 1);
+    for (size_t at = 0; at < report->lists[list].count; at++) {
+        const run_series *series = report->lists[list].rows[at];
+        if (series->runs == 0)
+            continue;
+        const instrument_scale *scale = name_cells(&out, report, list, series, digest_of(series).mean);
+        for (size_t run = first; run < end; run++)
+            value_cell(&out, run_series_get(series, run).value, scale);
     }
-    putchar('\n');
-    table_print(&out, stdout);
+    fputc('\n', file);
+    table_print(&out, file);
 }
 
-static void print_timestamps(const cJSON *list, const instruments *chosen)
+static void print_timestamps(const stat_report *report, FILE *file)
 {
     table out = {"llllrrrr"};
     table_heading(&out, "Run|Kind|Name|Unit|Queued|Submitted|Start|End");
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, list) {
-        const char *kind = json_text(entry, "kind", "");
-        bool is_run = strcmp(kind, "run") == 0;
-        const instrument_scale *scale = chosen->scales[is_run                      ? FAMILY_WALL_CLOCK
-                                                       : strcmp(kind, "span") == 0 ? FAMILY_SCHEDULER
-                                                                                   : FAMILY_OPENCL_TIME];
-        table_cell(&out, "#%.0f", json_number(entry, "index") + 1);
-        table_cell(&out, "%s", kind);
-        table_cell(&out, "%s", is_run ? "since 1970" : json_text(entry, "name", ""));
+    for (size_t at = 0; at < report->timestamp_count; at++) {
+        const stat_timestamp *stamp = &report->timestamps[at];
+        const instrument_scale *scale = report->chosen->scales[lists[stamp->list].family];
+        table_cell(&out, "#%zu", stamp->run + 1);
+        table_cell(&out, "%s", stat_timestamp_kind(stamp));
+        table_cell(&out, "%s", stamp->list == STAT_SERIES ? "since 1970" : stamp->name);
         table_cell(&out, "%s", scale->label);
-        const instrument_scale from_us = {.divisor = scale->divisor / 1e3};
-        static const char *const keys[] = {"queued", "submitted", "start", "end"};
-        for (size_t at = 0; at < (is_run ? 2 : 4); at++)
-            value_cell(&out, round(json_number(entry, keys[at]) * 1e6), scale);
-        if (is_run) {
-            value_cell(&out, json_number(entry, "start_unix_us"), &from_us);
-            value_cell(&out, json_number(entry, "end_unix_us"), &from_us);
-        }
+        value_cell(&out, stamp->list == STAT_KERNELS ? (double)stamp->queued_ns : NAN, scale);
+        value_cell(&out, stamp->list == STAT_KERNELS ? (double)stamp->submitted_ns : NAN, scale);
+        value_cell(&out, (double)(stamp->start_ns + stamp->to_unix_ns), scale);
+        value_cell(&out, (double)(stamp->end_ns + stamp->to_unix_ns), scale);
     }
-    putchar('\n');
-    table_print(&out, stdout);
+    fputc('\n', file);
+    table_print(&out, file);
 }
 
-static void print_heading(const cJSON *document, int64_t runs)
+static void print_heading(const stat_report *report, FILE *file)
 {
     text line = {0};
-    text_printf(&line, "%lld run%s of", (long long)runs, runs == 1 ? "" : "s");
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_get(document, "command"))
-        text_printf(&line, " %s", json_text(item, NULL, ""));
-    if (json_flag(document, "simulated"))
+    text_printf(&line, "%zu run%s of", report->runs, report->runs == 1 ? "" : "s");
+    for (char **word = report->command; *word != NULL; word++)
+        text_printf(&line, " %s", *word);
+    if (report->simulated)
         text_add(&line, " (simulated GPU)");
-    const cJSON *sessions = json_get(document, "sessions");
-    cJSON_ArrayForEach (item, sessions)
-        text_printf(&line, "%s%.0f", item == sessions->child ? ", stored as " : ",", json_number(item, NULL));
-    print_line(stdout, "%s", text_string(&line));
+    for (size_t at = 0; at < report->session_count; at++)
+        text_printf(&line, "%s%lld", at == 0 ? ", stored as " : ",", (long long)report->sessions[at]);
+    if (loss_is_any(&report->lost))
+        text_printf(&line, "; %s", loss_words(&report->lost).text);
+    print_line(file, "%s", text_string(&line));
     text_finish(&line);
 }
 
-void stat_print(const cJSON *document, const instruments *chosen)
+static bool has_runs(const run_table *list)
 {
-    static const struct {
-        const char *key;
-        const char *title;
-        instrument_family family;
-    } lists[] = {{"series", "Series", FAMILY_COUNT},
-                 {"spans", "Spans, summed", FAMILY_SCHEDULER},
-                 {"kernels", "Kernels, summed", FAMILY_OPENCL_TIME}};
-    int runs = (int)json_integer(document, "runs", 0);
-    print_heading(document, runs);
-    for (size_t at = 0; at < sizeof lists / sizeof lists[0]; at++) {
-        const cJSON *list = json_get(document, lists[at].key);
-        if (cJSON_GetArraySize(list) == 0)
+    for (size_t at = 0; at < list->count; at++)
+        if (((const run_series *)list->rows[at])->runs > 0)
+            return true;
+    return false;
+}
+
+void print_stat_report(const stat_report *report, FILE *file)
+{
+    print_heading(report, file);
+    for (stat_list list = 0; list < STAT_LISTS; list++) {
+        if (!has_runs(&report->lists[list]))
             continue;
-        for (int first = 0; runs > 1 && first < runs; first += MOST_RUN_COLUMNS)
-            print_values(list, first, runs - first < MOST_RUN_COLUMNS ? runs - first : MOST_RUN_COLUMNS,
-                         chosen, lists[at].family);
-        print_statistics(lists[at].title, list, runs, chosen, lists[at].family);
+        for (size_t first = 0; report->runs > 1 && first < report->runs; first += MOST_RUN_COLUMNS)
+            print_values(report, list, first, file);
+        print_statistics(report, list, file);
     }
-    if (cJSON_GetArraySize(json_get(document, "timestamps")) > 0)
-        print_timestamps(json_get(document, "timestamps"), chosen);
-    if (cJSON_GetArraySize(json_get(document, "messages")) > 0)
-        putchar('\n');
-    print_messages(json_get(document, "messages"), stdout);
+    if (report->timestamp_count > 0)
+        print_timestamps(report, file);
+    for (size_t at = 0; at < report->message_count; at++) {
+        fputs(at == 0 ? "\n" : "", file);
+        print_message(report->messages[at].message, report->messages[at].hint, file);
+    }
 }

@@ -8,6 +8,38 @@ double condition_number(const cJSON *session, const char *key)
     return strtod(json_text(json_get(session, "conditions"), key, "nan"), NULL);
 }
 
+const char *target_kind_name(target_kind kind)
+{
+    static const char *const names[] = {"system", "pid", "command", "app", "cgroup"};
+    return names[kind];
+}
+
+session_target target_of(const cJSON *session)
+{
+    const cJSON *target = json_get(json_get(session, "settings"), "target");
+    for (target_kind kind = TARGET_PIDS; kind <= TARGET_CGROUP; kind++)
+        if (json_get(target, target_kind_name(kind)) != NULL)
+            return (session_target){kind, json_text(target, target_kind_name(kind), "")};
+    return (session_target){TARGET_MACHINE, ""};
+}
+
+bool loss_spoils(const hws_loss *loss, const hws_series_set *set, int32_t series)
+{
+    static const struct {
+        const char *domain;
+        hws_loss_kind made_of;
+    } domains[] = {{"frame.", HWS_LOST_FRAMES}, {"cl.", HWS_LOST_KERNELS}, {"prog.", HWS_LOST_OTHER}};
+    size_t count;
+    const int32_t *leaves = hws_series_set_leaves(set, series, &count);
+    for (size_t leaf = 0; leaf < count; leaf++)
+        for (size_t at = 0; at < sizeof domains / sizeof *domains; at++)
+            if (loss_touches(loss, domains[at].made_of) &&
+                strncmp(hws_series_set_get(set, leaves[leaf])->name, domains[at].domain,
+                        strlen(domains[at].domain)) == 0)
+                return true;
+    return false;
+}
+
 static void advance(throttling *self, int64_t at_ns)
 {
     if (at_ns <= self->until_ns)
@@ -19,8 +51,8 @@ static void advance(throttling *self, int64_t at_ns)
 static bool follow(void *arg, const hws_event *marker)
 {
     throttling *self = arg;
-    bool began = strcmp(marker->name, "throttling began") == 0;
-    if (began || strcmp(marker->name, "throttling ended") == 0) {
+    bool began = marker->marker_kind == HWS_MARKER_THROTTLING_BEGAN;
+    if (began || marker->marker_kind == HWS_MARKER_THROTTLING_ENDED) {
         advance(self, marker->start_ns);
         self->throttled = began;
     }

@@ -1,5 +1,6 @@
 #include "stat/instruments.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -108,7 +109,7 @@ static void check_counter(void *arg, const hws_counter *counter)
 }
 
 bool instruments_choose_counters(const instruments *chosen, const machine *host, settings *wanted,
-                                 cJSON *messages, problem *why)
+                                 void (*note)(void *arg, const problem *missing), void *arg, problem *why)
 {
     bool has_something = wanted->counters != NULL || chosen->scales[FAMILY_SCHEDULER] != NULL;
     problem missing = {0};
@@ -126,9 +127,7 @@ bool instruments_choose_counters(const instruments *chosen, const machine *host,
                 continue;
             problem_set(&missing, PROBLEM_CANNOT_MEASURE, found.why_not.remedy, "%s cannot measure %s: %s",
                         families[family].name, name, found.why_not.cause);
-            cJSON *message = json_add_object(messages, NULL);
-            json_add_text(message, "message", missing.message);
-            json_add_optional_text(message, "hint", missing.hint);
+            note(arg, &missing);
         }
     }
     if (has_something || missing.code == PROBLEM_NONE)
@@ -146,4 +145,12 @@ const instrument_scale *instruments_scale_of(const instruments *chosen, const ch
             return chosen->scales[family];
     }
     return NULL;
+}
+
+const instrument_scale *instruments_time_scale(double ns)
+{
+    const instrument_scale *scale = times;
+    while (scale[1].suffix != NULL && fabs(ns) >= scale[1].divisor)
+        scale++;
+    return scale;
 }

@@ -33,12 +33,14 @@ typedef struct instruments {
 /* Adds a list such as "wall_clock_timer_ms,PMU". */
 bool instruments_parse(instruments *chosen, const char *list, problem *why);
 
-/* Adds their counters to the settings, and to `messages` what had to be left out. Refuses when nothing that
+/* Adds their counters to the settings, and tells `note` what had to be left out. Refuses when nothing that
  * was asked for can be had. */
 bool instruments_choose_counters(const instruments *chosen, const machine *host, settings *wanted,
-                                 cJSON *messages, problem *why);
+                                 void (*note)(void *arg, const problem *missing), void *arg, problem *why);
 
 /* The scale for a series, or NULL if no chosen instrument covers it. */
 const instrument_scale *instruments_scale_of(const instruments *chosen, const char *series, const char *unit);
+/* The one that suits a time. */
+const instrument_scale *instruments_time_scale(double ns);
 
 #endif

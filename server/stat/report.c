@@ -1,46 +1,53 @@
 #include "stat/report.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "session/circumstances.h"
+#include "support/array.h"
 #include "support/clock.h"
+#include "support/series_json.h"
 
 enum { MAX_EVENT_NAMES = 10000, MAX_TIMESTAMPS = 200000 };
 
-/* A span or kernel whose timestamps are wanted. */
-struct timed_event {
-    const figure *of;
-    hws_event event; /* Without its strings. */
-    double queued_ms;
-    double submitted_ms;
-};
-
-void stat_report_open(stat_report *report, const instruments *chosen, char **command, bool simulated)
+void stat_report_add_message(stat_report *report, const char *message, const char *hint)
 {
-    cJSON *document = cJSON_CreateObject();
-    *report = (stat_report){.chosen = chosen, .document = document};
-    for (cJSON *words = json_add_array(document, "command"); *command != NULL; command++)
-        json_add_text(words, NULL, *command);
-    json_add_flag(document, "simulated", simulated);
-    report->series.list = json_add_array(document, "series");
-    report->spans.list = json_add_array(document, "spans");
-    report->kernels.list = json_add_array(document, "kernels");
-    json_add_array(document, "timestamps");
-    json_add_array(document, "sessions");
-    json_add_array(document, "failed");
-    report->messages = json_add_array(document, "messages");
+    problem added;
+    problem_set(&added, PROBLEM_NONE, hint, "%s", message);
+    for (size_t at = 0; at < report->message_count; at++)
+        if (strcmp(report->messages[at].message, added.message) == 0)
+            return;
+    if (ARRAY_GROW(report->messages, report->message_count))
+        report->messages[report->message_count++] = added;
+    else
+        report->out_of_memory = true;
 }
 
-static void add_message(stat_report *report, const char *message, const char *hint)
+void stat_report_add_failure(stat_report *report, stat_failure failure)
 {
-    cJSON *entry;
-    cJSON_ArrayForEach (entry, report->messages)
-        if (strcmp(json_text(entry, "message", ""), message) == 0)
-            return;
-    entry = json_add_object(report->messages, NULL);
-    json_add_text(entry, "message", message);
-    json_add_optional_text(entry, "hint", hint);
+    if (ARRAY_GROW(report->failures, report->failure_count))
+        report->failures[report->failure_count++] = failure;
+    else
+        report->out_of_memory = true;
+}
+
+static stat_figure *take_figure(stat_report *report, stat_list list, const char *name, const char *unit)
+{
+    stat_figure *one = run_table_find(&report->lists[list], name);
+    one = one != NULL ? one : run_table_add(&report->lists[list], name, unit, sizeof *one);
+    report->out_of_memory |= one == NULL;
+    return one;
+}
+
+static void add_timestamp(stat_report *report, stat_timestamp stamp)
+{
+    stamp.run = report->runs;
+    if (stamp.list != STAT_SERIES && report->timestamp_count >= MAX_TIMESTAMPS)
+        stat_report_add_message(report, "Only the first 200000 timestamps are listed",
+                                "store the runs with --name, and `hwscope export` gives them all");
+    else if (ARRAY_GROW(report->timestamps, report->timestamp_count))
+        report->timestamps[report->timestamp_count++] = stamp;
+    else
+        report->out_of_memory = true;
 }
 
 static void add_sizes(text *name, const char *label, const cJSON *sizes)
@@ -51,176 +58,183 @@ static void add_sizes(text *name, const char *label, const cJSON *sizes)
                     size->next == NULL ? "]" : "");
 }
 
-static void keep_timestamps(stat_report *report, const struct timed_event *timed)
+static int64_t detail_ns(const cJSON *detail, const char *key)
 {
-    if (report->events == NULL && (report->events = malloc(MAX_TIMESTAMPS * sizeof *timed)) == NULL)
-        report->out_of_memory = true;
-    else if (report->timestamp_count + report->event_count < MAX_TIMESTAMPS)
-        report->events[report->event_count++] = *timed;
-    else
-        add_message(report, "Only the first 200000 timestamps are listed",
-                    "store the runs with --name, and `hwscope export` gives them all");
+    return llround(fmax(json_number(detail, key), 0) * NS_PER_MS);
 }
 
 /* Kernels are told apart by their work sizes too. */
-static void add_timed_event(stat_report *report, const hws_event *event, figures *set, bool with_timestamps)
+static void add_timed_event(stat_report *report, const hws_event *event, stat_list list, bool with_timestamps)
 {
     cJSON *detail = *event->detail != '\0' ? cJSON_Parse(event->detail) : NULL;
     text name = {0};
     text_add(&name, event->name);
     add_sizes(&name, " GWS[", json_get(detail, "global"));
     add_sizes(&name, " LWS[", json_get(detail, "local"));
-    bool has_room = set->count < MAX_EVENT_NAMES || figures_has(set, text_string(&name));
-    figure *one = figures_find(set, has_room ? text_string(&name) : "(all other names)", "ns");
-    report->out_of_memory |= one == NULL;
+    const run_table *known = &report->lists[list];
+    bool has_room = known->count < MAX_EVENT_NAMES || run_table_find(known, text_string(&name)) != NULL;
+    stat_figure *one = take_figure(report, list, has_room ? text_string(&name) : "(all other names)", "ns");
     if (one != NULL) {
         one->count++;
         one->total_ns += event->end_ns - event->start_ns;
     }
     if (one != NULL && with_timestamps)
-        keep_timestamps(report, &(struct timed_event){one, *event, json_number(detail, "queued"),
-                                                      json_number(detail, "submitted")});
+        add_timestamp(report, (stat_timestamp){.list = list,
+                                               .name = one->runs.name,
+                                               .start_ns = event->start_ns,
+                                               .end_ns = event->end_ns,
+                                               .queued_ns = detail_ns(detail, "queued"),
+                                               .submitted_ns = detail_ns(detail, "submitted"),
+                                               .thread = event->thread,
+                                               .depth = event->depth});
     text_finish(&name);
     cJSON_Delete(detail);
 }
 
+static stat_report *report_of(void *counted)
+{
+    return (stat_report *)((char *)counted - offsetof(stat_report, counted));
+}
+
+/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole. */
+static void on_rows(void *counted, int32_t stream, const int64_t *rows, size_t count)
+{
+    stat_report *report = report_of(counted);
+    report->add_rows(counted, stream, rows, count);
+    int64_t *until_ns = &report->rows_until_ns[stream];
+    for (; !report->counted.failed && count > 0;
+         count--, rows += HWS_ROW_HEAD + report->counted.streams[stream].width) {
+        report->has_hole[stream] |= *until_ns != 0 && rows[HWS_ROW_START] > *until_ns;
+        *until_ns = rows[HWS_ROW_END];
+    }
+}
+
 static void on_event(void *counted, const hws_event *event)
 {
-    stat_report *report = (stat_report *)((char *)counted - offsetof(stat_report, counted));
+    stat_report *report = report_of(counted);
     const instruments *chosen = report->chosen;
     if (event->kind == HWS_EVENT_NOTE)
-        add_message(report, event->name, event->detail);
+        stat_report_add_message(report, event->name, event->detail);
     else if (event->kind == HWS_EVENT_KERNEL)
-        add_timed_event(report, event, &report->kernels, chosen->timestamps[FAMILY_OPENCL_TIME]);
+        add_timed_event(report, event, STAT_KERNELS, chosen->timestamps[FAMILY_OPENCL_TIME]);
     else if (event->kind == HWS_EVENT_SPAN && (!chosen->given || chosen->scales[FAMILY_SCHEDULER] != NULL))
-        add_timed_event(report, event, &report->spans, chosen->timestamps[FAMILY_SCHEDULER]);
+        add_timed_event(report, event, STAT_SPANS, chosen->timestamps[FAMILY_SCHEDULER]);
 }
 
 hws_sink stat_report_begin_run(stat_report *report)
 {
+    report->first_timestamp = report->timestamp_count;
+    if (report->chosen->timestamps[FAMILY_WALL_CLOCK])
+        add_timestamp(report, (stat_timestamp){.list = STAT_SERIES, .name = "wall.time"});
     hws_sink sink = tally_sink(&report->counted);
+    memset(report->rows_until_ns, 0, sizeof report->rows_until_ns);
+    memset(report->has_hole, 0, sizeof report->has_hole);
+    report->add_rows = sink.rows;
+    sink.rows = on_rows;
     sink.event = on_event;
     return sink;
 }
 
-/* A count's total, a gauge's mean, or a formula over the whole run. */
-static void take_series(stat_report *report, int32_t index)
+static bool is_spoiled(const stat_report *report, int32_t index, const hws_loss *lost)
+{
+    const hws_series_set *set = report->counted.set;
+    size_t count;
+    const int32_t *leaves = hws_series_set_leaves(set, index, &count);
+    for (size_t at = 0; lost->of[HWS_LOST_SAMPLES] > 0 && at < count; at++)
+        if (report->has_hole[hws_series_set_get(set, leaves[at])->stream])
+            return true;
+    return loss_spoils(lost, set, index);
+}
+
+static void take_series(stat_report *report, int32_t index, const hws_loss *lost)
 {
     const tally *counted = &report->counted;
     const hws_series *series = hws_series_set_get(counted->set, index);
     if (series->role != HWS_ROLE_CHOSEN ||
         (report->hides_wall_time && strcmp(series->name, "wall.time") == 0))
         return;
-    figure *one = figures_find(&report->series, series->name, series->unit);
-    report->out_of_memory |= one == NULL;
+    stat_figure *one = take_figure(report, STAT_SERIES, series->name, series->unit);
     if (one == NULL)
         return;
-    if (one->runs == 0)
-        json_add_text(one->entry, "kind", kind_name(series->kind));
-    hws_reading reading = hws_series_read(counted->set, index, counted->sums);
-    cJSON *values = figure_values(one, report->runs);
-    if (reading.exact)
-        json_add_integer(values, NULL, counted->sums[index].total);
-    else
-        json_add_number(values, NULL, series->kind == HWS_COUNT ? reading.total : reading.value);
-    if (reading.coverage < json_number(one->entry, "coverage") || json_get(one->entry, "coverage") == NULL) {
-        cJSON_DeleteItemFromObjectCaseSensitive(one->entry, "coverage");
-        json_add_number(one->entry, "coverage", reading.coverage);
-    }
+    one->kind = series_kind_name(series);
+    one->estimated |= (series->traits & HWS_ESTIMATED) != 0;
+    run_value value = run_value_of(series, tally_read(counted, index), counted->sums[index]);
+    report->out_of_memory |=
+        !run_series_set(&one->runs, report->runs, is_spoiled(report, index, lost) ? RUN_NOT_MEASURED : value);
 }
 
-/* In the runs before its first, an event did not happen: that is 0, and not unmeasured. */
-static void take_events(stat_report *report, const figures *set, bool counts)
+/* In the runs before its first, an event did not happen: that is 0, and not unmeasured. A sum from which some
+ * were lost would make the run look quicker, so it is not measured. */
+static void take_events(stat_report *report, stat_list list, bool counts, bool lost_some)
 {
-    for (size_t at = 0; at < set->count; at++) {
-        figure *one = set->all[at];
-        cJSON *numbers = json_get(one->entry, "counts");
-        numbers = numbers != NULL ? numbers : json_add_array(one->entry, "counts");
-        while (counts && one->runs <= report->runs && (one->runs > 0 || one->count > 0)) {
-            bool now = one->runs == report->runs;
-            json_add_integer(numbers, NULL, now ? one->count : 0);
-            json_add_integer(figure_values(one, one->runs), NULL, now ? one->total_ns : 0);
+    for (size_t at = 0; at < report->lists[list].count; at++) {
+        stat_figure *one = report->lists[list].rows[at];
+        bool is_known = one->runs.runs > 0 || one->count > 0;
+        for (size_t run = one->runs.runs; counts && is_known && run <= report->runs; run++) {
+            bool now = run == report->runs;
+            run_value total = run_value_exactly(now ? one->total_ns : 0);
+            report->out_of_memory |=
+                !run_series_set(&one->counts, run, run_value_exactly(now ? one->count : 0)) ||
+                !run_series_set(&one->runs, run, now && lost_some ? RUN_NOT_MEASURED : total);
         }
         one->count = one->total_ns = 0;
     }
 }
 
-static cJSON *add_timestamp(const stat_report *report, const char *kind, const char *name, int64_t start_ns,
-                            int64_t end_ns)
+static void take_timestamps(stat_report *report, const hws_progress *progress)
 {
-    cJSON *entry = json_add_object(json_get(report->document, "timestamps"), NULL);
-    json_add_integer(entry, "index", (int64_t)report->runs);
-    json_add_text(entry, "kind", kind);
-    json_add_text(entry, "name", name);
-    json_add_milliseconds(entry, "start", start_ns);
-    json_add_milliseconds(entry, "end", end_ns);
-    return entry;
+    for (size_t at = report->first_timestamp; at < report->timestamp_count; at++) {
+        stat_timestamp *stamp = &report->timestamps[at];
+        if (stamp->list == STAT_SERIES) {
+            stamp->start_ns = progress->command_began_ns;
+            stamp->end_ns = progress->command_ended_ns;
+            stamp->to_unix_ns = progress->start_ns + clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME);
+        }
+        stamp->start_ns -= progress->start_ns;
+        stamp->end_ns -= progress->start_ns;
+    }
 }
 
-static void take_timestamps(stat_report *report, const run_result *result)
+static void take_run(stat_report *report, const run_result *result)
 {
-    int64_t origin_ns = result->progress.start_ns;
-    if (report->chosen->timestamps[FAMILY_WALL_CLOCK]) {
-        int64_t to_unix_ns = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME);
-        int64_t began_ns = result->progress.command_began_ns;
-        int64_t ended_ns = result->progress.command_ended_ns;
-        cJSON *entry = add_timestamp(report, "run", "wall.time", began_ns - origin_ns, ended_ns - origin_ns);
-        json_add_integer(entry, "start_unix_us", (began_ns + to_unix_ns) / 1000);
-        json_add_integer(entry, "end_unix_us", (ended_ns + to_unix_ns) / 1000);
-    }
-    for (size_t at = 0; at < report->event_count; at++) {
-        const struct timed_event *timed = &report->events[at];
-        bool is_kernel = timed->event.kind == HWS_EVENT_KERNEL;
-        cJSON *entry = add_timestamp(report, is_kernel ? "kernel" : "span", timed->of->name,
-                                     timed->event.start_ns - origin_ns, timed->event.end_ns - origin_ns);
-        json_add_integer(entry, "thread", timed->event.thread);
-        if (is_kernel) {
-            json_add_milliseconds(entry, "queued", llround(timed->queued_ms * NS_PER_MS));
-            json_add_milliseconds(entry, "submitted", llround(timed->submitted_ms * NS_PER_MS));
-        } else {
-            json_add_integer(entry, "depth", timed->event.depth);
-        }
-    }
-    report->timestamp_count += report->event_count;
+    for (int32_t index = 0; index < report->counted.series_count; index++)
+        take_series(report, index, &result->progress.lost);
+    take_timestamps(report, &result->progress);
+    if (result->session_id != 0 && ARRAY_GROW(report->sessions, report->session_count))
+        report->sessions[report->session_count++] = result->session_id;
+    else
+        report->out_of_memory |= result->session_id != 0;
+    loss_add(&report->lost, &result->progress.lost);
+    if (hws_loss_events(&result->progress.lost) > 0)
+        stat_report_add_message(report, "A run that lost events has no value for what is made of them",
+                                "have the program report fewer each second");
+    report->runs++;
 }
 
 void stat_report_end_run(stat_report *report, const run_result *result, bool counts)
 {
-    take_events(report, &report->spans, counts);
-    take_events(report, &report->kernels, counts);
-    if (counts) {
-        for (int32_t index = 0; index < report->counted.series_count; index++)
-            take_series(report, index);
-        take_timestamps(report, result);
-        if (result->session_id != 0)
-            json_add_integer(json_get(report->document, "sessions"), NULL, result->session_id);
-        report->lost_samples += result->progress.lost_samples;
-        report->lost_events += result->progress.lost_events;
-        report->runs++;
-    }
+    const hws_loss *lost = &result->progress.lost;
+    take_events(report, STAT_SPANS, counts, loss_touches(lost, HWS_LOST_SPANS));
+    take_events(report, STAT_KERNELS, counts, loss_touches(lost, HWS_LOST_KERNELS));
+    if (counts)
+        take_run(report, result);
+    else
+        report->timestamp_count = report->first_timestamp;
     report->out_of_memory |= report->counted.failed;
-    report->event_count = 0;
     tally_free(&report->counted);
 }
 
-void stat_report_add_failure(stat_report *report, int64_t run, bool warmup, const run_result *result)
+static void free_counts(void *one)
 {
-    cJSON *entry = json_add_object(json_get(report->document, "failed"), NULL);
-    json_add_integer(entry, "run", run);
-    json_add_flag(entry, "warmup", warmup);
-    json_add_integer(entry, "exit_code", result->exit_code);
-    json_add_optional_text(entry, "signal", result->signal != 0 ? strsignal(result->signal) : NULL);
-    json_add_number(entry, "session", result->session_id != 0 ? (double)result->session_id : NAN);
+    free(((stat_figure *)one)->counts.values);
 }
 
-cJSON *stat_report_finish(stat_report *report)
+void stat_report_free(stat_report *report)
 {
-    figures_finish(&report->series, report->runs);
-    figures_finish(&report->spans, report->runs);
-    figures_finish(&report->kernels, report->runs);
-    free(report->events);
-    json_add_integer(report->document, "runs", (int64_t)report->runs);
-    json_add_integer(report->document, "lost_samples", report->lost_samples);
-    json_add_integer(report->document, "lost_events", report->lost_events);
-    return report->document;
+    for (stat_list list = 0; list < STAT_LISTS; list++)
+        run_table_free(&report->lists[list], free_counts);
+    free(report->timestamps);
+    free(report->sessions);
+    free(report->failures);
+    free(report->messages);
 }

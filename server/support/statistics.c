@@ -1,6 +1,7 @@
 #include "support/statistics.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* Summed as distances from the first value, so that equal values give exactly that value. */
@@ -38,11 +39,16 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+void statistics_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+}
+
 double statistics_median(double *values, size_t count)
 {
     if (count == 0)
         return NAN;
-    qsort(values, count, sizeof *values, ascending);
+    statistics_sort(values, count);
     return values[count / 2];
 }
 
@@ -95,4 +101,37 @@ double student_critical_t(double p, double freedom)
             high = middle;
     }
     return high;
+}
+
+enum { MOST_EXACT_PAIRS = 900 };
+
+/* The normal curve has heavier tails than U, so this errs on the safe side. */
+static rank_limit approximate_limit(size_t runs, size_t other_runs, double p)
+{
+    double pairs = (double)(runs * other_runs);
+    double deviation = sqrt(pairs * (double)(runs + other_runs + 1) / 12);
+    double limit = pairs / 2 - 0.5 - student_critical_t(p, 1000) * deviation;
+    return limit >= 0 ? (rank_limit){(size_t)limit, p} : (rank_limit){0};
+}
+
+/* The orders with each U are counted by the Gaussian binomial coefficient, the product over i of
+ * (1 - x^(other_runs + i)) / (1 - x^i). */
+rank_limit mann_whitney_limit(size_t runs, size_t other_runs, double p)
+{
+    if (runs * other_runs > MOST_EXACT_PAIRS)
+        return approximate_limit(runs, other_runs, p);
+    size_t half = runs * other_runs / 2;
+    int64_t orders[MOST_EXACT_PAIRS / 2 + 1] = {1};
+    double all = 1;
+    for (size_t i = 1; i <= runs; i++) {
+        for (size_t u = half; u >= other_runs + i; u--)
+            orders[u] -= orders[u - other_runs - i];
+        for (size_t u = i; u <= half; u++)
+            orders[u] += orders[u - i];
+        all *= (double)(other_runs + i) / (double)i;
+    }
+    rank_limit limit = {0};
+    for (size_t u = 0; u < half && limit.p + 2 * (double)orders[u] / all <= p; u++)
+        limit = (rank_limit){u, limit.p + 2 * (double)orders[u] / all};
+    return limit;
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { binary, hwscope, hwscopeJson, newStore, program, scratch, seriesOf, start, until } from '../support/hwscope.mjs';
@@ -95,9 +95,9 @@ test('every instrument is known with each suffix that fits, and with no other', 
 
 test('a suffix rescales the table and not the JSON', async () => {
   const args = ['--instruments', 'MALI_M,WALL_CLOCK_TIMER_S', '--simulate-gpu', 'G710', '--', 'sleep', '0.1'];
-  const { stdout } = await hwscope(['stat', ...args]);
-  assert.match(stdout, /simulated[^]*gpu\.MaliGPUActiveCy +M cycles +\d+\.\d{3}\n/);
-  assert.match(stdout, /wall\.time +s +\d+\.\d{3}\n/);
+  const { stderr } = await hwscope(['stat', ...args]);
+  assert.match(stderr, /simulated[^]*gpu\.MaliGPUActiveCy +M cycles +\d+\.\d{3}\n/);
+  assert.match(stderr, /wall\.time +s +\d+\.\d{3}\n/);
   const document = await stat(...args);
   assert.ok(document.simulated && seriesOf(document, 'gpu.MaliGPUActiveCy').values[0] > 1e6);
   assert.equal(seriesOf(document, 'wall.time').unit, 'ns');
@@ -147,9 +147,29 @@ test("a command's per-frame figure is left out for its missing input, not for wa
 });
 
 test("a span's name cannot drive the terminal", async () => {
-  assert.match((await hwscope(['stat', '--', program('annotated')])).stdout, /layer "1" <b>\?\[2J .* 400 a run/);
+  assert.match((await hwscope(['stat', '--', program('annotated')])).stderr, /layer "1" <b>\?\[2J .* 400 a run/);
 });
 
 test('an annotated program runs alone too', async () => {
   assert.equal((await start(program('annotated'), []).done).code, 0);
+});
+
+test('the command owns standard output, and the report goes to standard error or a file', async () => {
+  const folder = scratch();
+  const file = join(folder, 'report');
+  const echo = (...args) => hwscope(['stat', '-e', 'wall.time', ...args, '--', 'echo', 'mine']);
+  const plain = await echo();
+  assert.equal(plain.stdout, 'mine\n');
+  assert.match(plain.stderr, /wall\.time/);
+  const filed = await echo('-o', file);
+  assert.deepEqual([filed.stdout, filed.stderr], ['mine\n', '']);
+  assert.match(readFileSync(file, 'utf8'), /^1 run of echo mine[^]*wall\.time/);
+  assert.equal((await echo('--json', '-o', file)).stdout, 'mine\n');
+  const json = await echo('--json');
+  assert.deepEqual([JSON.parse(json.stdout).runs, json.stderr], [1, 'mine\n']);
+
+  const refused = await echo('-o', join(folder, 'no/such/folder'));
+  assert.deepEqual([refused.code, refused.stdout], [1, '']);
+  assert.equal((await hwscope(['stat', '-o', file, '--', 'no-such-program'])).code, 127);
+  assert.deepEqual([JSON.parse(readFileSync(file, 'utf8')).runs, readdirSync(folder)], [1, ['report']]);
 });

@@ -2,10 +2,15 @@
 #ifndef CLI_FINDINGS_H
 #define CLI_FINDINGS_H
 
-#include "diagnosis/diagnosis.h"
+#include "session/sessions.h"
 
-/* For under a summary: a blank line and a line for each finding, or nothing if there is none. Accepts NULL.
- */
+/* For under a summary: a blank line and a line for each finding of the range, or nothing if there is none. */
+void print_findings_of(store *sessions, const session_query *query, problem *why);
+
+bool print_diagnosis_of(store *sessions, const session_query *query, const char *typed_thresholds,
+                        bool thresholds_alone, problem *why);
+
+#include "diagnosis/diagnosis.h"
 void print_findings(const cJSON *diagnosis);
 
 #endif

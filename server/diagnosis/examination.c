@@ -5,9 +5,15 @@
 #include <string.h>
 
 #include "hwscope/formula.h"
+#include "query/meter.h"
 #include "session/circumstances.h"
+#include "support/clock.h"
 
 enum { MAX_INPUTS = 4 };
+
+/* A frame rate is steady if each of a few parts of the window has it. */
+enum { MOST_PARTS = 4 };
+#define SHORTEST_PART_NS (500 * NS_PER_MS)
 
 /* A series, or else a number. With neither, the session lacks it. */
 typedef struct {
@@ -23,8 +29,13 @@ typedef struct {
 
 struct examination {
     reader *session;
-    const double *settings;
+    double settings[THRESHOLDS];
+    bool seeks_own_cap;
+    bool knows_display;
+    bool has_target;
+    double cpus;
     double gpu_top_hz;
+    int32_t fps;
     throttling heat;
     double throttled_share;
     bool watches_heat;
@@ -82,7 +93,8 @@ static bool bind_probes(examination *self, problem *why)
     return reader_succeeded(self->session, why);
 }
 
-examination *examination_open(reader *session, const double *settings, double gpu_top_hz, problem *why)
+examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used,
+                              problem *why)
 {
     examination *self = calloc(1, sizeof *self);
     if (self == NULL) {
@@ -90,8 +102,14 @@ examination *examination_open(reader *session, const double *settings, double gp
         return NULL;
     }
     self->session = session;
-    self->settings = settings;
-    self->gpu_top_hz = gpu_top_hz;
+    const cJSON *device = json_get(described, "device");
+    memcpy(self->settings, used->value, sizeof self->settings);
+    self->seeks_own_cap = !used->target_is_given;
+    self->knows_display = condition_number(described, "display_hz") > 0;
+    self->has_target = target_of(described).kind != TARGET_MACHINE;
+    self->cpus = fmax(1, cJSON_GetArraySize(json_get(json_get(device, "cpu"), "online")));
+    self->gpu_top_hz = json_number(cJSON_GetArrayItem(json_get(device, "gpus"), 0), "max_hz");
+    self->fps = hws_series_set_find(reader_series(session), "frame.fps");
     self->watches_heat = watches_heat(reader_series(session));
     if (bind_probes(self, why))
         return self;
@@ -121,15 +139,27 @@ static figure read_probe(const examination *self, size_t at)
             continue;
         const hws_series *series = hws_series_set_get(reader_series(self->session), from.series);
         values[place] = meter_read(self->sums, from.series).value;
-        result.estimated |= strncmp(series->description, "Estimated", strlen("Estimated")) == 0;
+        result.is_unsound |= (series->traits & HWS_ESTIMATED) != 0;
         result.series = result.series != NULL ? result.series : series->name;
     }
     result.value = hws_formula_evaluate(bound->formula, values, NAN);
+    result.estimated |= result.is_unsound;
     result.measured = !isnan(result.value);
     if (isinf(result.value) ||
         (bound->needs != HWS_NONE && !(meter_read(self->sums, bound->needs).value > 0)))
         result.value = NAN;
     return result;
+}
+
+/* A probe that estimates never reads high, so it settles an unsound figure only by proving the GPU busy. */
+static bool is_better(const examination *self, const figure *reading, const figure *so_far)
+{
+    if (isnan(so_far->value))
+        return true;
+    if (reading->is_unsound != so_far->is_unsound)
+        return so_far->is_unsound &&
+               (!reading->origin->estimate || reading->value >= self->settings[GPU_BUSY_AT]);
+    return !reading->origin->estimate && reading->value > so_far->value;
 }
 
 static void read_figures(const examination *self, figure *figures)
@@ -138,50 +168,114 @@ static void read_figures(const examination *self, figure *figures)
         figures[id] = (figure){.value = NAN};
     for (size_t at = 0; probes[at].formula != NULL; at++) {
         figure reading = read_probe(self, at);
-        for (size_t id = 0; id < FIGURES && reading.measured; id++) {
-            bool is_better =
-                isnan(figures[id].value) || (!probes[at].estimate && reading.value > figures[id].value);
-            if ((probes[at].feeds & BIT(id)) != 0 && is_better)
+        for (size_t id = 0; id < FIGURES && reading.measured; id++)
+            if ((probes[at].feeds & BIT(id)) != 0 && is_better(self, &reading, &figures[id]))
                 figures[id] = reading;
-        }
     }
+    if (!self->has_target)
+        figures[TARGET_LOAD] = (figure){.value = NAN};
 }
 
-static bool passes(double value, test which, double limit_value)
+static bool passes(double value, test_id which, double limit)
 {
-    return which == ABOVE      ? value > limit_value
-           : which == AT_LEAST ? value >= limit_value
-           : which == BELOW    ? value < limit_value
-                               : value <= limit_value;
+    return which == ABOVE      ? value > limit
+           : which == AT_LEAST ? value >= limit
+           : which == BELOW    ? value < limit
+                               : value <= limit;
 }
 
-static bool applies(const diagnosis_rule *rule, const outcome *so_far)
+static load_owner owner_of_load(const examination *self, const figure *figures)
 {
+    double share = 100 * figures[TARGET_LOAD].value / (self->cpus * figures[CPU_BUSY].value);
+    return !self->has_target || share >= self->settings[OWN_SHARE_AT] ? OWN_LOAD : OTHERS_LOAD;
+}
+
+static bool applies(const examination *self, const diagnosis_rule *rule, const outcome *so_far)
+{
+    if (rule->whose != ANY_LOAD && rule->whose != owner_of_load(self, so_far->figures))
+        return false;
     for (const diagnosis_rule *earlier = diagnosis_rules; rule->only_if != NULL && earlier < rule; earlier++)
         if (strcmp(earlier->id, rule->only_if) == 0)
             return (so_far->holding & BIT(earlier - diagnosis_rules)) != 0;
     return rule->limit == NO_LIMIT || so_far->limiting == NULL;
 }
 
-void examine(examination *self, time_range window, outcome *out)
+static void apply_rules(examination *self, time_range window, outcome *out)
 {
     *out = (outcome){0};
+    const figure *figures = out->figures;
     meter_reset(self->sums);
     meter_add(self->sums, window);
-    self->throttled_share = throttled_share(&self->heat, self->session, window);
-    if (self->throttled_share == 0 && !self->watches_heat)
-        self->throttled_share = NAN;
     read_figures(self, out->figures);
+    out->knows_load = (figures[GPU_BUSY].measured && !figures[GPU_BUSY].is_unsound) ||
+                      figures[THREAD_BUSY].measured ||
+                      figures[self->has_target ? TARGET_LOAD : CPU_BUSY].measured;
     for (size_t at = 0; diagnosis_rules[at].id != NULL; at++) {
         const diagnosis_rule *rule = &diagnosis_rules[at];
-        const figure *tested = &out->figures[rule->figure];
-        if (!applies(rule, out))
+        const figure *tested = &figures[rule->figure];
+        if (!applies(self, rule, out))
             continue;
         out->undecided |= tested->measured ? 0 : BIT(at);
         if (!passes(tested->value, rule->test, self->settings[rule->threshold]) ||
-            (rule->peak_of != FPS && tested->value < out->figures[rule->peak_of].value))
+            (rule->peak_of != FPS && tested->value < figures[rule->peak_of].value))
             continue;
+        if (tested->is_unsound) {
+            out->undecided |= BIT(at);
+            out->limit_in_doubt |= rule->limit == GPU_LIMIT;
+            continue;
+        }
         out->holding |= BIT(at);
         out->limiting = rule->limit != NO_LIMIT ? rule : out->limiting;
+        out->others_are_busy |= rule->whose == OTHERS_LOAD;
     }
+}
+
+static bool is_at(const examination *self, double fps, double cap)
+{
+    return 100 * fabs(fps - cap) <= self->settings[CAP_TOLERANCE] * cap;
+}
+
+/* Programs cap themselves at every second, third or fourth refresh, or at one of a few round rates. */
+static double nearest_cap(const examination *self, const outcome *found)
+{
+    double display = self->settings[TARGET_FPS];
+    double fps = found->figures[FPS].value;
+    double caps[] = {display / 2, display / 3, display / 4, 24, 25, 30, 60, 90, 120, 144};
+    double nearest = caps[0];
+    for (size_t at = 1; at < sizeof caps / sizeof *caps; at++)
+        if (fabs(caps[at] - fps) < fabs(nearest - fps) &&
+            (caps[at] < display || (!self->knows_display && found->knows_load)))
+            nearest = caps[at];
+    return nearest;
+}
+
+static bool holds_steadily(examination *self, time_range window, double cap)
+{
+    int64_t parts = (window.to_ns - window.from_ns) / SHORTEST_PART_NS;
+    parts = parts < MOST_PARTS ? parts : MOST_PARTS;
+    for (int64_t at = 0; at < parts; at++) {
+        meter_reset(self->sums);
+        meter_add(self->sums, range_part(window, (size_t)at, (size_t)parts));
+        double fps = meter_read(self->sums, self->fps).value;
+        if (!isnan(fps) && !is_at(self, fps, cap))
+            return false;
+    }
+    return true;
+}
+
+void examine(examination *self, time_range window, outcome *out)
+{
+    self->throttled_share = throttled_share(&self->heat, self->session, window);
+    if (self->throttled_share == 0 && !self->watches_heat)
+        self->throttled_share = NAN;
+    apply_rules(self, window, out);
+    double cap = nearest_cap(self, out);
+    if (!self->seeks_own_cap || out->limiting != NULL || out->limit_in_doubt ||
+        !is_at(self, out->figures[FPS].value, cap) || !holds_steadily(self, window, cap))
+        return;
+    double display = self->settings[TARGET_FPS];
+    self->settings[TARGET_FPS] = cap;
+    apply_rules(self, window, out);
+    self->settings[TARGET_FPS] = display;
+    out->own_cap = cap;
 }

@@ -9,6 +9,8 @@
 #define RUNBOOK "AWS's Graviton performance runbook"
 #define NUMBER_OURS "; the number is hwscope's own"
 
+const char *const test_signs[] = {[ABOVE] = ">", [AT_LEAST] = ">=", [BELOW] = "<", [AT_MOST] = "<="};
+
 /* clang-format off */
 const threshold thresholds[THRESHOLDS] = {
     [TARGET_FPS] =        {"target_fps", 60, "fps", "the display's rate if it was recorded, or else " OURS},
@@ -16,6 +18,7 @@ const threshold thresholds[THRESHOLDS] = {
     [GPU_BUSY_AT] =       {"gpu_busy", 90, "%", OURS},
     [THREAD_BUSY_AT] =    {"thread_busy", 90, "%", TRIAGE NUMBER_OURS},
     [CPU_BUSY_AT] =       {"cpu_busy", 90, "%", OURS},
+    [OWN_SHARE_AT] =      {"own_share", 50, "%", OURS},
     [QUEUE_BUSY_AT] =     {"queue_busy", 90, "%", SPECIFICATION NUMBER_OURS},
     [UNIT_BUSY_AT] =      {"unit_busy", 80, "%", SPECIFICATION},
     [STALLS_AT] =         {"memory_stalls", 10, "%", SPECIFICATION},
@@ -60,6 +63,9 @@ const probe probes[] = {
     {BIT(GPU_CLOCK), "GPU clock", "Hz", "gpu.freq"},
     {BIT(THREAD_BUSY), "Busiest thread", "%", "app.busiest_thread"},
     {BIT(CPU_BUSY), "All CPUs", "%", "sys.cpu_util"},
+    {BIT(TARGET_LOAD), "The target, where 100% is one CPU", "%", "app.cpu_util"},
+    {BIT(TARGET_LOAD), "The target, where 100% is one CPU", "%", "app.cpu_time / 10000000"},
+    {BIT(TARGET_LOAD), "The target, where 100% is one CPU", "%", "cpu.task-clock / 10000000"},
 
     {QUEUE(FRAGMENT_QUEUE), "Fragment queue", "%", "gpu.MaliFragQueueUtil"},
     {QUEUE(FRAGMENT_QUEUE), "Main queue", "%", "gpu.MaliMainQueueUtil"},
@@ -122,8 +128,11 @@ const diagnosis_rule diagnosis_rules[] = {
      "One thread runs nearly always. Record with --per-thread to name it, then shorten or spread its work.",
      .limit = CPU_LIMIT, .context = LOADS},
     {"cpus_saturated", "All CPUs busy", CPU_BUSY, AT_LEAST, CPU_BUSY_AT, TOPIC_NONE,
-     "No core is idle. Check that the load is your own, then record cpu.topdown to see where the cycles go.",
-     .limit = CPU_LIMIT, .context = LOADS},
+     "No core is idle. Record cpu.topdown to see where the cycles go.",
+     .limit = CPU_LIMIT, .whose = OWN_LOAD, .context = LOADS | BIT(TARGET_LOAD)},
+    {"busy_machine", "The machine is busy", CPU_BUSY, AT_LEAST, CPU_BUSY_AT, TOPIC_NONE,
+     "The target may have to wait for a CPU behind other work. Stop that work, or measure on a quiet machine.",
+     .whose = OTHERS_LOAD, .context = BIT(TARGET_LOAD)},
 
     {"fragment_bound", "Fragment bound", FRAGMENT_QUEUE, AT_LEAST, QUEUE_BUSY_AT, TOPIC_GPU,
      "Shade fewer pixels (resolution, overdraw, passes) or make the fragment shaders cheaper.",

@@ -9,6 +9,24 @@ const idsOf = ({ findings }) => findings.map(({ id }) => id);
 const gauges = (levels) =>
   Object.fromEntries(Object.entries(levels).map(([name, level]) => [name, gauge(level * 10, '', { scale: 0.1 })]));
 
+/** Every figure of every rule that can hold at once, brought out by thresholds of 0. */
+async function evidenceOf(db, id, from, to) {
+  const { thresholds } = await diagnose(db, id);
+  const zeros = thresholds.filter(({ name }) => !/target_fps|mw_per/.test(name)).map(({ name }) => `${name}=0`);
+  const { findings, per_frame } = await diagnose(db, id, '--from', from, '--to', to, '--set', zeros.join());
+  return Object.fromEntries(
+    [...findings, { id: 'per frame', evidence: per_frame }].flatMap((one) =>
+      one.evidence.map(({ label, value }) => [`${one.id}: ${label}`, value]),
+    ),
+  );
+}
+
+function assertAlike(figures, others, share) {
+  assert.deepEqual(Object.keys(figures), Object.keys(others));
+  for (const [label, value] of Object.entries(figures))
+    assert.ok(Math.abs(value - others[label]) <= share * value, `${label}: ${value} and ${others[label]}`);
+}
+
 test('each phase of the simulated game gets its diagnosis, on each kind of GPU', async () => {
   const fragmentBound = ['gpu_bound', 'fragment_bound', 'arithmetic_bound', 'overdraw'];
   const memoryBound = [
@@ -33,6 +51,11 @@ test('each phase of the simulated game gets its diagnosis, on each kind of GPU',
         );
         assert.deepEqual([found.limit, found.simulated], [expected.length > 0 ? 'gpu' : 'none', true]);
       }
+      const steady = await evidenceOf(db, 1, '6.4s', '8.6s');
+      assert.ok(Object.keys(steady).length >= 15);
+      assertAlike(await evidenceOf(db, 1, '7.2s', '7.8s'), steady, 0.25);
+      const late = steady['slow_memory: Read beats later than 256 cycles'];
+      assert.ok(late > 25 && late < 100, `${late}`);
       const { timeline } = await diagnose(db, 1);
       const limits = timeline.map(({ limit }) => limit).filter((limit) => limit !== 'unknown');
       assert.deepEqual(
@@ -119,8 +142,9 @@ test('thresholds can be changed, and the target is the display’s rate until th
 test('throttling shows where it happened, and a low clock alone is not proof', async () => {
   const series = { 'sys.cpu_freq': gauge(3e8, 'Hz'), 'sys.cpu_freq_cap@cluster0': gauge(2e9, 'Hz') };
   const markers = [
-    [1000, 'throttling began', 'system'],
-    [1500, 'throttling ended', 'system'],
+    [1000, 'throttling began', 'system', 'throttling_began'],
+    [1500, 'throttling ended', 'system', 'throttling_ended'],
+    [200, 'throttling began'],
   ];
   const db = await storeDescribed([{ series, markers, length: 2000 }]);
   const { findings, timeline } = await diagnose(db, 1);
@@ -150,4 +174,92 @@ test('without counters it names the preset, and without a clock it says that it 
       presets.some(({ name }) => name === preset),
       preset,
     );
+});
+
+test("with a target the limit is the target's, and a busy machine is a finding of its own", async () => {
+  const run = (own, target) => ({
+    target,
+    device: { cpu: { online: [0, 1, 2, 3] } },
+    series: gauges({ 'sys.cpu_util': 99, ...(own && { 'app.cpu_util': own, 'app.busiest_thread': own / 8 }) }),
+  });
+  const db = await storeDescribed([run(1, { app: 'redis' }), run(380, { pid: 7 }), run(0, { pid: 7 }), run(0, {})]);
+  const found = await Promise.all([1, 2, 3, 4].map((id) => diagnose(db, id)));
+  assert.deepEqual(
+    found.map((one) => `${one.limit} ${idsOf(one)}`),
+    ['none busy_machine', 'cpu cpus_saturated', 'unknown busy_machine', 'cpu cpus_saturated'],
+  );
+});
+
+test('a game that caps itself is at its cap, unless it is saturated, unsteady or told otherwise', async () => {
+  const cases = [
+    ['frame_cap', 29.7, 40],
+    ['frame_cap', 40, 40, '120'],
+    ['frame_cap', 60, 40, '144'],
+    ['gpu', 30, 95],
+    ['none', 37, 40],
+    ['none', (t) => (t < 2000 ? 20 : 40), 40],
+  ];
+  const db = await storeDescribed(
+    cases.map(([, fps, load, hz]) => ({
+      length: 4000,
+      conditions: hz ? { display_hz: hz } : {},
+      device: { gpus: [{ max_hz: 600e6 }] },
+      series: {
+        'frame.fps': gauge((t) => 10 * (typeof fps === 'function' ? fps(t) : fps), 'fps', { scale: 0.1 }),
+        ...gauges({ 'gpu.util': load, 'frame.count': 30, 'gpu.MaliGPUActiveCy': 400e6 }),
+      },
+    })),
+  );
+  for (const [place, [limit]] of cases.entries()) assert.equal((await diagnose(db, place + 1)).limit, limit, `${place}`);
+  const capped = await diagnose(db, 1);
+  assert.deepEqual([idsOf(capped), capped.thresholds[0].value, capped.timeline.length], [['frame_cap'], 30, 1]);
+  assert.deepEqual(idsOf(await diagnose(db, 1, '--set', 'target_fps=60')), ['over_budget']);
+});
+
+test('an estimated load is no proof that the GPU is the limit, but its counted cycles are', async () => {
+  const estimate = (value, unit) => gauge(value, unit, { estimated: true });
+  const run = (cycles) => ({
+    device: { gpus: [{ max_hz: 600e6 }] },
+    series: {
+      'gpu.util': estimate(99, '%'),
+      'gpu.freq': estimate(cycles * 10, 'Hz'),
+      'gpu.MaliGPUActiveCy': cycles,
+      ...gauges({ 'frame.fps': 30, 'sys.cpu_util': 10 }),
+    },
+  });
+  const db = await storeDescribed([run(20e6), run(58e6)]);
+  const idle = await diagnose(db, 1);
+  assert.deepEqual([idle.limit, idsOf(idle)], ['unknown', []]);
+  assert.match(idle.missing.find(({ rules }) => rules.includes('gpu_bound')).hint, /estimated at 99%/);
+  assert.equal((await diagnose(db, 2)).limit, 'gpu');
+});
+
+test('loss is shown', async () => {
+  const db = await storeDescribed([{ series: { 'prog.n': 1 }, lost: { frames: 7 } }]);
+  assert.equal((await diagnose(db, 1)).lost.frames, 7);
+  assert.match((await hwscope(['diagnose', '--db', db, '1'])).stdout, /7 frames lost/);
+});
+
+test("with steady samples, no figure depends on the range's length or the interval", async () => {
+  const run = (interval) => {
+    const perSecond = (rate) => (rate * interval) / 1000;
+    const counts = { 'frame.count': 20, 'gpu.MaliGPUActiveCy': 580e6, 'app.cpu_time': 5e8, 'sys.energy': 10, 'cpu.instructions': 1e9 };
+    const more = { 'cpu.misses': 3e7, 'gpu.bytes': 6e9, 'gpu.MaliExtBusRdBt': 1000, 'gpu.MaliExtBusRdLat0': 400 };
+    const late = { 'gpu.MaliExtBusRdLat256': 100, 'gpu.MaliExtBusRdLat320': 100 };
+    const formulas = {
+      'frame.fps': 'frame.count / seconds',
+      'cpu.l2_mpki': '1000 * cpu.misses / cpu.instructions',
+      'gpu.bandwidth': 'gpu.bytes / seconds',
+      'gpu.MaliExtBusRdLat384': 'gpu.MaliExtBusRdBt - gpu.MaliExtBusRdLat0 - gpu.MaliExtBusRdLat256 - gpu.MaliExtBusRdLat320',
+    };
+    const series = [
+      ...Object.entries({ ...counts, ...more, ...late }).map(([name, rate]) => [name, perSecond(rate)]),
+      ...Object.entries(formulas).map(([name, formula]) => [name, { formula }]),
+    ];
+    return { interval, length: 8000, device: { gpus: [{ max_hz: 600e6 }] }, series: Object.fromEntries(series) };
+  };
+  const db = await storeDescribed([run(100), run(500)]);
+  const short = await evidenceOf(db, 1, '1s', '1.3s');
+  assert.equal(short['slow_memory: Read beats later than 256 cycles'], 60);
+  for (const id of [1, 2]) assertAlike(await evidenceOf(db, id, '1s', '8s'), short, 1e-6);
 });

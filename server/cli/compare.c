@@ -3,65 +3,12 @@
 #include <strings.h>
 
 #include "cli/command.h"
+#include "cli/comparison_table.h"
 #include "cli/output_file.h"
-#include "cli/table.h"
-#include "compare/wording.h"
+#include "compare/compare.h"
+#include "compare/json.h"
+#include "compare/markdown.h"
 #include "export/export.h"
-
-static void print_series(const cJSON *all)
-{
-    putchar('\n');
-    if (cJSON_GetArraySize(all) == 0) {
-        puts("The sides have no series in common.");
-        return;
-    }
-    table rows = {"lrrrrl"};
-    table_heading(&rows, COMPARISON_HEADING);
-    const cJSON *series;
-    cJSON_ArrayForEach (series, all) {
-        comparison_row row;
-        word_row(series, &row);
-        for (size_t at = 0; at < COMPARISON_COLUMNS; at++)
-            table_cell(&rows, "%s", row.cells[at]);
-    }
-    table_print(&rows, stdout);
-}
-
-static void print_note(void *file, const char *words)
-{
-    print_line(file, "%s", words);
-}
-
-static void print_gate(const cJSON *gate)
-{
-    printf("\nGate: %s\n", json_text(gate, "result", ""));
-    table rows = {"llll"};
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(gate, "rules"))
-        for (const char *const *key = (const char *[]){"result", "rule", "scene", "reason", NULL};
-             *key != NULL; key++)
-            table_cell(&rows, "%s", json_text(entry, *key, ""));
-    table_print(&rows, stdout);
-}
-
-static void print_comparison(const cJSON *comparison)
-{
-    text title = {0};
-    word_title(comparison, &title);
-    print_line(stdout, "%s", text_string(&title));
-    text_finish(&title);
-    print_series(json_get(comparison, "series"));
-    const cJSON *scene;
-    cJSON_ArrayForEach (scene, json_get(comparison, "scenes")) {
-        putchar('\n');
-        print_line(stdout, "Scene \"%s\"", json_text(scene, "name", ""));
-        print_series(json_get(scene, "series"));
-    }
-    putchar('\n');
-    word_notes(comparison, print_note, stdout);
-    if (json_get(comparison, "gate") != NULL)
-        print_gate(json_get(comparison, "gate"));
-}
 
 typedef enum { AS_TABLE, AS_JSON, AS_MARKDOWN, AS_HTML } layout;
 
@@ -95,18 +42,35 @@ static bool choose_layout(invocation *call, const char *path, layout *out, probl
     return true;
 }
 
-static bool write_comparison(invocation *call, const cJSON *comparison, layout as, const char *path,
-                             problem *why)
+static bool write_as(invocation *call, const struct comparison *found, layout as, text *out, problem *why)
+{
+    if (as == AS_MARKDOWN) {
+        comparison_write_markdown(found, out);
+        return true;
+    }
+    cJSON *document = comparison_json(found, why);
+    if (document != NULL && as == AS_JSON)
+        json_print(out, document);
+    bool complete =
+        document != NULL && (as == AS_JSON || export_comparison(call->sessions, document, out, why));
+    cJSON_Delete(document);
+    return complete;
+}
+
+static void answer(invocation *call, const struct comparison *found, layout as, const char *path,
+                   problem *why)
 {
     output_file file;
-    if (!output_open(&file, path, call->sessions, why))
-        return false;
-    if (as == AS_JSON)
-        json_print(&file.out, comparison);
-    else if (as == AS_MARKDOWN)
-        compare_write_markdown(comparison, &file.out);
-    return output_close(&file, as != AS_HTML || export_comparison(call->sessions, comparison, &file.out, why),
-                        why);
+    if (path != NULL || as > AS_JSON) {
+        bool written = output_open(&file, path, call->sessions, why) &&
+                       output_close(&file, write_as(call, found, as, &file.out, why), why);
+        if (!written || path == NULL)
+            return;
+    }
+    if (call->json)
+        cli_answer(call, comparison_json(found, why), NULL);
+    else
+        print_comparison(found);
 }
 
 static int run_compare(invocation *call, problem *why)
@@ -128,19 +92,15 @@ static int run_compare(invocation *call, problem *why)
     const char *path = cli_value(call, "output");
     path = path != NULL && strcmp(path, "-") != 0 ? path : NULL;
     layout as;
-    cJSON *comparison = choose_layout(call, path, &as, why) && cli_store(call, false, why) != NULL
-                            ? compare_sessions(call->sessions, &query, why)
-                            : NULL;
-    if (comparison == NULL)
+    struct comparison *found = choose_layout(call, path, &as, why) && cli_store(call, false, why) != NULL
+                                   ? compare_runs(call->sessions, &query, why)
+                                   : NULL;
+    if (found == NULL)
         return 0;
-    const char *result = json_text(json_get(comparison, "gate"), "result", "pass");
-    int exit_code = strcmp(result, "pass") == 0 ? 0 : strcmp(result, "fail") == 0 ? 1 : 3;
-    bool replaces_table = path == NULL && as > AS_JSON;
-    if ((path == NULL && !replaces_table) ||
-        (write_comparison(call, comparison, as, path, why) && !replaces_table))
-        cli_answer(call, comparison, print_comparison);
-    else
-        cJSON_Delete(comparison);
+    static const int exit_codes[] = {[GATE_PASS] = 0, [GATE_FAIL] = 1, [GATE_COULD_NOT_MEASURE] = 3};
+    int exit_code = exit_codes[found->result];
+    answer(call, found, as, path, why);
+    comparison_free(found);
     return exit_code;
 }
 
@@ -164,9 +124,9 @@ const cli_command compare_command = {
     .usage = "BASE NEW [OPTIONS]",
     .summary = "Compare two sessions or groups of runs, and gate on the result",
     .details =
-        "Each side is ids joined by commas, or a name (all sessions so named). Noise is estimated from\n"
-        "repeated runs: five a side is good. With --fail-if, the exit code is 0 for pass, 1 for fail\n"
-        "and 3 when a rule could not be measured.",
+        "Each side is a name (all sessions so named), or ids, names and ranges such as before-1..3, joined\n"
+        "by commas. Noise is estimated from repeated runs: five a side is good. With --fail-if, the exit\n"
+        "code is 0 for pass, 1 for fail and 3 when data is missing or the runs cannot decide.",
     .options = {compare_options},
     .least_operands = 2,
     .most_operands = 2,

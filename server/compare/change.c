@@ -1,55 +1,180 @@
 #include "compare/change.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "support/statistics.h"
 
-/* Runs that happen to count the same small number are not free of noise, so the variance is at least that of
- * rounding to a whole step. */
-static double variance_of_mean(run_values runs)
+/* The most of the false-alarm rate that ranks may take. It lets four runs a side show a change. */
+#define RANKS_SHARE 0.6
+/* The part of the rest that goes to the means without outliers. */
+#define OUTLIERS_SHARE 0.2
+/* An outlier lies so far out that normal noise would put a run there this seldom. */
+#define OUTLIER_CHANCE 1e-4
+
+/* Runs in ascending order. */
+typedef struct {
+    const double *values;
+    size_t count;
+    double step;
+} sorted_runs;
+
+static sorted_runs sort_runs(run_values runs, double *room)
 {
-    double deviation = statistics_sample_deviation(runs.values, runs.count);
-    return fmax(deviation * deviation, runs.step * runs.step / 12) / (double)runs.count;
+    memcpy(room, runs.values, runs.count * sizeof *room);
+    statistics_sort(room, runs.count);
+    return (sorted_runs){room, runs.count, runs.step};
 }
 
-static double welch_margin(run_values base, run_values new, double p)
+static double middle_of(sorted_runs runs)
 {
-    double a = variance_of_mean(base);
-    double b = variance_of_mean(new);
+    return (runs.values[(runs.count - 1) / 2] + runs.values[runs.count / 2]) / 2;
+}
+
+/* Runs that happen to count the same small number are not free of noise, so the variance is at least that of
+ * rounding to a whole step. */
+static change_side describe(sorted_runs runs)
+{
+    double deviation = statistics_sample_deviation(runs.values, runs.count);
+    return (change_side){.value = statistics_mean(runs.values, runs.count),
+                         .variance = fmax(deviation * deviation, runs.step * runs.step / 12),
+                         .least = runs.values[0],
+                         .most = runs.values[runs.count - 1]};
+}
+
+static verdict verdict_of(double low, double high)
+{
+    return low > 0 ? VERDICT_HIGHER : high < 0 ? VERDICT_LOWER : VERDICT_NO_CLEAR_CHANGE;
+}
+
+/* Half the width of Welch's interval, with the Welch-Satterthwaite degrees of freedom. */
+static double welch_margin(const change *found, size_t base_runs, size_t new_runs, double p)
+{
+    double a = found->base.variance / (double)base_runs;
+    double b = found->new.variance / (double)new_runs;
     if (a + b == 0)
         return 0;
     double share = a / (a + b);
     double freedom =
-        1 / (share * share / (double)(base.count - 1) + (1 - share) * (1 - share) / (double)(new.count - 1));
+        1 / (share * share / (double)(base_runs - 1) + (1 - share) * (1 - share) / (double)(new_runs - 1));
     return student_critical_t(p, freedom) * sqrt(a + b);
 }
 
-static double percent_of(double difference, double base)
+static change by_means(sorted_runs base, sorted_runs new, double p)
 {
-    return difference == 0 ? 0 : 100 * difference / fabs(base);
+    change found = {describe(base), describe(new), .low = NAN, .high = NAN, .verdict = VERDICT_NOISE_UNKNOWN};
+    if (base.count < 2 || new.count < 2)
+        return found;
+    double margin = welch_margin(&found, base.count, new.count, p);
+    found.low = change_difference(&found) - margin;
+    found.high = change_difference(&found) + margin;
+    found.verdict = verdict_of(found.low, found.high);
+    return found;
 }
 
-change change_estimate(run_values base, run_values new, size_t family)
+/* Leaves out the runs furthest from the median, as long as they lie beyond `reach`: one of three to seven
+ * runs at most, and a quarter of more. */
+static sorted_runs within(sorted_runs runs, double reach)
 {
-    change result = {.base = statistics_mean(base.values, base.count),
-                     .new = statistics_mean(new.values, new.count),
-                     .margin = NAN,
-                     .verdict = VERDICT_NOISE_UNKNOWN};
-    double difference = result.new - result.base;
-    if (base.count > 1 && new.count > 1) {
-        result.margin = welch_margin(base, new, FALSE_ALARM_RATE / (double)family);
-        result.verdict = difference > result.margin    ? VERDICT_HIGHER
-                         : difference < -result.margin ? VERDICT_LOWER
-                                                       : VERDICT_NO_CLEAR_CHANGE;
+    double middle = middle_of(runs);
+    for (size_t left = (runs.count + (runs.count == 3)) / 4; left > 0; left--) {
+        double under = middle - runs.values[0];
+        double over = runs.values[runs.count - 1] - middle;
+        if (!(fmax(under, over) > reach))
+            break;
+        runs.values += under > over;
+        runs.count--;
     }
-    result.percent = percent_of(difference, result.base);
-    result.low = percent_of(difference - result.margin, result.base);
-    result.high = percent_of(difference + result.margin, result.base);
-    return result;
+    return runs;
+}
+
+/* The noise is that of both sides, judged without the runs under suspicion. */
+static double outlier_reach(sorted_runs base, sorted_runs new)
+{
+    base = within(base, 0);
+    new = within(new, 0);
+    change trimmed = {describe(base), describe(new)};
+    return welch_margin(&trimmed, base.count, new.count, OUTLIER_CHANCE) *
+           sqrt((double)(base.count < new.count ? base.count : new.count));
+}
+
+/* The difference new - base that has that rank, from 0, among those of all pairs of runs. */
+static double ranked_difference(sorted_runs base, sorted_runs new, size_t rank)
+{
+    double low = new.values[0] - base.values[base.count - 1];
+    double high = new.values[new.count - 1] - base.values[0];
+    while (low < high) {
+        /* Bisection, with both ends moved to differences that occur. */
+        double guess = fmin(low + (high - low) / 2, nextafter(high, low));
+        double under = low;
+        double over = high;
+        size_t at_most = 0;
+        for (size_t n = 0, b = 0; n < new.count; n++) {
+            while (b<base.count &&new.values[n] - base.values[b]> guess)
+                b++;
+            at_most += base.count - b;
+            under = b < base.count ? fmax(under, new.values[n] - base.values[b]) : under;
+            over = b > 0 ? fmin(over, new.values[n] - base.values[b - 1]) : over;
+        }
+        *(at_most > rank ? &high : &low) = at_most > rank ? under : over;
+    }
+    return low;
+}
+
+/* The interval that belongs to the Mann-Whitney test. It holds whatever the noise's shape. */
+static change by_ranks(sorted_runs base, sorted_runs new, size_t rank)
+{
+    change found = {describe(base), describe(new), .by_rank = true};
+    found.base.value = middle_of(base);
+    found.new.value = middle_of(new);
+    double difference = change_difference(&found);
+    found.low = fmin(difference, ranked_difference(base, new, rank));
+    found.high = fmax(difference, ranked_difference(base, new, base.count * new.count - 1 - rank));
+    found.verdict = verdict_of(found.low, found.high);
+    return found;
+}
+
+/* Three looks share the rate, and the first that is clear stands: the means, the means without outliers, and
+ * the ranks. */
+change change_estimate(run_values base_runs, run_values new_runs, size_t family)
+{
+    double room[2][CHANGE_MAX_RUNS];
+    sorted_runs base = sort_runs(base_runs, room[0]);
+    sorted_runs new = sort_runs(new_runs, room[1]);
+    double p = FALSE_ALARM_RATE / (double)family;
+    rank_limit ranks = mann_whitney_limit(base.count, new.count, RANKS_SHARE * p);
+    change found = by_means(base, new, (p - ranks.p) * (1 - OUTLIERS_SHARE));
+    if (found.verdict != VERDICT_NO_CLEAR_CHANGE)
+        return found;
+    double reach = outlier_reach(base, new);
+    sorted_runs usual_base = within(base, reach);
+    sorted_runs usual_new = within(new, reach);
+    if (usual_base.count + usual_new.count < base.count + new.count)
+        found = by_means(usual_base, usual_new, (p - ranks.p) * OUTLIERS_SHARE);
+    if (change_is_clear(&found) || ranks.p == 0)
+        return found;
+    change ranked = by_ranks(base, new, ranks.pairs);
+    return change_is_clear(&ranked) || ranked.high - ranked.low < (found.high - found.low) / 2 ? ranked
+                                                                                               : found;
+}
+
+double change_percent(const change *found, double difference)
+{
+    return difference == 0 ? 0 : 100 * difference / fabs(found->base.value);
+}
+
+size_t change_runs_needed(const change *found, double size, size_t family, size_t least)
+{
+    double p = FALSE_ALARM_RATE / (double)family * (1 - RANKS_SHARE) * (1 - OUTLIERS_SHARE);
+    for (size_t runs = least; runs <= CHANGE_MAX_RUNS; runs++)
+        if (welch_margin(found, runs, runs, p) + welch_margin(found, runs, runs, 2 * (1 - 0.8)) < size)
+            return runs;
+    return 0;
 }
 
 const char *verdict_name(verdict which)
 {
-    static const char *const names[] = {"higher", "lower", "no clear change", "noise unknown"};
+    static const char *const names[] = {"higher", "lower", "no clear change", "noise unknown", "cannot tell"};
     return names[which];
 }

@@ -1,26 +1,35 @@
+#include "compare/compare.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "compare/comparison.h"
+#include "compare/gate.h"
+#include "compare/measuring.h"
+#include "compare/sides.h"
+#include "compare/verdicts.h"
+#include "compare/warnings.h"
 
-static bool read_rules(comparison *self, problem *why)
+static bool read_rules(struct comparison *self, problem *why)
 {
-    const char *const *typed = self->query->rules;
-    for (; self->rule_count < COMPARE_MAX_RULES && typed[self->rule_count] != NULL; self->rule_count++)
-        if (!rule_parse(typed[self->rule_count], &self->rules[self->rule_count], why))
+    const char *const *typed = self->query.rules;
+    for (; self->rule_count < COMPARE_MAX_RULES && typed[self->rule_count] != NULL; self->rule_count++) {
+        rule *parsed = &self->rules[self->rule_count].parsed;
+        if (!rule_parse(typed[self->rule_count], parsed, why))
             return false;
+        parsed->may_lack_plus &= self->query.space_may_be_plus;
+    }
     return true;
 }
 
-static bool read_basis(comparison *self, problem *why)
+static bool read_basis(struct comparison *self, problem *why)
 {
     static const struct {
         const char *word;
-        basis per;
+        count_basis per;
     } words[] = {{"second", PER_SECOND}, {"sec", PER_SECOND}, {"s", PER_SECOND}, {"frame", PER_FRAME},
                  {"span", PER_SPAN},     {"total", IN_TOTAL}, {"run", IN_TOTAL}};
-    const char *typed = self->query->per;
+    const char *typed = self->query.per;
     if (typed == NULL) {
         self->per = all_are_launched(self) ? IN_TOTAL : PER_SECOND;
         return true;
@@ -39,45 +48,67 @@ static bool read_basis(comparison *self, problem *why)
                   "cannot compare per \"%.80s\"", typed);
 }
 
-static cJSON *work_out(comparison *self, store *sessions, problem *why)
+static bool work_out(struct comparison *self, store *sessions, problem *why)
 {
     if (!read_rules(self, why) || !choose_runs(self, sessions, why) || !read_basis(self, why) ||
         !measure_runs(self, sessions, why)) {
         /* A gate's caller must be able to tell a missing session or marker from a regression. */
         if (self->rule_count > 0 && why->code == PROBLEM_NOT_FOUND)
             why->code = PROBLEM_CANNOT_MEASURE;
-        return NULL;
+        return false;
     }
+    if (!mark_gated_series(self, why))
+        return false;
+    judge_series(self);
     warn_of_differences(self);
-    cJSON *document = comparison_document(self);
-    if (document != NULL ? self->rule_count == 0 || add_gate(self, document, why) : refuse_memory(why))
-        return document;
-    cJSON_Delete(document);
-    return NULL;
+    judge_rules(self);
+    return !self->out_of_memory || refuse_memory(why);
 }
 
-cJSON *compare_sessions(store *sessions, const compare_query *query, problem *why)
+struct comparison *compare_runs(store *sessions, const compare_query *query, problem *why)
 {
-    comparison *self = calloc(1, sizeof *self);
+    struct comparison *self = calloc(1, sizeof *self);
     if (self == NULL) {
         (void)refuse_memory(why);
         return NULL;
     }
+    self->query = *query;
+    self->part_count = 1;
     /* A script's unset variable, or a form's empty field, is no choice. */
-    compare_query given = *query;
-    const char **options[] = {&given.series, &given.per, &given.from, &given.to, &given.scene};
+    compare_query *given = &self->query;
+    const char **options[] = {&given->series, &given->per, &given->from, &given->to, &given->scene};
     for (size_t at = 0; at < sizeof options / sizeof *options; at++)
         if (*options[at] != NULL && (*options[at])[strspn(*options[at], " \t\r\n,")] == '\0')
             *options[at] = NULL;
-    self->query = &given;
-    self->part_count = 1;
-    self->warnings = cJSON_CreateArray();
-    cJSON *document = work_out(self, sessions, why);
-    for (size_t at = 0; at < sizeof self->runs / sizeof *self->runs; at++)
+    if (work_out(self, sessions, why))
+        return self;
+    comparison_free(self);
+    return NULL;
+}
+
+static void free_formula(void *series)
+{
+    free(((compared_series *)series)->formula);
+}
+
+void comparison_free(struct comparison *self)
+{
+    if (self == NULL)
+        return;
+    for (size_t at = 0; at < sizeof self->runs / sizeof *self->runs; at++) {
         cJSON_Delete(self->runs[at].session);
-    for (size_t at = 0; at < self->part_count; at++)
-        free_part(&self->parts[at]);
-    cJSON_Delete(self->warnings);
+        free(self->runs[at].stretches);
+    }
+    for (compared_part *where = self->parts; where < self->parts + self->part_count; where++) {
+        run_table_free(&where->series, free_formula);
+        free(where->rows);
+        free(where->scene);
+    }
+    for (size_t at = 0; at < self->warning_count; at++)
+        free(self->warnings[at]);
+    for (size_t at = 0; at < self->judgement_count; at++)
+        free(self->judgements[at].reason);
+    free(self->warnings);
+    free(self->judgements);
     free(self);
-    return document;
 }

@@ -1,157 +1,237 @@
-/* Judges each rule, on the whole and on each scene. */
+#include "compare/gate.h"
+
 #include <math.h>
 
-#include "compare/comparison.h"
+#include "compare/verdicts.h"
+#include "support/array.h"
 #include "support/quantity.h"
+#include "support/statistics.h"
 
-/* Of several results, the last in this order stands. */
-typedef enum { PASS, COULD_NOT_MEASURE, FAIL } result;
-
-static const char *const result_names[] = {"pass", "could not measure", "fail"};
-
-/* Whether a run that the rule rests on is missing or unsound; `reason` gets the first such. */
-static bool has_missing_data(const comparison *self, const measure *series, side first, text *reason)
+const char *gate_result_name(gate_result result)
 {
-    for (size_t at = self->first_run[first]; at < self->first_run[SIDES]; at++) {
-        const run *own = &self->runs[at];
-        if (isnan(series->values[at]))
-            text_printf(reason, "not measured in session %lld", (long long)own->id);
-        else if (flaw_of(own) != NULL)
-            text_printf(reason, "session %lld %s", (long long)own->id, flaw_of(own));
-        else
+    static const char *const names[] = {"pass", "could not measure", "fail"};
+    return names[result];
+}
+
+/* A scene's length is compared even where wall.time was not recorded. */
+static compared_series *series_of(const gate_rule *one, const compared_part *where)
+{
+    bool is_length = one->series[0] == '\0' && hws_name_matches("wall.time", one->parsed.series);
+    return run_table_find(&where->series, is_length ? "wall.time" : one->series);
+}
+
+bool mark_gated_series(struct comparison *self, problem *why)
+{
+    for (const gate_rule *one = self->rules; one < self->rules + self->rule_count; one++)
+        for (size_t at = 0; at < self->part_count; at++) {
+            compared_series *series = series_of(one, &self->parts[at]);
+            rule_limit limit;
+            if (series == NULL)
+                continue;
+            if (!rule_limit_in(&one->parsed, series->runs.unit, &limit, why))
+                return false;
+            series->is_gated |= limit.kind != LIMIT_BUDGET;
+        }
+    return true;
+}
+
+/* One rule on one series. */
+typedef struct {
+    const struct comparison *all;
+    const rule *parsed;
+    rule_limit limit;
+    const compared_series *series;
+    text reason;
+    size_t runs_needed;
+} trial;
+
+static bool trips(const trial *self, double value)
+{
+    return rule_is_passed_by(self->parsed, value, self->limit.value);
+}
+
+static gate_result cannot(trial *self, const char *reason)
+{
+    text_printf(&self->reason, "%s%s", self->reason.length > 0 ? ", but " : "", reason);
+    return GATE_COULD_NOT_MEASURE;
+}
+
+/* What a budget tests: the peak of memory, or else the new side's value. That may leave out an outlier, so
+ * the mean of all its runs must keep to the budget too. */
+static double budgeted(const trial *self, const char **words)
+{
+    const compared_series *series = self->series;
+    double room[COMPARE_MAX_RUNS];
+    run_values runs = side_values(self->all, series, NEW, room);
+    double mean = statistics_mean(runs.values, runs.count);
+    double usual = series->comparable ? series->found.new.value : mean;
+    bool by_peak = self->parsed->direction > 0 && !isnan(series->peak);
+    bool by_mean = !trips(self, usual) && trips(self, mean);
+    *words = by_peak ? "the peak of " : by_mean ? "the mean of all runs, " : "";
+    return by_peak ? series->peak : by_mean ? mean : usual;
+}
+
+static gate_result judge_budget(trial *self)
+{
+    const compared_series *series = self->series;
+    int direction = self->parsed->direction;
+    const char *words;
+    double value = budgeted(self, &words);
+    bool is_broken = trips(self, value);
+    text_printf(&self->reason, "%s%s is %s the budget of %s", words, quantity(value, series->runs.unit).text,
+                !is_broken      ? "within"
+                : direction > 0 ? "over"
+                                : "under",
+                quantity(self->limit.value, series->runs.unit).text);
+    if (series->estimated)
+        return cannot(self, doubt_words(DOUBT_ESTIMATE));
+    /* What was lost could only have added to a total or a peak. */
+    if (series->spoiled[NEW] && !(is_broken && direction > 0))
+        return cannot(self, doubt_words(DOUBT_LOSS));
+    int toward = is_broken ? -direction : direction;
+    bool by_peak = direction > 0 && !isnan(series->peak);
+    if (!by_peak && trips(self, value + toward * cut_margin(self->all, series, NEW, toward)) != is_broken)
+        return cannot(self, doubt_words(DOUBT_CUT_SAMPLES));
+    return is_broken ? GATE_FAIL : GATE_PASS;
+}
+
+/* A difference in the limit's terms. */
+static double as_limited(const trial *self, double difference)
+{
+    return self->limit.kind == LIMIT_PERCENT_CHANGE ? change_percent(&self->series->found, difference)
+                                                    : difference;
+}
+
+static double limit_as_difference(const trial *self)
+{
+    return self->limit.value *
+           (self->limit.kind == LIMIT_PERCENT_CHANGE ? fabs(self->series->found.base.value) / 100 : 1);
+}
+
+static gate_result ask_for_runs(trial *self, const char *reason, double size)
+{
+    size_t base = run_count(self->all, BASE);
+    size_t new = run_count(self->all, NEW);
+    self->runs_needed = change_runs_needed(&self->series->noise, size, self->all->gated_family,
+                                           1 + (base < new ? base : new));
+    cannot(self, reason);
+    if (self->runs_needed > 0)
+        text_printf(&self->reason, "; about %zu runs a side would tell", self->runs_needed);
+    else
+        text_printf(&self->reason, "; it would take over %d runs a side to tell", COMPARE_MAX_RUNS);
+    return GATE_COULD_NOT_MEASURE;
+}
+
+/* As a failure must rule out no change at all, a pass must rule out one of twice the limit. It need not if
+ * every new run is within the limit of every base run, or if the limit is no change at all. */
+static gate_result judge_pass(trial *self)
+{
+    const change *noise = &self->series->noise;
+    int direction = self->parsed->direction;
+    double room = (2 * limit_as_difference(self) - change_difference(noise)) * direction;
+    double margin = ((direction > 0 ? noise->high : noise->low) - change_difference(noise)) * direction;
+    double worst_pair =
+        direction > 0 ? noise->new.most - noise->base.least : noise->new.least - noise->base.most;
+    if (margin <= room || limit_as_difference(self) == 0 || !trips(self, as_limited(self, worst_pair)))
+        return GATE_PASS;
+    return ask_for_runs(self, "noise could hide a change of twice the limit", room);
+}
+
+static gate_result judge_change(trial *self)
+{
+    const compared_series *series = self->series;
+    const change *found = &series->found;
+    double difference = change_difference(found);
+    if (self->limit.kind == LIMIT_PERCENT_CHANGE && isfinite(as_limited(self, difference)))
+        text_printf(&self->reason, "%+.4g%%", as_limited(self, difference));
+    else
+        text_printf(&self->reason, "%s%s", difference > 0 ? "+" : "",
+                    quantity(difference, series->runs.unit).text);
+    bool is_past = trips(self, as_limited(self, difference));
+    text_add(&self->reason, is_past ? " is past the limit" : " is within the limit");
+    if (found->verdict == VERDICT_CANNOT_TELL)
+        return cannot(self, doubt_words(series->doubt));
+    /* A rule such as '<+10%' demands a gain, and noise is no excuse for its absence. */
+    bool demands_gain = self->limit.value * self->parsed->direction < 0;
+    int toward_none = difference > 0 ? -1 : 1;
+    double cut =
+        cut_margin(self->all, series, NEW, toward_none) + cut_margin(self->all, series, BASE, -toward_none);
+    if (is_past != demands_gain && cut > 0 && cut >= fabs(difference))
+        return cannot(self, doubt_words(DOUBT_CUT_SAMPLES));
+    if (found->verdict == VERDICT_NOISE_UNKNOWN) {
+        text_add(&self->reason, "; noise unknown with one run a side, so judged on the threshold alone");
+        return is_past ? GATE_FAIL : GATE_PASS;
+    }
+    if (is_past == demands_gain)
+        return is_past ? GATE_FAIL : judge_pass(self);
+    if (!change_is_clear(found))
+        return ask_for_runs(self, "noise could explain it", fabs(difference) - cut);
+    text_add(&self->reason, " and is not explained by noise");
+    return is_past ? GATE_FAIL : GATE_PASS;
+}
+
+/* Whether a run that the rule rests on is missing or unsound; the reason then names the first such. */
+static bool has_missing_data(trial *self, side_id first)
+{
+    const struct comparison *all = self->all;
+    for (size_t at = all->first_run[first]; at < all->first_run[SIDES]; at++) {
+        const compared_run *own = &all->runs[at];
+        bool is_missing = isnan(run_series_get(&self->series->runs, at).value);
+        if (!is_missing && flaw_of(own) == NULL)
             continue;
+        self->reason.length = 0;
+        self->runs_needed = 0;
+        if (is_missing)
+            text_printf(&self->reason, "not measured in session %lld", (long long)own->id);
+        else
+            text_printf(&self->reason, "session %lld %s", (long long)own->id, flaw_of(own));
         return true;
     }
-    if (series->has_gaps || series->defined_unlike)
-        text_add(reason, series->has_gaps ? "more than a tenth of a run's samples were lost"
-                                          : "the sessions define it differently");
-    return series->has_gaps || series->defined_unlike;
+    return false;
 }
 
-static result judge_budget(const rule *parsed, rule_limit limit, const measure *series, const change *found,
-                           text *reason)
+static gate_result judge(trial *self)
 {
-    bool trips = rule_is_passed_by(parsed, found->new, limit.value);
-    text_printf(reason, "%s is %s the budget of %s", quantity(found->new, series->unit).text,
-                !trips                  ? "within"
-                : parsed->direction > 0 ? "over"
-                                        : "under",
-                quantity(limit.value, series->unit).text);
-    return trips ? FAIL : PASS;
+    const struct comparison *all = self->all;
+    bool is_budget = self->limit.kind == LIMIT_BUDGET;
+    if (all->is_ambiguous[NEW] || (all->is_ambiguous[BASE] && !is_budget))
+        return cannot(self,
+                      "a side's name was given to runs of different things; name its runs by their ids");
+    if (is_budget ? self->series->defined_unlike : why_unlike(all, self->series) != NULL)
+        return cannot(self, why_unlike(all, self->series));
+    gate_result result = GATE_COULD_NOT_MEASURE;
+    if (is_budget ? measured_runs(all, self->series, NEW) > 0 : self->series->comparable)
+        result = is_budget ? judge_budget(self) : judge_change(self);
+    return result != GATE_FAIL && has_missing_data(self, is_budget ? NEW : BASE) ? GATE_COULD_NOT_MEASURE
+                                                                                 : result;
 }
 
-static result judge_change(const rule *parsed, rule_limit limit, const measure *series, const change *found,
-                           text *reason)
+static judgement judge_in(const struct comparison *all, const gate_rule *one, const compared_part *where)
 {
-    double difference = found->new - found->base;
-    bool in_percent = limit.kind == LIMIT_PERCENT_CHANGE;
-    if (in_percent && isfinite(found->percent))
-        text_printf(reason, "%+.4g%%", found->percent);
-    else
-        text_printf(reason, "%s%s", difference > 0 ? "+" : "", quantity(difference, series->unit).text);
-    if (!rule_is_passed_by(parsed, in_percent ? found->percent : difference, limit.value)) {
-        text_add(reason, " is within the limit");
-        return PASS;
-    }
-    text_add(reason, " is past the limit");
-    /* A rule such as '<+10%' demands a gain, and noise is no excuse for its absence. */
-    if (limit.value * parsed->direction < 0)
-        return FAIL;
-    if (found->verdict == VERDICT_NO_CLEAR_CHANGE) {
-        text_add(reason, ", but noise could explain it; more runs would tell");
-        return PASS;
-    }
-    if (found->verdict != VERDICT_NOISE_UNKNOWN)
-        text_add(reason, " and is not explained by noise");
-    return FAIL;
-}
-
-typedef struct {
-    const comparison *all;
-    size_t family;
-    cJSON *list;
-    result worst;
-} gate;
-
-static result judge_series(const gate *self, const rule *parsed, rule_limit limit, const measure *series,
-                           cJSON *entry, text *reason)
-{
-    bool is_budget = limit.kind == LIMIT_BUDGET;
-    change found = change_of(self->all, series, self->family);
-    if (is_comparable(self->all, series))
-        add_change(entry, &found);
-    result outcome = COULD_NOT_MEASURE;
-    if (is_budget ? !isnan(found.new) : is_comparable(self->all, series))
-        outcome = (is_budget ? judge_budget : judge_change)(parsed, limit, series, &found, reason);
-    if (!is_budget && found.verdict == VERDICT_NOISE_UNKNOWN)
-        text_add(reason, "; noise unknown with one run a side, so judged on the threshold alone");
-    text missing = {0};
-    if (outcome != FAIL && has_missing_data(self->all, series, is_budget ? NEW : BASE, &missing)) {
-        outcome = COULD_NOT_MEASURE;
-        reason->length = 0;
-        text_add(reason, text_string(&missing));
-    }
-    text_finish(&missing);
-    return outcome;
-}
-
-static bool judge(gate *self, size_t number, const part *where, problem *why)
-{
-    const comparison *all = self->all;
-    const rule *parsed = &all->rules[number];
-    const measure *series = find_measure(where, all->gated[number]);
-    if (series == NULL && all->gated[number][0] == '\0' && hws_name_matches("wall.time", parsed->series))
-        series = find_measure(where, "wall.time");
-    rule_limit limit = {0};
-    if (series != NULL && !rule_limit_in(parsed, series->unit, &limit, why))
-        return false;
-    cJSON *entry = json_add_object(self->list, NULL);
-    json_add_text(entry, "rule", parsed->typed);
-    json_add_text(entry, "series", series != NULL ? series->name : NULL);
-    json_add_text(entry, "scene", where->scene);
-    text reason = {0};
-    result outcome = COULD_NOT_MEASURE;
-    if (series != NULL)
-        outcome = judge_series(self, parsed, limit, series, entry, &reason);
+    trial self = {.all = all, .parsed = &one->parsed, .series = series_of(one, where)};
+    judgement found = {self.parsed, where, self.series, GATE_COULD_NOT_MEASURE};
+    problem refused_before;
+    if (self.series != NULL &&
+        rule_limit_in(self.parsed, self.series->runs.unit, &self.limit, &refused_before))
+        found.result = judge(&self);
     else if (where->scene != NULL)
-        text_add(&reason, "not measured in this scene");
+        text_add(&self.reason, "not measured in this scene");
     else
-        text_printf(&reason, "%s; %s", all->not_gated[number].message, all->not_gated[number].hint);
-    json_add_text(entry, "result", result_names[outcome]);
-    json_add_text(entry, "reason", text_string(&reason));
-    self->worst = outcome > self->worst ? outcome : self->worst;
-    return text_finish(&reason) || refuse_memory(why);
+        text_printf(&self.reason, "%s; %s", one->not_found.message, one->not_found.hint);
+    found.runs_needed = self.runs_needed;
+    found.reason = strdup(text_string(&self.reason));
+    text_finish(&self.reason);
+    return found;
 }
 
-/* The series that are judged against noise. Two rules on one series share its interval. */
-static size_t count_gated(const comparison *self)
+void judge_rules(struct comparison *self)
 {
-    const measure *counted[COMPARE_MAX_RULES];
-    size_t count = 0;
-    for (size_t at = 0; at < self->rule_count; at++) {
-        const measure *series = find_measure(&self->parts[0], self->gated[at]);
-        rule_limit limit;
-        problem unused;
-        if (series == NULL || !rule_limit_in(&self->rules[at], series->unit, &limit, &unused) ||
-            limit.kind == LIMIT_BUDGET)
-            continue;
-        size_t earlier = 0;
-        while (earlier < count && counted[earlier] != series)
-            earlier++;
-        if (earlier == count)
-            counted[count++] = series;
-    }
-    return (count > 0 ? count : 1) * self->part_count;
-}
-
-bool add_gate(const comparison *self, cJSON *document, problem *why)
-{
-    cJSON *object = json_add_object(document, "gate");
-    gate judging = {self, count_gated(self), json_add_array(object, "rules"), PASS};
-    for (size_t number = 0; number < self->rule_count; number++)
-        for (size_t at = 0; at < self->part_count; at++)
-            if (!judge(&judging, number, &self->parts[at], why))
-                return false;
-    json_add_text(object, "result", result_names[judging.worst]);
-    return true;
+    for (const gate_rule *one = self->rules; one < self->rules + self->rule_count; one++)
+        for (size_t at = 0; at < self->part_count; at++) {
+            judgement *added = ARRAY_ADD(self->judgements, self->judgement_count);
+            if (added == NULL || (*added = judge_in(self, one, &self->parts[at])).reason == NULL)
+                self->out_of_memory = true;
+            else if (added->result > self->result)
+                self->result = added->result;
+        }
 }

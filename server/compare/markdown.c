@@ -1,15 +1,18 @@
-/* A comparison as GitHub-flavoured Markdown. */
+#include "compare/markdown.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#include "compare/compare.h"
+#include "compare/gate.h"
 #include "compare/wording.h"
 
 /* Users' text stays text: no markup, links, mentions or new table cells. */
 static void write_plain(text *out, const char *words)
 {
     for (const char *at = words; *at != '\0'; at++) {
-        bool is_control = (unsigned char)*at < ' ' || *at == 0x7F;
+        bool is_c1 = (unsigned char)at[0] == 0xC2 && ((unsigned char)at[1] & 0xE0) == 0x80;
+        bool is_control = (unsigned char)*at < ' ' || *at == 0x7F || is_c1;
+        at += is_c1;
         if (strchr("\\`*_[]<>|&~#$!", *at) != NULL || strncmp(at, "://", 3) == 0)
             text_add(out, "\\");
         text_append(out, is_control ? " " : at, 1);
@@ -28,25 +31,23 @@ static void write_cells(text *out, const char *const *cells, size_t count)
     text_add(out, "|\n");
 }
 
-static void write_series(text *out, const cJSON *all)
+static void write_series(text *out, const struct comparison *self, const compared_part *where)
 {
     text_add(out, "\n|" COMPARISON_HEADING "|\n|:--|--:|--:|--:|--:|:--|\n");
-    const cJSON *series;
-    cJSON_ArrayForEach (series, all) {
+    for (size_t at = 0; at < where->row_count; at++) {
         comparison_row row;
-        word_row(series, &row);
+        word_row(self, where->rows[at], &row);
         write_cells(out, row.cells, COMPARISON_COLUMNS);
     }
 }
 
-static void write_gate(text *out, const cJSON *gate)
+static void write_gate(text *out, const struct comparison *self)
 {
     text_printf(out, "\n**Gate: %s**\n\n|rule|scene|result|reason|\n|:--|:--|:--|:--|\n",
-                json_text(gate, "result", ""));
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, json_get(gate, "rules")) {
-        const char *cells[] = {json_text(entry, "rule", ""), json_text(entry, "scene", "all"),
-                               json_text(entry, "result", ""), json_text(entry, "reason", "")};
+                gate_result_name(self->result));
+    for (const judgement *one = self->judgements; one < self->judgements + self->judgement_count; one++) {
+        const char *cells[] = {one->of->typed, one->where->scene != NULL ? one->where->scene : "all",
+                               gate_result_name(one->result), one->reason};
         write_cells(out, cells, sizeof cells / sizeof *cells);
     }
 }
@@ -58,24 +59,25 @@ static void write_note(void *out, const char *words)
     text_add(out, "\n");
 }
 
-void compare_write_markdown(const cJSON *comparison, text *out)
+void comparison_write_markdown(const struct comparison *self, text *out)
 {
     text title = {0};
-    word_title(comparison, &title);
+    word_title(self, &title);
     text_add(out, "### ");
     write_plain(out, text_string(&title));
     text_add(out, "\n");
     text_finish(&title);
-    if (json_get(comparison, "gate") != NULL)
-        write_gate(out, json_get(comparison, "gate"));
-    write_series(out, json_get(comparison, "series"));
-    const cJSON *scene;
-    cJSON_ArrayForEach (scene, json_get(comparison, "scenes")) {
+    if (self->rule_count > 0)
+        write_gate(out, self);
+    write_series(out, self, &self->parts[0]);
+    for (const compared_part *where = self->parts + 1; where < self->parts + self->part_count; where++) {
+        if (!is_on_both_sides(where))
+            continue;
         text_add(out, "\n#### Scene ");
-        write_plain(out, json_text(scene, "name", ""));
+        write_plain(out, where->scene);
         text_add(out, "\n");
-        write_series(out, json_get(scene, "series"));
+        write_series(out, self, where);
     }
     text_add(out, "\n");
-    word_notes(comparison, write_note, out);
+    word_notes(self, write_note, out);
 }

@@ -1,18 +1,21 @@
-/* Reduces each run to one value for each series and part. */
+#include "compare/measuring.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/comparison.h"
-#include "compare/stretches.h"
+#include "compare/reduction.h"
+#include "compare/warnings.h"
 #include "hwscope/formula.h"
 #include "session/circumstances.h"
+#include "session/moments.h"
 #include "support/array.h"
+#include "support/series_json.h"
 
 enum { ITEM_SIZE = HWS_NAME_SIZE + HWS_MAX_FORMULA_LENGTH };
 
 typedef struct {
-    comparison *all;
+    struct comparison *all;
     size_t index; /* Of the run. */
     reader *session;
     series_list series;
@@ -21,6 +24,7 @@ typedef struct {
     stretch_list spans;
     meter *sums;
     int32_t frames;
+    bool lost_stretches; /* Some of the markers or spans that say what is compared. */
 } measuring;
 
 /* A run may lack what others have, so an unknown name is only noted, in `unknown`. */
@@ -43,7 +47,7 @@ static bool select_series(measuring *m, const char *list, problem *unknown, prob
 /* `seen` has a flag for each item of the list. One that the last run lacks too is a mistake. */
 static bool select_listed(measuring *m, bool *seen, problem *why)
 {
-    const char *list = m->all->query->series;
+    const char *list = m->all->query.series;
     problem unknown;
     if (list == NULL)
         return select_series(m, NULL, &unknown, why);
@@ -64,16 +68,16 @@ static bool select_listed(measuring *m, bool *seen, problem *why)
 
 static bool select_gated(measuring *m, problem *why)
 {
-    comparison *all = m->all;
+    struct comparison *all = m->all;
     for (size_t at = 0; at < all->rule_count; at++) {
         size_t before = m->series.count;
-        if (!select_series(m, all->rules[at].series, &all->not_gated[at], why))
+        if (!select_series(m, all->rules[at].parsed.series, &all->rules[at].not_found, why))
             return false;
         if (m->series.count > before + 1)
             return refuse(why, PROBLEM_INVALID, "give each series its own rule",
-                          "the rule \"%s\" names more than one series", all->rules[at].typed);
+                          "the rule \"%s\" names more than one series", all->rules[at].parsed.typed);
         if (m->series.count > before)
-            snprintf(all->gated[at], sizeof all->gated[at], "%s",
+            snprintf(all->rules[at].series, sizeof all->rules[at].series, "%s",
                      hws_series_set_get(reader_series(m->session), m->series.indexes[before])->name);
     }
     return true;
@@ -94,129 +98,177 @@ static bool select_background(measuring *m, problem *why)
     return true;
 }
 
-static measure *take(measuring *m, part *where, const hws_series *series)
+static bool ends_with_user_mode(const char *name)
+{
+    size_t length = strcspn(name, "@");
+    return length > 2 && name[length - 1] == 'u' && strchr(":/", name[length - 2]) != NULL;
+}
+
+/* perf's clocks run in both modes, whichever is asked for. */
+static void note_perf_counts(compared_series *taken, const hws_series_set *set, int32_t index)
+{
+    size_t count;
+    const int32_t *leaves = hws_series_set_leaves(set, index, &count);
+    for (size_t at = 0; at < count; at++) {
+        const hws_series *leaf = hws_series_set_get(set, leaves[at]);
+        if (strncmp(leaf->name, "cpu.", 4) != 0 || leaf->role == HWS_ROLE_INTERNAL)
+            continue;
+        taken->is_perf_count = true;
+        taken->depends_on_modes |= strcmp(leaf->unit, "ns") != 0 && !ends_with_user_mode(leaf->name);
+    }
+}
+
+static bool has_rule(const struct comparison *all, const char *series)
+{
+    for (size_t at = 0; at < all->rule_count; at++)
+        if (strcmp(all->rules[at].series, series) == 0)
+            return true;
+    return false;
+}
+
+/* Finds the part's row for a series, or adds it. NULL when memory runs out. */
+static compared_series *take(measuring *m, compared_part *where, const hws_series *series)
 {
     static const char *const divisors[] = {
         [PER_SECOND] = "/s", [PER_FRAME] = "/frame", [PER_SPAN] = "/span", [IN_TOTAL] = ""};
     char unit[128];
     snprintf(unit, sizeof unit, "%.100s%s", series->unit,
-             series->kind == HWS_COUNT ? divisors[m->all->per] : "");
-    measure *taken = take_measure(m->all, where, series, unit);
-    if (taken != NULL)
-        taken->recorded[side_of(m->all, m->index)] = true;
+             hws_series_is_rate(series) ? divisors[m->all->per] : "");
+    bool is_users = strncmp(series->name, "user.", 5) == 0;
+    compared_series *taken = run_table_find(&where->series, series->name);
+    if (taken == NULL) {
+        taken = run_table_add(&where->series, series->name, unit, sizeof *taken);
+        if (taken == NULL || (is_users && (taken->formula = strdup(series->formula)) == NULL))
+            return NULL;
+        taken->kind = series_kind_name(series);
+        taken->peak = NAN;
+        taken->is_detail = series->role != HWS_ROLE_CHOSEN || strchr(series->name, '@') != NULL;
+        taken->is_of_thread = series_is_of_thread(series);
+    }
+    /* Arm's formulas differ from one GPU to the next and mean the same; a user's need not. */
+    taken->defined_unlike |=
+        (is_users && strcmp(taken->formula, series->formula) != 0) || strcmp(taken->runs.unit, unit) != 0;
+    taken->estimated |= (series->traits & HWS_ESTIMATED) != 0;
+    taken->recorded[side_of(m->all, m->index)] = true;
     return taken;
 }
 
-/* Frames have their own sample times, so a count per frame is a ratio of rates. */
-static double in_basis(const measuring *m, const span_tally *tally, double total, double per_second)
+static bool record_series(measuring *m, compared_part *where, const reduction *reducing, size_t at)
 {
-    switch (m->all->per) {
-    case PER_SECOND:
-        return per_second;
-    case PER_FRAME:
-        return m->frames != HWS_NONE ? per_second / meter_read(m->sums, m->frames).value : NAN;
-    case PER_SPAN:
-        return total / (double)tally->count;
-    default:
-        return total;
-    }
-}
-
-static bool record_series(measuring *m, part *where, const span_tally *tally, size_t at)
-{
+    const hws_series_set *set = reader_series(m->session);
     int32_t index = m->series.indexes[at];
-    const hws_series *series = hws_series_set_get(reader_series(m->session), index);
-    measure *taken = take(m, where, series);
+    side_id side = side_of(m->all, m->index);
+    compared_series *taken = take(m, where, hws_series_set_get(set, index));
     if (taken == NULL)
         return false;
     taken->shown |= at < m->shown_count;
-    hws_reading reading = meter_read(m->sums, index);
-    bool is_count = series->kind == HWS_COUNT;
-    double value = is_count ? in_basis(m, tally, reading.total, reading.value) : reading.value;
-    if (!isfinite(value))
+    note_perf_counts(taken, set, index);
+    run_value value = reduce(reducing, index);
+    if (isnan(value.value))
         return true;
-    taken->values[m->index] = value;
-    double *coverage = &taken->coverage[side_of(m->all, m->index)];
-    *coverage = fmin(*coverage, reading.coverage);
-    if (is_count) {
-        double measured_ns = (double)meter_sum(m->sums, index).measured_ns;
-        taken->step = fmax(taken->step, in_basis(m, tally, series->scale, series->scale * 1e9 / measured_ns));
-        taken->has_gaps |= reader_session(m->session)->progress.lost_samples > 0 &&
-                           measured_ns < 0.9 * (double)tally->covered_ns;
-    }
-    return true;
+    taken->step = fmax(taken->step, reduce_step(reducing, index));
+    taken->spoiled[side] |= m->lost_stretches || reduction_is_spoiled(reducing, index);
+    if (side == NEW && (hws_series_set_get(set, index)->traits & HWS_PEAK_MATTERS) != 0 &&
+        has_rule(m->all, taken->runs.name))
+        taken->peak = fmax(taken->peak, reduce_to_peak(reducing, index));
+    return run_series_set(&taken->runs, m->index, value);
 }
 
 /* How long a span or a scene took is the first thing to know about it, recorded or not. */
-static bool record_length(measuring *m, part *where, const span_tally *tally)
+static bool record_length(measuring *m, compared_part *where, const reduction *reducing)
 {
     static const hws_series length = {.name = "wall.time", .kind = HWS_COUNT, .unit = "ns", .formula = ""};
-    const compare_query *query = m->all->query;
-    bool is_cut = where->scene != NULL || query->scene != NULL || query->from != NULL || query->to != NULL;
-    if (!(m->all->per == PER_SPAN || (m->all->per == IN_TOTAL && is_cut)))
+    if (!(m->all->per == PER_SPAN || (m->all->per == IN_TOTAL && reducing->is_cut)))
         return true;
-    measure *taken = take(m, where, &length);
+    compared_series *taken = take(m, where, &length);
     if (taken == NULL)
         return false;
     taken->shown = true;
-    if (tally->count > 0)
-        taken->values[m->index] = in_basis(m, tally, (double)tally->covered_ns, NAN);
-    return true;
+    const cover *over = reducing->over;
+    if (over->stretches == 0)
+        return true;
+    taken->spoiled[side_of(m->all, m->index)] |= m->lost_stretches;
+    run_value value = run_value_exactly(over->length_ns);
+    if (m->all->per == PER_SPAN)
+        value = (run_value){.value = value.value / (double)over->stretches, .coverage = 1};
+    return run_series_set(&taken->runs, m->index, value);
 }
 
-static void tally_window(measuring *m, span_tally *tally, time_range window)
+/* The time of a scene, or for NULL of the run's range. */
+static cover cover_scene(const measuring *m, const char *scene, bool by_spans)
 {
-    if (m->all->per == PER_SPAN)
-        tally_spans(tally, &m->spans, window);
-    else
-        tally_range(tally, window);
+    cover over = {0};
+    size_t count = scene != NULL ? m->scenes.count : 1;
+    for (size_t at = 0; at < count; at++) {
+        if (scene != NULL && !is_same_marker(scene, m->scenes.items[at].name))
+            continue;
+        time_range window = scene != NULL ? m->scenes.items[at].range : m->all->runs[m->index].range;
+        if (by_spans)
+            cover_add_spans(&over, &m->spans, window);
+        else
+            cover_add(&over, window);
+    }
+    return over;
+}
+
+static bool has_lost_stretches(const measuring *m, const char *scene)
+{
+    const compare_query *query = &m->all->query;
+    const hws_loss *lost = &m->all->runs[m->index].lost;
+    bool by_spans = m->all->per == PER_SPAN;
+    bool by_markers = by_spans || scene != NULL || query->from != NULL || query->to != NULL;
+    return (by_markers && loss_touches(lost, HWS_LOST_MARKERS)) ||
+           (by_spans && (loss_touches(lost, HWS_LOST_SPANS) || loss_touches(lost, HWS_LOST_KERNELS)));
 }
 
 /* Gives the number of windows or spans that it found, or -1 when memory runs out. */
-static int64_t measure_part(measuring *m, part *where, const char *scene)
+static int64_t measure_part(measuring *m, compared_part *where, const char *scene)
 {
-    span_tally tally = {.sums = m->sums};
+    const struct comparison *all = m->all;
+    cover over = cover_scene(m, scene, all->per == PER_SPAN);
+    bool is_cut = all->per == PER_SPAN || scene != NULL || all->query.from != NULL || all->query.to != NULL;
+    reduction reducing = {m->session, m->sums, &over, all->per, m->frames, is_cut};
+    m->lost_stretches = has_lost_stretches(m, scene);
     meter_reset(m->sums);
-    if (scene == NULL)
-        tally_window(m, &tally, m->all->runs[m->index].range);
-    for (size_t at = 0; scene != NULL && at < m->scenes.count; at++)
-        if (is_same_label(scene, m->scenes.items[at].name))
-            tally_window(m, &tally, m->scenes.items[at].range);
-    where->found[side_of(m->all, m->index)] |= tally.count > 0;
-    for (size_t at = 0; at < m->series.count; at++)
-        if (!record_series(m, where, &tally, at))
-            return -1;
-    return record_length(m, where, &tally) ? tally.count : -1;
+    for (size_t at = 0; at < over.count; at++)
+        meter_add(m->sums, over.items[at]);
+    where->runs_with_it[side_of(all, m->index)] += over.stretches > 0;
+    bool complete = !over.out_of_memory;
+    for (size_t at = 0; complete && at < m->series.count; at++)
+        complete = record_series(m, where, &reducing, at);
+    complete = complete && record_length(m, where, &reducing);
+    free(over.items);
+    return complete ? over.stretches : -1;
 }
 
 static bool narrow_to_scene(measuring *m, const char *scene, problem *why)
 {
-    run *own = &m->all->runs[m->index];
-    bool found = false;
-    for (size_t at = 0; at < m->scenes.count; at++) {
-        if (!is_same_label(scene, m->scenes.items[at].name))
-            continue;
-        own->range = (time_range){(found ? own->range : m->scenes.items[at].range).from_ns,
-                                  m->scenes.items[at].range.to_ns};
-        found = true;
-    }
-    return found || refuse(why, PROBLEM_NOT_FOUND, "a scene is named after the marker that starts it",
-                           "session %lld has no scene \"%.200s\"", (long long)own->id, scene);
+    compared_run *own = &m->all->runs[m->index];
+    cover over = cover_scene(m, scene, false);
+    own->stretches = over.items;
+    own->stretch_count = over.count;
+    if (over.out_of_memory)
+        return refuse_memory(why);
+    if (over.count > 0)
+        own->range = (time_range){over.items[0].from_ns, over.items[over.count - 1].to_ns};
+    return over.count > 0 || scene == NULL ||
+           refuse(why, PROBLEM_NOT_FOUND, "a scene is named after the marker that starts it",
+                  "session %lld has no scene \"%.200s\"", (long long)own->id, scene);
 }
 
 static bool measure_whole(measuring *m, problem *why)
 {
-    comparison *all = m->all;
+    struct comparison *all = m->all;
     long long id = all->runs[m->index].id;
-    if (all->query->scene != NULL && !narrow_to_scene(m, all->query->scene, why))
+    if (!narrow_to_scene(m, all->query.scene, why))
         return false;
-    int64_t found = measure_part(m, &all->parts[0], all->query->scene);
+    int64_t found = measure_part(m, &all->parts[0], all->query.scene);
     if (found < 0)
         return refuse_memory(why);
     if (found == 0)
         return refuse(why, PROBLEM_CANNOT_MEASURE, "`hwscope show ID` lists a session's spans and markers",
                       "session %lld has no span, kernel or marker \"%s\" there", id, all->span);
-    if (all->per == PER_FRAME && !isfinite(in_basis(m, NULL, 1, 1)))
+    if (all->per == PER_FRAME && !(m->frames != HWS_NONE && meter_read(m->sums, m->frames).value > 0))
         return refuse(why, PROBLEM_CANNOT_MEASURE, "record frame.fps too, or compare per second",
                       "session %lld has no frames there", id);
     return true;
@@ -224,12 +276,12 @@ static bool measure_whole(measuring *m, problem *why)
 
 static bool measure_scenes(measuring *m, problem *why)
 {
-    comparison *all = m->all;
+    struct comparison *all = m->all;
     bool measured[1 + MAX_SCENES] = {false};
     for (const stretch *scene = m->scenes.items; scene != NULL && scene < m->scenes.items + m->scenes.count;
          scene++) {
         size_t at = 1;
-        while (at < all->part_count && !is_same_label(all->parts[at].scene, scene->name))
+        while (at < all->part_count && !is_same_marker(all->parts[at].scene, scene->name))
             at++;
         if (at > MAX_SCENES)
             return refuse(why, PROBLEM_INVALID, "compare a shorter range, or one scene",
@@ -245,21 +297,24 @@ static bool measure_scenes(measuring *m, problem *why)
 
 static bool measure_run(measuring *m, bool *seen, problem *why)
 {
-    comparison *all = m->all;
-    run *own = &all->runs[m->index];
+    struct comparison *all = m->all;
+    compared_run *own = &all->runs[m->index];
+    own->lost = reader_loss(m->session);
     if (all->per == PER_SPAN && all->span[0] == '\0' &&
         !find_only_span(m->session, all->span, sizeof all->span, why))
         return false;
     if (!select_listed(m, seen, why) || !select_gated(m, why) || !select_background(m, why) ||
-        !find_range(m->session, all->query->from, all->query->to, &own->range, why) ||
+        !reader_find_range(m->session, all->query.from, all->query.to, &own->range, why) ||
         !find_scenes(m->session, own->range, &m->scenes, why) ||
         (all->per == PER_SPAN && !find_spans(m->session, all->span, own->range, &m->scenes, &m->spans, why)))
         return false;
     m->sums = meter_open(m->session, m->series);
     if (!reader_succeeded(m->session, why) || !measure_whole(m, why) ||
-        (all->query->scenes && !measure_scenes(m, why)))
+        (all->query.scenes && !measure_scenes(m, why)))
         return false;
-    own->throttled = throttled_share(&(throttling){0}, m->session, own->range) > 0;
+    throttling heat = {0};
+    for (size_t at = 0; at < own->stretch_count; at++)
+        own->throttled |= throttled_share(&heat, m->session, own->stretches[at]) > 0;
     cJSON *damage = cJSON_CreateArray();
     reader_report_damage(m->session, damage);
     own->damaged = cJSON_GetArraySize(damage) > 0;
@@ -267,7 +322,7 @@ static bool measure_run(measuring *m, bool *seen, problem *why)
     return reader_succeeded(m->session, why);
 }
 
-bool measure_runs(comparison *self, store *sessions, problem *why)
+bool measure_runs(struct comparison *self, store *sessions, problem *why)
 {
     bool seen[HWS_MAX_COUNTERS] = {false};
     bool measured = true;

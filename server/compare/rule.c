@@ -103,12 +103,19 @@ bool rule_parse(const char *typed, rule *out, problem *why)
     if (end == first)
         return refuse(why, PROBLEM_INVALID, examples, "the rule \"%s\" names no series", typed);
     memcpy(out->series, first, (size_t)(end - first));
-    return parse_amount(sign + 1 + (sign[1] == '='), out, why);
+    char *amount = sign + 1 + (sign[1] == '=');
+    out->may_lack_plus = *amount == ' ' && sign[-1] != ' ';
+    return parse_amount(amount, out, why);
 }
 
 bool rule_limit_in(const rule *parsed, const char *unit, rule_limit *out, problem *why)
 {
-    if (strcmp(parsed->unit, "%") == 0 && (parsed->has_sign || strcmp(unit, "%") != 0)) {
+    bool is_percent_change = strcmp(parsed->unit, "%") == 0 && (parsed->has_sign || strcmp(unit, "%") != 0);
+    if (parsed->may_lack_plus && !parsed->has_sign && !(is_percent_change && parsed->direction > 0))
+        return refuse(why, PROBLEM_INVALID, "write a + as %2B, or leave out the space",
+                      "in the rule \"%s\", the space could be a + that the URL has turned into one",
+                      parsed->typed);
+    if (is_percent_change) {
         *out =
             (rule_limit){LIMIT_PERCENT_CHANGE, parsed->number * (parsed->has_sign ? 1 : parsed->direction)};
         return true;

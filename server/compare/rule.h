@@ -12,6 +12,7 @@ typedef struct rule {
     int direction;                    /* 1 for ">", -1 for "<". */
     bool or_equal;
     bool has_sign;
+    bool may_lack_plus; /* It has a space where a "+" could stand, and none before its < or >. */
     double number;
     char unit[32]; /* As typed, without spaces. */
 } rule;

@@ -1,85 +1,10 @@
 #include "compare/stretches.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "session/moments.h"
 #include "support/array.h"
-#include "support/quantity.h"
-
-static size_t trim(const char **words)
-{
-    while (isspace((unsigned char)**words))
-        (*words)++;
-    size_t length = strlen(*words);
-    while (length > 0 && isspace((unsigned char)(*words)[length - 1]))
-        length--;
-    return length;
-}
-
-bool is_same_label(const char *typed, const char *label)
-{
-    size_t length = trim(&typed);
-    return trim(&label) == length && strncasecmp(typed, label, length) == 0;
-}
-
-typedef struct {
-    const char *typed;
-    int64_t after_ns;
-    double found_ms;
-    hws_suggestions nearest;
-} marker_search;
-
-static bool consider_marker(void *arg, const hws_event *marker)
-{
-    marker_search *search = arg;
-    if (marker->start_ns <= search->after_ns)
-        return true;
-    if (is_same_label(search->typed, marker->name))
-        search->found_ms = (double)marker->start_ns / 1e6;
-    else
-        hws_suggestions_consider(&search->nearest, marker->name);
-    return isnan(search->found_ms);
-}
-
-/* "2s" or "1.5 min". A bare number is in ms, as everywhere in the API. */
-static double typed_milliseconds(const char *typed)
-{
-    char *unit;
-    double number = strtod(typed, &unit);
-    return unit == typed || !isfinite(number) ? NAN : number * unit_factor(unit + strspn(unit, " "), "ms");
-}
-
-static bool find_moment(reader *session, const char *typed, double after_ms, double *ms, problem *why)
-{
-    *ms = NAN;
-    if (typed == NULL)
-        return true;
-    marker_search search = {
-        typed, after_ms >= 0 ? llround(fmin(after_ms * 1e6, 0x1p62)) : -1, NAN, {.input = typed}};
-    reader_events(session, HWS_EVENT_MARKER, reader_whole(session), consider_marker, &search);
-    *ms = isnan(search.found_ms) ? typed_milliseconds(typed) : search.found_ms;
-    if (!isnan(*ms))
-        return true;
-    long long id = reader_session(session)->id;
-    char nearest[HWS_TEXT_SIZE];
-    char hint[sizeof why->hint];
-    hws_suggestions_text(&search.nearest, nearest, sizeof nearest);
-    snprintf(hint, sizeof hint, "%s`hwscope show %lld` lists its markers; a time such as 2s will do too",
-             nearest, id);
-    return refuse(why, PROBLEM_NOT_FOUND, hint, "session %lld has no marker \"%.200s\"%s", id, typed,
-                  isnan(after_ms) ? "" : " after the start");
-}
-
-bool find_range(reader *session, const char *from, const char *to, time_range *out, problem *why)
-{
-    double from_ms;
-    double to_ms;
-    return find_moment(session, from, NAN, &from_ms, why) && find_moment(session, to, from_ms, &to_ms, why) &&
-           reader_range(session, from_ms, to_ms, out, why);
-}
 
 typedef struct {
     stretch_list *list;
@@ -91,8 +16,7 @@ static bool start_scene(void *arg, const hws_event *marker)
 {
     scene_search *search = arg;
     stretch_list *list = search->list;
-    bool is_own = strcmp(marker->source, "system") == 0 || strcmp(marker->source, "android") == 0;
-    if (is_own || marker->start_ns >= search->end_ns)
+    if (marker->marker_kind != HWS_MARKER_PLAIN || marker->start_ns >= search->end_ns)
         return true;
     char *name = ARRAY_GROW(list->items, list->count) ? strdup(marker->name) : NULL;
     search->failed = name == NULL;
@@ -118,19 +42,24 @@ void free_stretches(stretch_list *list)
     free(list->items);
 }
 
-void tally_range(span_tally *tally, time_range range)
+void cover_add(cover *self, time_range range)
 {
-    tally->count++;
-    if (range.from_ns < tally->until_ns)
-        range.from_ns = tally->until_ns;
-    if (range.from_ns >= range.to_ns)
+    self->stretches++;
+    time_range *last = self->count > 0 ? &self->items[self->count - 1] : NULL;
+    if (range.to_ns <= range.from_ns || (last != NULL && range.to_ns <= last->to_ns))
         return;
-    meter_add(tally->sums, range);
-    tally->covered_ns += range.to_ns - range.from_ns;
-    tally->until_ns = range.to_ns;
+    if (last == NULL || range.from_ns > last->to_ns) {
+        if ((last = ARRAY_ADD(self->items, self->count)) == NULL) {
+            self->out_of_memory = true;
+            return;
+        }
+        *last = (time_range){range.from_ns, range.from_ns};
+    }
+    self->length_ns += range.to_ns - last->to_ns;
+    last->to_ns = range.to_ns;
 }
 
-void tally_spans(span_tally *tally, const stretch_list *spans, time_range window)
+void cover_add_spans(cover *self, const stretch_list *spans, time_range window)
 {
     size_t first = 0;
     for (size_t end = spans->count; first < end;) {
@@ -141,7 +70,7 @@ void tally_spans(span_tally *tally, const stretch_list *spans, time_range window
             end = middle;
     }
     for (; first < spans->count && spans->items[first].range.from_ns < window.to_ns; first++)
-        tally_range(tally, spans->items[first].range);
+        cover_add(self, spans->items[first].range);
 }
 
 typedef struct {
@@ -154,7 +83,7 @@ typedef struct {
 static void consider_range(span_search *search, const char *name, time_range range)
 {
     stretch_list *list = search->list;
-    if (search->failed || range.from_ns < search->from_ns || !is_same_label(search->name, name))
+    if (search->failed || range.from_ns < search->from_ns || !is_same_marker(search->name, name))
         return;
     search->failed = !ARRAY_GROW(list->items, list->count);
     if (!search->failed)
@@ -187,7 +116,7 @@ typedef struct {
 static bool note_name(void *arg, const hws_event *span)
 {
     span_names *found = arg;
-    if (span->depth == 0 && (found->count == 0 || !is_same_label(found->names[0], span->name)))
+    if (span->depth == 0 && (found->count == 0 || !is_same_marker(found->names[0], span->name)))
         snprintf(found->names[found->count++], sizeof found->names[0], "%s", span->name);
     return found->count < 2;
 }

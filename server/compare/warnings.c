@@ -1,9 +1,8 @@
-/* What else differs between the sides, or within one, and could explain a change. */
+#include "compare/warnings.h"
+
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
-#include "compare/comparison.h"
 #include "session/circumstances.h"
 #include "support/quantity.h"
 
@@ -11,16 +10,6 @@
 #define TEMPERATURE_DEGREES 3.0
 #define LENGTH_PERCENT 10.0
 #define COVERAGE_SHARE 0.05
-
-void warn(comparison *self, const char *format, ...)
-{
-    char words[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words, sizeof words, format, arguments);
-    va_end(arguments);
-    json_add_text(self->warnings, NULL, words);
-}
 
 bool is_clock(const char *series)
 {
@@ -36,6 +25,7 @@ bool is_clock(const char *series)
 static const struct {
     const char *what;
     const char *path[6];
+    bool may_be_unknown; /* Its absence is then no difference. */
 } circumstances[] = {
     {"The device", {"device", "model"}},
     {"The device's CPU", {"device", "cpu", "clusters", "*", "core"}},
@@ -44,10 +34,13 @@ static const struct {
     {"The GPU driver", {"device", "gpus", "*", "driver_version"}},
     {"The kernel", {"device", "kernel"}},
     {"The governor", {"conditions", "governor"}},
+    {"The CPU clock's cap at the start", {"conditions", "start_cpu_cap"}, true},
+    {"The power meter", {"conditions", "power_meter"}, true},
     {"The charging state", {"conditions", "charging"}},
     {"The display's rate (Hz)", {"conditions", "display_hz"}},
     {"The app's version", {"conditions", "app_version"}},
     {"The app", {"settings", "target", "app"}},
+    {"Leaving out descendants", {"settings", "no_inherit"}, true},
     {"The sampling interval (ms)", {"settings", "interval_ms"}},
     {"Being simulated", {"simulated"}},
 };
@@ -71,37 +64,43 @@ static void describe(const cJSON *node, const char *const *path, text *out)
     }
 }
 
-static void check_circumstance(comparison *self, const char *what, const char *const *path)
+static void check_circumstance(struct comparison *self, size_t which)
 {
     text first = {0};
-    describe(self->runs[0].session, path, &first);
+    size_t first_at = 0;
     bool differs = false;
-    for (size_t at = 1; !differs && at < self->first_run[SIDES]; at++) {
-        text other = {0};
-        describe(self->runs[at].session, path, &other);
-        differs = strcmp(text_string(&first), text_string(&other)) != 0;
+    for (size_t at = 0; !differs && at < self->first_run[SIDES]; at++) {
+        text own = {0};
+        describe(self->runs[at].session, circumstances[which].path, &own);
+        if (own.length == 0 && !circumstances[which].may_be_unknown)
+            text_add(&own, "none recorded");
+        if (first.length == 0) {
+            text_add(&first, text_string(&own));
+            first_at = at;
+        }
+        differs = own.length > 0 && strcmp(text_string(&first), text_string(&own)) != 0;
         if (differs)
-            warn(self, "%s differs: %s in session %lld (base), %s in session %lld (%s).", what,
-                 first.length > 0 ? text_string(&first) : "none recorded", (long long)self->runs[0].id,
-                 other.length > 0 ? text_string(&other) : "none recorded", (long long)self->runs[at].id,
-                 side_of(self, at) == BASE ? "also base" : "new");
-        text_finish(&other);
+            add_warning(self, "%s differs: %s in session %lld (%s), %s in session %lld (%s).",
+                        circumstances[which].what, text_string(&first), (long long)self->runs[first_at].id,
+                        side_of(self, first_at) == BASE ? "base" : "new", text_string(&own),
+                        (long long)self->runs[at].id, side_of(self, at) == BASE ? "also base" : "new");
+        text_finish(&own);
     }
     text_finish(&first);
 }
 
-static double start_temperature(const run *own)
+static double start_temperature(const compared_run *own)
 {
     return condition_number(own->session, "start_temperature_c");
 }
 
-static double length_ns(const run *own)
+static double length_ns(const compared_run *own)
 {
     return (double)(own->range.to_ns - own->range.from_ns);
 }
 
 /* Over the runs that have it. */
-static double mean_of(const comparison *self, side which, double (*figure)(const run *))
+static double mean_of(const struct comparison *self, side_id which, double (*figure)(const compared_run *))
 {
     double sum = 0;
     double count = 0;
@@ -113,123 +112,135 @@ static double mean_of(const comparison *self, side which, double (*figure)(const
     return sum / count;
 }
 
-static void check_means(comparison *self)
+static void check_means(struct comparison *self)
 {
     double base = mean_of(self, BASE, start_temperature);
     double new = mean_of(self, NEW, start_temperature);
     if (fabs(new - base) >= TEMPERATURE_DEGREES)
-        warn(self, "The starting temperature differs: %.1f °C for base, %.1f °C for new.", base, new);
+        add_warning(self, "The starting temperature differs: %.1f °C for base, %.1f °C for new.", base, new);
     base = mean_of(self, BASE, length_ns);
     new = mean_of(self, NEW, length_ns);
     if (self->per == IN_TOTAL && !all_are_launched(self) && 100 * fabs(new - base) > LENGTH_PERCENT * base)
-        warn(self, "Totals are compared, but the length differs: %s for base, %s for new.",
-             quantity(base, "ns").text, quantity(new, "ns").text);
+        add_warning(self, "Totals are compared, but the length differs: %s for base, %s for new.",
+                    quantity(base, "ns").text, quantity(new, "ns").text);
 }
 
-const char *flaw_of(const run *own)
-{
-    const char *state = json_text(own->session, "state", "");
-    if (own->damaged)
-        return "has damaged samples";
-    if (strcmp(state, "complete") != 0)
-        return strcmp(state, "recording") == 0 ? "is still recording" : "was interrupted";
-    return condition_number(own->session, "exit_code") > 0 ? "ran a command that failed" : NULL;
-}
-
-static void check_runs(comparison *self)
+static void check_runs(struct comparison *self)
 {
     size_t throttled[SIDES] = {0};
     size_t shared = 0;
     for (size_t at = 0; at < self->first_run[SIDES]; at++) {
-        const run *own = &self->runs[at];
-        double lost = json_number(own->session, "lost_samples");
-        double due = lost + json_number(own->session, "samples");
+        const compared_run *own = &self->runs[at];
         if (flaw_of(own) != NULL)
-            warn(self, "Session %lld %s.", (long long)own->id, flaw_of(own));
-        if (lost > COVERAGE_SHARE * due)
-            warn(self, "Session %lld lost %.0f%% of its samples.", (long long)own->id, 100 * lost / due);
+            add_warning(self, "Session %lld %s.", (long long)own->id, flaw_of(own));
+        if (loss_is_any(&own->lost))
+            add_warning(self, "Session %lld: %s.", (long long)own->id, loss_words(&own->lost).text);
         throttled[side_of(self, at)] += own->throttled;
         for (size_t other = self->first_run[NEW]; side_of(self, at) == BASE && other < self->first_run[SIDES];
              other++)
             shared += self->runs[other].id == own->id;
     }
     if (throttled[BASE] + throttled[NEW] > 0)
-        warn(self, "The device was throttled in %zu of %zu base runs and %zu of %zu new runs.",
-             throttled[BASE], run_count(self, BASE), throttled[NEW], run_count(self, NEW));
+        add_warning(self, "The device was throttled in %zu of %zu base runs and %zu of %zu new runs.",
+                    throttled[BASE], run_count(self, BASE), throttled[NEW], run_count(self, NEW));
     if (shared > 0)
-        warn(self, "%zu of the sessions %s on both sides.", shared, shared == 1 ? "is" : "are");
+        add_warning(self, "%zu of the sessions %s on both sides.", shared, shared == 1 ? "is" : "are");
 }
 
+/* Some series, and the first of them as an example. */
 typedef struct {
     size_t count;
-    const measure *first;
-} tally;
+    const compared_series *first;
+} examples;
 
-static void count_if(tally *self, bool holds, const measure *series)
+static void count_if(examples *self, bool holds, const compared_series *series)
 {
     if (holds && self->count++ == 0)
         self->first = series;
 }
 
-static void check_series(comparison *self)
+static double coverage_of(const struct comparison *self, const compared_series *series, side_id which)
 {
-    tally unshared = {0};
-    tally partial = {0};
-    tally coverage = {0};
-    for (size_t at = 0; at < self->parts[0].count; at++) {
-        const measure *series = self->parts[0].measures[at];
-        bool comparable = is_comparable(self, series);
-        if (comparable && is_clock(series->name)) {
-            change clock = change_of(self, series, 1);
-            if (fabs(clock.percent) > CLOCK_PERCENT)
-                warn(self, "The clock %s differs: %s for base, %s for new.", series->name,
-                     quantity(clock.base, series->unit).text, quantity(clock.new, series->unit).text);
-        }
-        if (!series->shown)
+    return run_series_coverage(&series->runs, self->first_run[which], self->first_run[which + 1]);
+}
+
+static void check_clock(struct comparison *self, const compared_series *clock)
+{
+    change found = clock->found;
+    if (fabs(change_percent(&found, change_difference(&found))) > CLOCK_PERCENT)
+        add_warning(self, "The clock %s differs: %s for base, %s for new.", clock->runs.name,
+                    quantity(found.base.value, clock->runs.unit).text,
+                    quantity(found.new.value, clock->runs.unit).text);
+}
+
+static void check_series(struct comparison *self)
+{
+    examples unshared = {0};
+    examples partial = {0};
+    examples coverage = {0};
+    examples unlike = {0};
+    for (size_t at = 0; at < self->parts[0].series.count; at++) {
+        const compared_series *series = self->parts[0].series.rows[at];
+        if (series->comparable && is_clock(series->runs.name))
+            check_clock(self, series);
+        if (!series->shown || series->is_of_thread)
             continue;
         if (series->defined_unlike)
-            warn(self, "%s is left out: its unit or formula differs between the sessions.", series->name);
+            add_warning(self, "%s is left out: %s.", series->runs.name, why_unlike(self, series));
         size_t measured = measured_runs(self, series, BASE) + measured_runs(self, series, NEW);
+        double coverage_gap = fabs(coverage_of(self, series, BASE) - coverage_of(self, series, NEW));
+        count_if(&unlike, !series->defined_unlike && why_unlike(self, series) != NULL, series);
         count_if(&unshared, series->recorded[BASE] != series->recorded[NEW], series);
-        count_if(&partial, comparable && measured < self->first_run[SIDES], series);
-        count_if(&coverage,
-                 comparable && fabs(series->coverage[BASE] - series->coverage[NEW]) > COVERAGE_SHARE, series);
+        count_if(&partial, series->comparable && measured < self->first_run[SIDES], series);
+        count_if(&coverage, series->comparable && coverage_gap > COVERAGE_SHARE, series);
     }
+    if (unlike.count > 0)
+        add_warning(self,
+                    "%zu series, such as %s, cannot be compared: %s. Record both sides as the same user.",
+                    unlike.count, unlike.first->runs.name, why_unlike(self, unlike.first));
     if (unshared.count > 0)
-        warn(self, "The counter sets differ: %zu series on one side only, such as %s.", unshared.count,
-             unshared.first->name);
+        add_warning(self, "The counter sets differ: %zu series on one side only, such as %s.", unshared.count,
+                    unshared.first->runs.name);
     if (partial.count > 0)
-        warn(self, "Some runs did not measure %zu series, such as %s; the others are used.", partial.count,
-             partial.first->name);
+        add_warning(self, "Some runs did not measure %zu series, such as %s; the others are used.",
+                    partial.count, partial.first->runs.name);
     if (coverage.count > 0)
-        warn(self,
-             "Coverage differs for %zu multiplexed series, such as %s: counted %.0f%% of the time for base, "
-             "%.0f%% for new.",
-             coverage.count, coverage.first->name, 100 * coverage.first->coverage[BASE],
-             100 * coverage.first->coverage[NEW]);
+        add_warning(
+            self,
+            "Coverage differs for %zu multiplexed series, such as %s: counted %.0f%% of the time for base, "
+            "%.0f%% for new.",
+            coverage.count, coverage.first->runs.name, 100 * coverage_of(self, coverage.first, BASE),
+            100 * coverage_of(self, coverage.first, NEW));
 }
 
-static const char *target_kind(const run *own)
+static void check_scenes(struct comparison *self)
 {
-    const cJSON *target = json_get(json_get(own->session, "settings"), "target");
-    return target != NULL && target->child != NULL && target->child->string != NULL ? target->child->string
-                                                                                    : "system";
+    for (const compared_part *where = self->parts + 1; where < self->parts + self->part_count; where++) {
+        const size_t *with = where->runs_with_it;
+        if (!is_on_both_sides(where) && with[BASE] + with[NEW] > 0)
+            add_warning(self, "The scene \"%s\" is only in %s.", where->scene,
+                        with[BASE] > 0 ? "base" : "new");
+        else if (with[BASE] + with[NEW] < self->first_run[SIDES])
+            add_warning(self,
+                        "The scene \"%s\" is missing from %zu of %zu base runs and %zu of %zu new runs.",
+                        where->scene, run_count(self, BASE) - with[BASE], run_count(self, BASE),
+                        run_count(self, NEW) - with[NEW], run_count(self, NEW));
+    }
+    if (self->query.scenes && self->part_count == 1)
+        add_warning(self, "There are no scenes: a scene runs from one marker to the next.");
 }
 
-void warn_of_differences(comparison *self)
+void warn_of_differences(struct comparison *self)
 {
     for (size_t at = 0; at < sizeof circumstances / sizeof *circumstances; at++)
-        check_circumstance(self, circumstances[at].what, circumstances[at].path);
-    const char *base = target_kind(&self->runs[0]);
-    const char *new = target_kind(&self->runs[self->first_run[NEW]]);
-    if (strcmp(base, new) != 0)
-        warn(self, "The kind of target differs: %s for base, %s for new.", base, new);
+        check_circumstance(self, at);
+    target_kind base = target_of(self->runs[0].session).kind;
+    target_kind new = target_of(self->runs[self->first_run[NEW]].session).kind;
+    if (base != new)
+        add_warning(self, "The kind of target differs: %s for base, %s for new.", target_kind_name(base),
+                    target_kind_name(new));
     check_means(self);
     check_runs(self);
     check_series(self);
-    for (const part *where = self->parts + 1; where < self->parts + self->part_count; where++)
-        if (where->found[BASE] != where->found[NEW])
-            warn(self, "The scene \"%s\" is only in %s.", where->scene, where->found[BASE] ? "base" : "new");
-    if (self->query->scenes && self->part_count == 1)
-        warn(self, "There are no scenes: a scene runs from one marker to the next.");
+    check_scenes(self);
 }

@@ -2,74 +2,129 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-void word_row(const cJSON *series, comparison_row *out)
+static void word_verdict(const struct comparison *self, const compared_series *series, char *out, size_t size)
 {
-    const char *unit = json_text(series, "unit", "");
-    *out = (comparison_row){.cells = {json_text(series, "name", ""), out->base.text, out->new.text,
-                                      out->change, out->interval, json_text(series, "verdict", "")},
-                            .base = quantity(json_number(series, "base"), unit),
-                            .new = quantity(json_number(series, "new"), unit),
-                            .change = "from 0",
-                            .interval = "-"};
-    if (!isnan(json_number(series, "change_percent")))
-        snprintf(out->change, sizeof out->change, "%+.1f%%", json_number(series, "change_percent"));
-    if (!isnan(json_number(series, "low") + json_number(series, "high")))
-        snprintf(out->interval, sizeof out->interval, "%+.1f%% to %+.1f%%", json_number(series, "low"),
-                 json_number(series, "high"));
+    size_t outliers = 0;
+    for (size_t run = 0; run < self->first_run[SIDES]; run++)
+        outliers += is_outlier(self, series, run);
+    const char *name = verdict_name(series->found.verdict);
+    if (outliers > 0)
+        snprintf(out, size, "%s (without %zu outlier%s)", name, outliers, outliers == 1 ? "" : "s");
+    else
+        snprintf(out, size, "%s%s", name, series->found.by_rank ? " (medians)" : "");
 }
 
-static void word_side(const cJSON *side, text *out)
+void word_row(const struct comparison *self, const compared_series *series, comparison_row *out)
 {
-    int runs = cJSON_GetArraySize(json_get(side, "sessions"));
-    text_printf(out, "%s (%d run%s)", json_text(side, "label", ""), runs, runs == 1 ? "" : "s");
+    const change *found = &series->found;
+    *out = (comparison_row){
+        .cells = {series->runs.name, out->base.text, out->new.text, out->change, out->interval, out->verdict},
+        .base = quantity(found->base.value, series->runs.unit),
+        .new = quantity(found->new.value, series->runs.unit),
+        .change = "from 0",
+        .interval = "-"};
+    double percent = change_percent(found, change_difference(found));
+    double low = change_percent(found, found->low);
+    double high = change_percent(found, found->high);
+    if (isfinite(percent))
+        snprintf(out->change, sizeof out->change, "%+.1f%%", percent);
+    if (isfinite(low) && isfinite(high))
+        snprintf(out->interval, sizeof out->interval, "%+.1f%% to %+.1f%%", low, high);
+    word_verdict(self, series, out->verdict, sizeof out->verdict);
 }
 
-void word_title(const cJSON *comparison, text *out)
+const char *basis_name(count_basis per)
 {
-    const char *per = json_text(comparison, "per", "");
-    text_add(out, "Base ");
-    word_side(json_get(comparison, "base"), out);
-    text_add(out, ", new ");
-    word_side(json_get(comparison, "new"), out);
-    text_printf(out, "; counts %s %s", strcmp(per, "total") == 0 ? "in" : "per",
-                json_text(comparison, "span", per));
-    for (const char *const *key = (const char *[]){"scene", "from", "to", NULL}; *key != NULL; key++)
-        if (json_text(comparison, *key, NULL) != NULL)
-            text_printf(out, ", %s \"%s\"", *key, json_text(comparison, *key, ""));
-    text_add(out, json_flag(comparison, "simulated") ? " (SIMULATED)" : "");
+    static const char *const names[] = {
+        [PER_SECOND] = "second", [PER_FRAME] = "frame", [PER_SPAN] = "span", [IN_TOTAL] = "total"};
+    return names[per];
 }
 
-static void word_names(const cJSON *names, const char *title, text *out)
+void word_title(const struct comparison *self, text *out)
+{
+    const compare_query *query = &self->query;
+    for (side_id which = BASE; which < SIDES; which++)
+        text_printf(out, "%s %s (%zu run%s)", which == BASE ? "Base" : ", new",
+                    which == BASE ? query->base : query->new, run_count(self, which),
+                    run_count(self, which) == 1 ? "" : "s");
+    text_printf(out, "; counts %s %s", self->per == IN_TOTAL ? "in" : "per",
+                self->per == PER_SPAN ? self->span : basis_name(self->per));
+    const char *const ends[][2] = {{"scene", query->scene}, {"from", query->from}, {"to", query->to}};
+    for (size_t at = 0; at < sizeof ends / sizeof *ends; at++)
+        if (ends[at][1] != NULL)
+            text_printf(out, ", %s \"%s\"", ends[at][0], ends[at][1]);
+    text_add(out, is_simulated(self) ? " (SIMULATED)" : "");
+}
+
+method_words word_method(const struct comparison *self)
+{
+    static const char method[] = "Welch's t and ranks, 95% intervals, Bonferroni-corrected for";
+    method_words words = {""};
+    if (self->gated_family > 0 && self->other_family > 0)
+        snprintf(words.text, sizeof words.text, "%s the gate's %zu series, and apart for the other %zu",
+                 method, self->gated_family, self->other_family);
+    else if (self->gated_family + self->other_family > 0)
+        snprintf(words.text, sizeof words.text, "%s %zu series", method,
+                 self->gated_family + self->other_family);
+    return words;
+}
+
+static void word_left_out(const struct comparison *self, absence which, text *out)
 {
     enum { MOST_NAMES = 8 };
-    int count = cJSON_GetArraySize(names);
-    for (int at = 0; at < count && at < MOST_NAMES; at++)
-        text_printf(out, "%s%s", at == 0 ? title : ", ", json_text(cJSON_GetArrayItem(names, at), NULL, ""));
+    static const char *const titles[ABSENCES] = {
+        "Only in base: ", "Only in new: ", "Not measured alike on both sides: "};
+    const run_table *all = &self->parts[0].series;
+    size_t count = 0;
+    for (size_t at = 0; at < all->count; at++) {
+        const compared_series *series = all->rows[at];
+        if (absence_of(series) == which && count++ < MOST_NAMES)
+            text_printf(out, "%s%s", count == 1 ? titles[which] : ", ", series->runs.name);
+    }
     if (count > MOST_NAMES)
-        text_printf(out, " and %d more", count - MOST_NAMES);
+        text_printf(out, " and %zu more", count - MOST_NAMES);
 }
 
-void word_notes(const cJSON *comparison, void (*line)(void *arg, const char *words), void *arg)
+static void word_doubt(const struct comparison *self, doubt_id doubt, text *out)
 {
-    static const char *const lists[][2] = {{"only_base", "Only in base: "},
-                                           {"only_new", "Only in new: "},
-                                           {"not_measured", "Not measured on both sides: "}};
+    const compared_series *first = NULL;
+    size_t count = 0;
+    for (const compared_part *where = self->parts; where < self->parts + self->part_count; where++)
+        for (size_t at = 0; at < where->row_count; at++)
+            if (where->rows[at]->doubt == doubt && count++ == 0)
+                first = where->rows[at];
+    if (count > 1)
+        text_printf(out, "Cannot tell for %s and %zu more: %s.", first->runs.name, count - 1,
+                    doubt_words(doubt));
+    else if (count == 1)
+        text_printf(out, "Cannot tell for %s: %s.", first->runs.name, doubt_words(doubt));
+}
+
+static void end_line(text *words, void (*line)(void *arg, const char *words), void *arg)
+{
+    if (words->length > 0)
+        line(arg, text_string(words));
+    words->length = 0;
+}
+
+void word_notes(const struct comparison *self, void (*line)(void *arg, const char *words), void *arg)
+{
     text words = {0};
-    const cJSON *warning;
-    cJSON_ArrayForEach (warning, json_get(comparison, "warnings")) {
-        text_printf(&words, "Warning: %s", json_text(warning, NULL, ""));
-        line(arg, text_string(&words));
-        words.length = 0;
+    for (size_t at = 0; at < self->warning_count; at++) {
+        text_printf(&words, "Warning: %s", self->warnings[at]);
+        end_line(&words, line, arg);
     }
-    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) {
-        word_names(json_get(comparison, lists[at][0]), lists[at][1], &words);
-        if (words.length > 0)
-            line(arg, text_string(&words));
-        words.length = 0;
+    for (doubt_id doubt = NO_DOUBT + 1; doubt < DOUBTS; doubt++) {
+        word_doubt(self, doubt, &words);
+        end_line(&words, line, arg);
+    }
+    for (absence which = 0; which < ABSENCES; which++) {
+        word_left_out(self, which, &words);
+        end_line(&words, line, arg);
     }
     text_finish(&words);
-    line(arg,
-         json_text(comparison, "method", "Noise is unknown: it takes two runs a side, and five are better."));
+    method_words method = word_method(self);
+    line(arg, *method.text != '\0' ? method.text
+                                   : "Noise is unknown: it takes two runs a side, and five are better.");
 }

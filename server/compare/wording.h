@@ -1,28 +1,38 @@
-/* A comparison's document in words, the same on a terminal and in Markdown. */
+/* A comparison in words, the same on a terminal and in Markdown. */
 #ifndef COMPARE_WORDING_H
 #define COMPARE_WORDING_H
 
-#include "support/json.h"
+#include "compare/comparison.h"
 #include "support/quantity.h"
 
 enum { COMPARISON_COLUMNS = 6 };
 
 #define COMPARISON_HEADING "series|base|new|change|95% interval|verdict"
 
-/* One of `series` under that heading. */
+/* A series under that heading. */
 typedef struct comparison_row {
     const char *cells[COMPARISON_COLUMNS];
     quantity_words base, new;
     char change[32];
     char interval[64];
+    char verdict[64];
 } comparison_row;
 
-void word_row(const cJSON *series, comparison_row *out);
+void word_row(const struct comparison *self, const compared_series *series, comparison_row *out);
 
-/* "before (5 runs) against after (5 runs), per second" */
-void word_title(const cJSON *comparison, text *out);
+/* "Base before (5 runs), new after (5 runs); counts per second" */
+void word_title(const struct comparison *self, text *out);
 
-/* Calls `line` for each warning, each list of series that were left out, and the method. */
-void word_notes(const cJSON *comparison, void (*line)(void *arg, const char *words), void *arg);
+const char *basis_name(count_basis per);
+
+typedef struct method_words {
+    char text[192]; /* Empty if noise is unknown. */
+} method_words;
+
+method_words word_method(const struct comparison *self);
+
+/* Calls `line` for each warning, each reason for "cannot tell", each list of series that were left out, and
+ * the method. */
+void word_notes(const struct comparison *self, void (*line)(void *arg, const char *words), void *arg);
 
 #endif

@@ -7,25 +7,11 @@ import { hwscope, hwscopeJson, seriesOf, serve } from '../support/hwscope.mjs';
 const compare = (db, ...args) => hwscopeJson(['compare', '--db', db, ...args]);
 const runs = (name, values, describe) => values.map((value) => ({ name, ...describe(value) }));
 const sides = ({ base, new: changed }) => [base, changed];
-const near = (actual, expected, within = 1e-6) =>
-  assert.ok(Math.abs(actual - expected) <= within, `${actual} is not ${expected}`);
 
 async function refusal(db, ...args) {
   const { code, stderr } = await hwscope(['compare', '--db', db, ...args]);
   return `${code} ${stderr}`;
 }
-
-test("the interval is Welch's, as R gives it for Student's sleep data", async () => {
-  const hours = (value) => ({ series: { 'prog.sleep': gauge(value * 10, '', { scale: 0.1 }) } });
-  const db = await storeDescribed([
-    ...runs('drug 2', [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4], hours),
-    ...runs('drug 1', [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0], hours),
-  ]);
-  const [sleep] = (await compare(db, 'drug 2', 'drug 1')).series;
-  assert.deepEqual([...sides(sleep), sleep.verdict], [2.33, 0.75, 'no clear change']);
-  near((sleep.low * 2.33) / 100, -3.3654832);
-  near((sleep.high * 2.33) / 100, 0.2054832);
-});
 
 test('of 200 stored series with 5 runs a side, a 15% shift at 2% noise is found and the rest stay quiet', async (t) => {
   const normal = seededNormal(2024);
@@ -128,7 +114,7 @@ test('markers align runs that began at different times, scene by scene', async (
   const run = (delay, boss, more = []) => ({
     length: 2000,
     series: { 'prog.n': (t) => (t < delay ? 999 : t < delay + 500 ? 10 : boss) },
-    markers: [[delay, 'menu'], [delay + 200, 'throttling began', 'system'], [delay + 500, 'Boss'], ...more],
+    markers: [[delay, 'menu'], [delay + 200, 'throttling began', 'system', 'throttling_began'], [delay + 500, 'Boss'], ...more],
   });
   const db = await storeDescribed([run(100, 40), run(700, 60, [[1800, 'credits']])]);
   const values = async (...args) => sides(seriesOf(await compare(db, '1', '2', ...args), 'prog.n'));
@@ -181,7 +167,7 @@ test('unlike sessions compare on what they share, and each difference is named',
     series: { ...multiplexed(50), 'gpu.freq': gauge(600e6, 'Hz'), 'gpu.fresh': 1, 'prog.absent': 5 },
     device: { model: 'Phone B', gpus: [{ name: 'Mali-G720' }] },
     conditions: { charging: 'yes', start_temperature_c: '41.5' },
-    markers: [[500, 'throttling began', 'system']],
+    markers: [[500, 'throttling began', 'system', 'throttling_began']],
     length: 3000,
     simulated: true,
   };
@@ -215,4 +201,105 @@ test('the route gives what the command prints, and names stay text in Markdown',
     rows.map((row) => row.split(/(?<!\\)\|/).length - 2),
     [6, 6, 6],
   );
+});
+
+test('a side may list names and ranges, and a name that looks like one is still a name', async () => {
+  const names = ['before-1', 'before-2', 'before-3', 'later-08', 'later-09', 'later-10', 'v1..2', 'a, b'];
+  const db = await storeDescribed(names.map((name) => ({ name, series: { 'prog.n': 1 } })));
+  const ids = async (side) => (await compare(db, side, '1')).base.sessions.map(({ id }) => id);
+  for (const side of ['before-1..3', 'Before-1..before-3', '1..3', 'before-1, 2,before-3', '1..2,3'])
+    assert.deepEqual(await ids(side), [1, 2, 3], side);
+  assert.deepEqual(await ids('later-08..10'), [4, 5, 6]);
+  assert.deepEqual([await ids('v1..2'), await ids('a, b')], [[7], [8]]);
+  assert.match(await refusal(db, 'before-1..999999999999', '1'), /^1 .*no session is named "before-4"/);
+});
+
+test('a name that was used again for another command means its latest use, and passes no gate', async () => {
+  const run = (name, command, value) => ({ name, target: { command }, series: { 'prog.n': value } });
+  const db = await storeDescribed([run('a', 'xz', 900), run('a', 'gzip', 100), run('a', 'gzip', 100), run('b', 'gzip', 100)]);
+  const { base, series, warnings } = await compare(db, 'a', 'b');
+  assert.deepEqual([base.sessions.map(({ id }) => id), series[0].change_percent], [[2, 3], 0]);
+  assert.match(warnings.join(), /different commands.*"xz".*"gzip"/);
+  assert.equal((await hwscope(['compare', '--db', db, 'a', 'b', '--fail-if', 'n>+5%'])).code, 3);
+  const byIds = await compare(db, '1,2', 'b');
+  assert.equal(byIds.base.sessions.length, 2);
+  assert.match(byIds.warnings.join(), /different commands/);
+});
+
+test('perf counts of unlike modes or scopes are not compared, and the rest are', async () => {
+  const run = (switches, conditions) => ({
+    conditions,
+    series: {
+      'cpu.context-switches': switches,
+      'cpu.often': { formula: 'cpu.context-switches / seconds' },
+      'cpu.page-faults:u': 7,
+      'cpu.task-clock': { unit: 'ns', values: 5 },
+    },
+  });
+  const db = await storeDescribed([
+    run(1, { cpu_modes: 'user', cpu_scope: 'system' }),
+    run(40, { cpu_modes: 'user and kernel', cpu_scope: 'system' }),
+    run(1, { cpu_modes: 'user', cpu_scope: 'own processes' }),
+  ]);
+  for (const [other, words] of Object.entries({ 2: /user mode alone/, 3: /own processes/ })) {
+    const { series, not_measured, warnings } = await compare(db, '1', other);
+    const left = other === '2' ? ['cpu.page-faults:u', 'cpu.task-clock'] : [];
+    assert.deepEqual(series.map(({ name }) => name), left);
+    assert.deepEqual(not_measured.slice(0, 2), ['cpu.context-switches', 'cpu.often']);
+    assert.match(warnings.join(), words);
+    assert.equal((await hwscope(['compare', '--db', db, '1', other, '--fail-if', 'context-switches>+5%'])).code, 3);
+  }
+});
+
+test("a short scene is not given its neighbour's change, and a long one keeps its own", async () => {
+  // "same" lasts 65 ms inside the sample in which "changed" ends.
+  const run = (name, level) => (jitter) => ({
+    name,
+    length: 3000,
+    series: { 'prog.n': (t) => jitter + (t < 2000 ? level : t < 2100 ? 0.3 * level + 700 : 1000) },
+    markers: [[0, 'changed'], [2030, 'same'], [2095, 'rest']],
+  });
+  const db = await storeDescribed([...[0, 1, 2].map(run('a', 1000)), ...[0, 1, 2].map(run('b', 2000))]);
+  const { scenes } = await compare(db, 'a', 'b', '--scenes');
+  assert.deepEqual(
+    scenes.map(({ name, series }) => [name, series[0].verdict]),
+    [['changed', 'higher'], ['same', 'cannot tell'], ['rest', 'no clear change']],
+  );
+  assert.match(scenes[1].series[0].reason, /shorter --interval/);
+  for (const [base, changed] of [['a', 'b'], ['1', '4'], ['a', 'a']])
+    for (const rule of ['n>+5%', 'n>12000'])
+      assert.equal((await hwscope(['compare', '--db', db, base, changed, '--scene', 'same', '--fail-if', rule])).code, 3);
+});
+
+test("a scene is split by people's markers alone, whatever they say, and gives each of its stretches", async () => {
+  const own = [[300, 'game exited', 'target', 'target_exited'], [350, 'game started', 'target', 'target_started']];
+  const played = [[0, 'boss'], ...own, [400, 'throttling began'], [700, 'boss']];
+  const run = (markers) => ({ series: { 'prog.n': 10 }, markers });
+  const db = await storeDescribed([run(played), run(played.slice(0, 3)), run(played)]);
+  const { scenes, warnings } = await compare(db, '1,2', '3', '--scenes');
+  assert.deepEqual(scenes.map(({ name }) => name), ['boss', 'throttling began']);
+  assert.ok(warnings.includes('The scene "throttling began" is missing from 1 of 2 base runs and 0 of 1 new runs.'));
+  assert.doesNotMatch(warnings.join(), /was throttled/);
+  assert.deepEqual((await compare(db, '1', '3', '--scene', 'boss')).base.sessions[0].stretches, [
+    { from: 0, to: 400 },
+    { from: 700, to: 1000 },
+  ]);
+});
+
+test('thread ids are no difference, and a clock cap at the start is one', async () => {
+  const run = (tid, conditions) => ({ conditions, series: { 'app.cpu_time': 5, [`app.cpu_time@tid${tid}`]: 5 } });
+  const db = await storeDescribed([run(10, { start_cpu_cap: 'none' }), run(11), run(12, { start_cpu_cap: 'cluster1 1800 of 3000 MHz' })]);
+  const same = await compare(db, '1', '2');
+  assert.deepEqual([same.warnings, same.only_base, same.only_new], [[], [], []]);
+  assert.match((await compare(db, '2,1', '3')).warnings.join(), /cap at the start differs: none in session 1.*1800 of 3000/);
+});
+
+test('no control character reaches a terminal or Markdown', async () => {
+  const markers = [[0, 'a\x1b[2J\x07\u009b2J\u202eb']];
+  const db = await storeDescribed([1, 2].map(() => ({ markers, series: { 'prog.n': 1 } })));
+  for (const format of ['table', 'markdown']) {
+    const { stdout } = await hwscope(['compare', '--db', db, '1', '2', '--scenes', '--format', format]);
+    assert.match(stdout, /Scene "?a/);
+    assert.doesNotMatch(stdout.replaceAll('\n', ''), /\p{Cc}/u, format);
+  }
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gauge, storeDescribed } from '../support/described.mjs';
-import { hwscope, hwscopeJson, newStore, program } from '../support/hwscope.mjs';
+import { hwscope, hwscopeJson, newStore, program, serve } from '../support/hwscope.mjs';
 
 /** Gives the exit code, and what was printed. */
 async function gate(db, base, changed, rules, ...more) {
@@ -55,21 +55,106 @@ test('a change trips when it passes its threshold and noise does not explain it'
   await assertGate(0, /within/, db, 'base', 'up', 'n<-5%');
   await assertGate(1, /past/, db, 'up', 'base', 'n<-5%');
   await assertGate(1, /past/, db, 'base', 'up', 'n>+500');
-  await assertGate(0, /noise could explain it/, db, 'base', 'noisy', 'n>+5%');
+  await assertGate(3, /noise could explain it; about \d+ runs a side/, db, 'base', 'noisy', 'n>+5%');
   await assertGate(1, /past/, db, 'base', 'noisy', 'n<+20%');
   await assertGate(1, /past/, db, 'zero', 'base', 'n>+5%');
   await assertGate(1, /threshold alone/, db, '1', '4', 'n>+5%');
   await assertGate(0, /threshold alone/, db, '1', '2', 'n>+5%');
 });
 
-test('only the gated series count in the correction', async () => {
+test('the table shows the verdict that the gate rests on, corrected for the gated series alone', async () => {
   const others = Object.fromEntries(Array.from({ length: 199 }, (_, n) => [`prog.other${n}`, 5]));
   const run = (name) => (value) => ({ name, length: 100, series: { 'prog.n': value, ...others } });
   const db = await storeDescribed([...[980, 1000, 1020].map(run('a')), ...[1080, 1100, 1120].map(run('b'))]);
   const { code, text } = await gate(db, 'a', 'b', 'prog.n>+5%', '--json');
   const { series, gate: judged } = JSON.parse(text);
+  const figures = ({ verdict, change_percent, low, high }) => [verdict, change_percent, low, high];
   assert.deepEqual([code, judged.result, judged.rules[0].verdict], [1, 'fail', 'higher']);
-  assert.equal(series.find(({ name }) => name === 'prog.n').verdict, 'no clear change');
+  assert.deepEqual(figures(series.find(({ name }) => name === 'prog.n')), figures(judged.rules[0]));
+});
+
+test('one outlier neither hides a change nor makes one, on either side', async () => {
+  const db = await storeDescribed([
+    ...runs('base', [1000, 1010, 990, 1005, 995]),
+    ...runs('doubled', [2000, 2010, 12000, 1990, 2000]),
+    ...runs('hiccup', [1000, 1010, 12000, 990, 1000]),
+    ...runs('up', [1200, 1210, 1190, 1205, 1195]),
+    ...runs('up but one', [1200, 1210, 100, 1190, 1200]),
+  ]);
+  await assertGate(1, /\+100\.0%.*higher \(without 1 outlier\)/, db, 'base', 'doubled', 'n>+10%');
+  await assertGate(0, /no clear change \(without 1 outlier\)/, db, 'base', 'hiccup', 'n>+10%');
+  await assertGate(1, /\+20% is past/, db, 'hiccup', 'up', 'n>+10%');
+  await assertGate(1, /\+20% is past/, db, 'base', 'up but one', 'n>+10%');
+  await assertGate(1, /over the budget/, db, 'base', 'up but one', 'n>11000');
+  await assertGate(1, /mean of all runs.*over the budget/, db, 'base', 'hiccup', 'n>11000');
+  assert.deepEqual((await hwscopeJson(['compare', '--db', db, 'base', 'doubled'])).series[0].outliers, [8]);
+});
+
+test('runs too noisy to decide never pass, and as many as it asks for do decide', async () => {
+  const around = (name, level, count) =>
+    runs(name, Array.from({ length: count }, (_, n) => level + [-150, 150, 0][n % 3]), { length: 100 });
+  const db = await storeDescribed([...around('a', 1000, 3), ...around('b', 1200, 3), ...around('c', 1000, 3)]);
+  for (const [side, level, decided] of [['b', 1200, 1], ['c', 1000, 0]]) {
+    const { code, text } = await gate(db, 'a', side, 'n>+10%', '--json');
+    const [{ result, runs_needed: needed }] = JSON.parse(text).gate.rules;
+    assert.deepEqual([code, result], [3, 'could not measure']);
+    const more = await storeDescribed([...around('a', 1000, needed), ...around('b', level, needed)]);
+    assert.equal((await gate(more, 'a', 'b', 'n>+10%')).code, decided);
+  }
+});
+
+test('an upper budget on memory tests the peak of any new run, within what is compared', async () => {
+  const run = (peak) => ({
+    name: 'new',
+    markers: [[0, 'load'], [500, 'play']],
+    series: { 'app.rss': gauge((t) => (t === 200 ? peak : 100e6), 'bytes', { peak_matters: true }) },
+  });
+  const db = await storeDescribed([run(150e6), run(323e6), run(150e6)]);
+  await assertGate(1, /peak of 323 MB is over/, db, '1', 'new', 'app.rss>200MB');
+  await assertGate(1, /over/, db, '1', 'new', 'half=app.rss/2>100M');
+  await assertGate(0, /within/, db, '1', 'new', 'app.rss>200MB', '--scene', 'play');
+  await assertGate(0, /within/, db, '1', 'new', 'app.rss>330MB');
+});
+
+test('an estimate gives no verdict, and neither passes nor fails', async () => {
+  const run = (name) => (level) => ({ name, series: { 'gpu.util': gauge(level, '%', { estimated: true }) } });
+  const db = await storeDescribed([...[50, 51].map(run('a')), ...[95, 96].map(run('b'))]);
+  for (const rule of ['gpu.util>90%', 'gpu.util>99%', 'gpu.util>+5%', 'twice=gpu.util*2>+500%'])
+    await assertGate(3, /cannot tell[^]*only an estimate/, db, 'a', 'b', rule);
+});
+
+test('loss is shown, and nothing that it touches passes', async () => {
+  const run = (lost, hole) => ({
+    lost,
+    length: 5000,
+    series: { 'prog.n': (t) => (t === hole ? null : 100), 'frame.count': 6, 'cpu.cycles': 100 },
+    spans: [[0, 4000, 'step']],
+    markers: [[0, 'go']],
+  });
+  const db = await storeDescribed([run(), run({ samples: 1 }, 2000), run({ frames: 2 }), run({ spans: 3 }), run({ markers: 4 })]);
+  const cases = [
+    ['2', /1 sample lost/, 'prog.n', '--per', 'total'],
+    ['3', /2 frames lost/, 'frame.count'],
+    ['3', /2 frames lost/, 'cpu.cycles', '--per', 'frame'],
+    ['4', /3 spans lost/, 'wall.time', '--per', 'span:step'],
+    ['5', /4 markers lost/, 'cpu.cycles', '--scene', 'go'],
+  ];
+  for (const [id, words, series, ...more] of cases) {
+    for (const limit of ['>+5%', '>1e15']) await assertGate(3, words, db, '1', id, series + limit, ...more);
+    await assertGate(3, /cannot tell/, db, id, '1', `${series}>+5%`, ...more);
+    await assertGate(0, words, db, '1', id, 'cpu.cycles>+5%');
+  }
+});
+
+test('a + that a URL turned into a space makes no budget, and every fail_if counts', async (t) => {
+  const server = await serve({ db: await storeDescribed(runs('a', [100, 130])) });
+  t.after(server.stop);
+  const ask = (rules) => server.request('GET', `/compare?base=1&new=2&fail_if=${rules}`);
+  const { status, body } = await ask('prog.n>+5000');
+  assert.deepEqual([status, /%2B/.test(body.error.hint)], [400, true]);
+  const results = async (rules) => (await ask(rules)).body.gate.rules.map(({ result }) => result);
+  assert.deepEqual(await results('prog.n>+5%25&fail_if=prog.n>%2B500&fail_if=prog.n+>+500'), ['fail', 'pass', 'fail']);
+  assert.deepEqual(await results('prog.n>%20500'), ['fail']);
 });
 
 test('a budget looks at the new side alone, in the units that people use', async () => {

@@ -40,41 +40,130 @@ static double normal(uint64_t *seed)
     return radius * cos(2 * M_PI * (double)random_below(seed, 1 << 30) / (1 << 30));
 }
 
-/* One of 200 series, with five runs a side at 2% noise. */
-static change simulate(uint64_t *seed, double shift)
+START_TEST(rank_limits_are_those_of_the_printed_tables)
 {
-    double runs[2][5];
-    for (size_t at = 0; at < 5; at++) {
-        runs[0][at] = 100 * (1 + 0.02 * normal(seed));
-        runs[1][at] = 100 * (1 + shift) * (1 + 0.02 * normal(seed));
-    }
-    return change_estimate((run_values){runs[0], 5}, (run_values){runs[1], 5}, 200);
+    static const size_t table[][3] = {{4, 4, 0},    {5, 5, 2},   {3, 7, 1},
+                                      {10, 10, 23}, {8, 15, 29}, {20, 20, 127}};
+    for (size_t at = 0; at < sizeof table / sizeof *table; at++)
+        ck_assert_uint_eq(mann_whitney_limit(table[at][0], table[at][1], 0.05).pairs, table[at][2]);
+    ck_assert_double_eq_tol(mann_whitney_limit(5, 5, 0.01).p, 2.0 / 252, 1e-12);
+    ck_assert_double_eq(mann_whitney_limit(3, 3, 0.05).p, 0);
+    ck_assert_double_eq_tol((double)mann_whitney_limit(40, 40, 0.05).pairs, 596, 2.5);
 }
+END_TEST
+
+static double uniform(uint64_t *seed)
+{
+    return (double)(1 + random_below(seed, 1 << 30)) / (1 << 30);
+}
+
+typedef enum { NORMAL, STUDENT, SLOW_RUNS, ONE_OUTLIER, NOISES } noise;
+
+static const char *const noise_names[NOISES] = {"normal", "Student's t, 2 degrees", "a tenth of runs slow",
+                                                "one slow new run"};
+
+/* At a scale of 2%. A slow run takes up to ten times as long. */
+static double noisy(uint64_t *seed, noise kind, bool is_first_new)
+{
+    double usual = 0.02 * normal(seed);
+    if (kind == STUDENT)
+        return 1 + usual / sqrt(-log(uniform(seed)));
+    bool is_slow = kind == SLOW_RUNS ? uniform(seed) < 0.1 : kind == ONE_OUTLIER && is_first_new;
+    return 1 + usual + (is_slow ? 1 + 8 * uniform(seed) : 0);
+}
+
+static verdict simulate(uint64_t *seed, noise kind, size_t runs, size_t family, double shift)
+{
+    double values[2][CHANGE_MAX_RUNS];
+    for (size_t at = 0; at < runs; at++) {
+        values[0][at] = noisy(seed, kind, false);
+        values[1][at] = (1 + shift) * noisy(seed, kind, at == 0);
+    }
+    return change_estimate((run_values){values[0], runs}, (run_values){values[1], runs}, family).verdict;
+}
+
+static const struct {
+    size_t runs;
+    size_t family;
+    int comparisons;
+    int least_found[NOISES]; /* In percent, of a shift of 15%. */
+} designs[] = {{5, 1, 2000, {99, 90, 85, 99}},
+               {10, 1, 2000, {99, 99, 90, 99}},
+               {5, 20, 400, {99, 60, 65, 75}},
+               {5, 200, 100, {90, 35, 45, 45}}};
 
 START_TEST(at_most_one_in_twenty_comparisons_of_equal_sides_raises_any_alarm)
 {
     uint64_t seed = 1;
-    int alarmed = 0;
-    for (int comparison = 0; comparison < 400; comparison++) {
-        bool any = false;
-        for (int series = 0; series < 200; series++)
-            any |= simulate(&seed, 0).verdict != VERDICT_NO_CLEAR_CHANGE;
-        alarmed += any;
-    }
-    printf("false alarms in %d of 400 comparisons\n", alarmed);
-    ck_assert_int_le(alarmed, 20);
-    ck_assert_int_gt(alarmed, 0);
+    for (size_t at = 0; at < sizeof designs / sizeof *designs; at++)
+        for (noise kind = 0; kind < NOISES; kind++) {
+            int alarmed = 0;
+            for (int comparison = 0; comparison < designs[at].comparisons; comparison++) {
+                bool any = false;
+                for (size_t series = 0; series < designs[at].family; series++)
+                    any |= simulate(&seed, kind, designs[at].runs, designs[at].family, 0) !=
+                           VERDICT_NO_CLEAR_CHANGE;
+                alarmed += any;
+            }
+            printf("%zu runs, %zu series, %s: false alarms in %d of %d\n", designs[at].runs,
+                   designs[at].family, noise_names[kind], alarmed, designs[at].comparisons);
+            ck_assert_int_le(alarmed, designs[at].comparisons / 20);
+        }
 }
 END_TEST
 
-START_TEST(a_shift_of_15_percent_is_found_nine_times_in_ten)
+START_TEST(a_shift_of_15_percent_is_found_whatever_the_tails)
 {
     uint64_t seed = 2;
-    int found = 0;
-    for (int comparison = 0; comparison < 2000; comparison++)
-        found += simulate(&seed, 0.15).verdict == VERDICT_HIGHER;
-    printf("found in %d of 2000 comparisons\n", found);
-    ck_assert_int_ge(found, 1800);
+    for (size_t at = 0; at < sizeof designs / sizeof *designs; at++)
+        for (noise kind = 0; kind < NOISES; kind++) {
+            int found = 0;
+            for (int comparison = 0; comparison < 2000; comparison++)
+                found += simulate(&seed, kind, designs[at].runs, designs[at].family, 0.15) == VERDICT_HIGHER;
+            printf("%zu runs, %zu series, %s: found in %.1f%%\n", designs[at].runs, designs[at].family,
+                   noise_names[kind], found / 20.0);
+            ck_assert_int_ge(found, 20 * designs[at].least_found[kind]);
+        }
+}
+END_TEST
+
+/* R's t.test gives -3.3654832 to 0.2054832 for these at 95%, with 17.776 degrees of freedom. */
+START_TEST(the_interval_of_ordinary_runs_is_welchs)
+{
+    static const double second[] = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
+    static const double first[] = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0};
+    change found = change_estimate((run_values){second, 10}, (run_values){first, 10}, 1);
+    double p = 0.8 * (0.05 - mann_whitney_limit(10, 10, 0.03).p);
+    double margin = 1.7854832 * student_critical_t(p, 17.776) / student_critical_t(0.05, 17.776);
+    ck_assert_double_eq_tol(found.low, -1.58 - margin, 1e-4);
+    ck_assert_double_eq_tol(found.high, -1.58 + margin, 1e-4);
+}
+END_TEST
+
+START_TEST(runs_that_do_not_overlap_are_a_change_however_wild)
+{
+    static const double base[] = {10, 11, 9, 10, 12};
+    static const double wild[] = {20, 2000, 25, 300, 1500};
+    change found = change_estimate((run_values){base, 5}, (run_values){wild, 5}, 1);
+    ck_assert(found.by_rank && found.verdict == VERDICT_HIGHER);
+    /* The second least and the second greatest of the 25 differences. */
+    ck_assert(found.low == 9 && found.high == 1990 && found.base.value == 10 && found.new.value == 300);
+    ck_assert(change_estimate((run_values){wild, 4}, (run_values){base, 4}, 1).verdict == VERDICT_LOWER);
+}
+END_TEST
+
+START_TEST(the_runs_that_are_asked_for_do_tell)
+{
+    uint64_t seed = 3;
+    change pilot = {.base.variance = 0.02 * 0.02, .new.variance = 0.02 * 0.02};
+    size_t runs = change_runs_needed(&pilot, 0.02, 1, 2);
+    int found[2] = {0};
+    for (int comparison = 0; comparison < 500; comparison++)
+        for (size_t share = 1; share <= 2; share++)
+            found[share - 1] += simulate(&seed, NORMAL, runs / share, 1, 0.02) == VERDICT_HIGHER;
+    ck_assert_msg(found[0] >= 400 && found[1] < 400, "%zu runs find %d, half of them %d", runs, found[0],
+                  found[1]);
+    ck_assert_uint_eq(change_runs_needed(&pilot, 0.001, 1, 2), 0);
 }
 END_TEST
 
@@ -153,5 +242,7 @@ END_TEST
 
 TESTS(critical_values_are_those_of_the_printed_tables, the_figures_of_runs_follow_their_definitions,
       at_most_one_in_twenty_comparisons_of_equal_sides_raises_any_alarm,
-      a_shift_of_15_percent_is_found_nine_times_in_ten, rules_are_read_as_people_type_them,
+      a_shift_of_15_percent_is_found_whatever_the_tails, rank_limits_are_those_of_the_printed_tables,
+      the_interval_of_ordinary_runs_is_welchs, runs_that_do_not_overlap_are_a_change_however_wild,
+      the_runs_that_are_asked_for_do_tell, rules_are_read_as_people_type_them,
       a_rule_that_could_be_misread_is_refused, quantities_take_the_prefix_that_suits_them)

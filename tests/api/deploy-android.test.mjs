@@ -14,7 +14,7 @@ function newPhone(t, properties = {}) {
   const folder = scratch();
   const write = (name, text, mode) => writeFileSync(join(folder, name), text, { mode });
   for (const name of ['tmp', 'deploy', 'home']) mkdirSync(join(folder, name));
-  const files = { forwards: '', 'ro.product.cpu.abi': 'arm64-v8a\n', 'security.perf_harden': '1\n', ...properties };
+  const files = { forwards: '', 'ro.product.cpu.abi': 'arm64-v8a\n', 'security.perf_harden': '1\n', perf_event_paranoid: '3\n', 'sys.usb.config': 'adb\n', 'usb-functions': '\n', ...properties };
   for (const [name, text] of Object.entries(files)) write(name, text);
   copyFileSync(join(sourceFolder, 'deploy/android'), join(folder, 'deploy/android'));
   write('deploy/build', `#!/bin/sh\nmkdir -p "$PHONE/build/$1" && ln -sf '${binary}' "$PHONE/build/$1/"\n`, 0o755);
@@ -82,6 +82,31 @@ test('stop leaves alone a perf_harden that it did not lower, and a process that 
   writeFileSync(join(folder, 'tmp/hwscope-data/server'), `${bystander.child.pid} 1\n`);
   assert.match((await succeeds(['stop'])).stderr, /No server/);
   assert.deepEqual([read('security.perf_harden'), bystander.child.signalCode], ['0', null]);
+});
+
+test('perf_harden is left alone where it gates nothing', async (t) => {
+  const { succeeds, read } = newPhone(t, { perf_event_paranoid: '-1\n' });
+  assert.doesNotMatch((await succeeds(FREE_PORT)).stderr, /perf_harden|Warning|has ended/);
+  assert.equal(read('security.perf_harden'), '1');
+});
+
+test('it says which USB modes would end the server and what to choose, and when one has', async (t) => {
+  const { folder, succeeds, read } = newPhone(t);
+  for (const [file, text, warning] of [
+    ['sys.usb.config', 'mtp,adb\r\n', /mode mtp, in which pulling the cable[^]*No data transfer/],
+    ['usb-functions', 'rndis\n', /mode rndis, in which pulling the cable/],
+    ['usb-default', 'MTP', /default mode is mtp[^]*No data transfer.*Default USB configuration/],
+    ['usb-default', '[\\n ADB\\n PTP\\n ]', /default mode is ptp/],
+  ]) {
+    writeFileSync(join(folder, file), text);
+    const { stderr } = await succeeds(FREE_PORT);
+    assert.match(stderr, warning);
+    assert.equal(stderr.match(/Warning/g).length, 1);
+    writeFileSync(join(folder, file), '');
+  }
+  const pid = Number.parseInt(read('tmp/hwscope-data/server'));
+  process.kill(pid, 'SIGKILL');
+  await until(async () => /started before has ended/.test((await succeeds(FREE_PORT)).stderr));
 });
 
 test('a failed start says why and restores perf_harden, and options reach the device as typed', async (t) => {

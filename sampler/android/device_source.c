@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "android/frames/timestats_switch.h"
+#include "android/power/battery_service.h"
 #include "android/thermal_service.h"
 #include "android/tools.h"
 #include "core/lines.h"
@@ -112,18 +114,10 @@ static void state_app_version(device *d)
 
 static void state_charging(device *d)
 {
-    static const char *const chargers[] = {"AC powered", "USB powered", "Wireless powered", "Dock powered"};
     char *text = ask(d, HWS_ARGV("dumpsys", "battery"));
-    const char *answer = NULL;
-    for (size_t at = 0; text != NULL && at < HWS_LENGTH(chargers); at++) {
-        const char *value = hws_find_value(text, chargers[at]);
-        if (value != NULL && hws_after(value, "true") != NULL)
-            answer = "yes";
-        else if (value != NULL && answer == NULL)
-            answer = "no";
-    }
-    if (answer != NULL)
-        hws_add_condition(d->output, "charging", answer);
+    hws_battery_report battery;
+    if (text != NULL && hws_parse_battery_service(text, &battery))
+        hws_add_condition(d->output, "charging", battery.is_plugged_in ? "yes" : "no");
     free(text);
 }
 
@@ -188,6 +182,8 @@ static void poll_device(void *self, const hws_interval *interval)
     if (!d->has_stated_conditions) {
         state_charging(d);
         state_app_version(d);
+        if (!d->is_stuck)
+            hws_timestats_tidy_up(d->output, d->request->os);
         d->has_stated_conditions = true;
     }
 }

@@ -2,9 +2,12 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/catalog/names.h"
 #include "core/lines.h"
+#include "core/part.h"
+#include "core/plausible.h"
 #include "hwscope/series.h"
 
 const hws_temperature *hws_find_temperature(const hws_thermal_report *report, const char *name)
@@ -28,13 +31,15 @@ static void add_temperature(const char *line, hws_thermal_report *report)
     hws_take_number(&type_text, &type);
     char *end;
     double degrees = strtod(value, &end);
-    if (end == value || !(degrees > -100 && degrees < 200) ||
+    if (end == value || !(degrees > -1000 && degrees < 1000) ||
         (type >= BATTERY_VOLTAGE && type <= BATTERY_PERCENTAGE))
         return;
     hws_temperature found = {.millidegrees = (int64_t)(degrees * 1000 + (degrees < 0 ? -0.5 : 0.5))};
-    for (size_t at = 0; at < sizeof found.name - 1 && name[at] >= ' ' && name[at] != ',' && name[at] != '}';
-         at++)
-        found.name[at] = (char)(isalnum((unsigned char)name[at]) || name[at] == '-' ? name[at] : '_');
+    /* A sensor that the vendor's HAL lists but cannot read is 0. */
+    if (found.millidegrees == 0 || !hws_is_plausible(HWS_ZONE_MILLIDEGREES, found.millidegrees))
+        return;
+    size_t length = strcspn(name, ",}\r\n");
+    hws_make_part(found.name, length < sizeof found.name ? length + 1 : sizeof found.name, name);
     if (found.millidegrees > report->hottest)
         report->hottest = found.millidegrees;
     if (*found.name != '\0' && hws_find_temperature(report, found.name) == NULL)

@@ -37,9 +37,19 @@ bool hws_target_package(const hws_os *os, const hws_target *target, char package
     return is_package(package);
 }
 
-int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv)
+long hws_android_version(const hws_os *os)
 {
-    *tool = (hws_tool){0};
+    char *value;
+    if (hws_run_tool(os, HWS_ARGV("getprop", "ro.build.version.release"), &value) != 0)
+        return 0;
+    long version = strtol(value, NULL, 10);
+    free(value);
+    return version;
+}
+
+int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv, hws_tool_output output)
+{
+    *tool = (hws_tool){.child.on_terminal = output == HWS_TO_TERMINAL};
     int result = os->spawn(os, argv, &tool->child);
     tool->os = result == 0 ? os : NULL;
     return result;
@@ -78,7 +88,7 @@ int hws_tool_read(hws_tool *tool, int64_t deadline_ns)
         return result < 0 ? result : -ETIMEDOUT;
     long length = os->read(os, tool->child.output, tool->text + tool->length, READ_SIZE);
     if (length <= 0)
-        return length < 0 ? (int)length : -EPIPE;
+        return length < 0 && length != -EIO ? (int)length : -EPIPE;
     tool->length += (size_t)length;
     tool->text[tool->length] = '\0';
     return 0;
@@ -96,6 +106,15 @@ const char *hws_tool_line(hws_tool *tool)
     return line;
 }
 
+void hws_tool_write(hws_tool *tool, const char *text)
+{
+    /* Writing to a tool that has died would raise SIGPIPE. */
+    const hws_os *os = tool->os;
+    struct pollfd input = {tool->child.input, POLLOUT};
+    if (os->poll(os, &input, 1, 0) == 1 && input.revents == POLLOUT)
+        os->write(os, input.fd, text, strlen(text));
+}
+
 int hws_tool_close(hws_tool *tool, int64_t grace_ns)
 {
     int result = tool->os != NULL ? tool->os->reap(tool->os, &tool->child, grace_ns) : -ECHILD;
@@ -108,7 +127,7 @@ int hws_run_tool(const hws_os *os, const char *const *argv, char **output)
 {
     int64_t deadline_ns = os->now(os, CLOCK_MONOTONIC) + HWS_TOOL_TIMEOUT_NS;
     hws_tool tool;
-    int result = hws_tool_start(&tool, os, argv);
+    int result = hws_tool_start(&tool, os, argv, HWS_TO_PIPE);
     while (result == 0)
         result = hws_tool_read(&tool, deadline_ns);
     char *text = tool.text;

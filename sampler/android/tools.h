@@ -14,6 +14,11 @@ enum { HWS_PACKAGE_SIZE = 256 };
  * only kind that may be given to a tool. */
 bool hws_target_package(const hws_os *os, const hws_target *target, char package[HWS_PACKAGE_SIZE]);
 
+/* 14 for Android 14. 0 if it is not known. */
+long hws_android_version(const hws_os *os);
+
+typedef enum hws_tool_output { HWS_TO_PIPE, HWS_TO_TERMINAL } hws_tool_output;
+
 /* A running tool and what it has printed. Start from zero. */
 typedef struct hws_tool {
     const hws_os *os;
@@ -25,12 +30,14 @@ typedef struct hws_tool {
 } hws_tool;
 
 /* These return 0 or a negative errno. */
-int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv);
+int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv, hws_tool_output output);
 /* Takes in what the tool prints next, waiting until CLOCK_MONOTONIC reaches the deadline (-ETIMEDOUT). The
  * end of its output is -EPIPE, and more than 8 MB that has not been taken is -EFBIG. */
 int hws_tool_read(hws_tool *tool, int64_t deadline_ns);
 /* The next whole line, terminated, or NULL. It lasts until the next read. */
 const char *hws_tool_line(hws_tool *tool);
+/* For a text that fits in a pipe. */
+void hws_tool_write(hws_tool *tool, const char *text);
 /* Gives the exit code, after killing a tool that outlives the grace. Accepts one that was never started. */
 int hws_tool_close(hws_tool *tool, int64_t grace_ns);
 

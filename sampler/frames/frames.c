@@ -5,6 +5,8 @@
 #define JANK_NS INT64_C(83300000)
 #define BIG_JANK_NS INT64_C(125000000)
 #define SHUTDOWN_NS INT64_C(500000000)
+#define BUFFERED_NS INT64_C(4000000000)
+#define RECORD_BYTES 32
 
 enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, PAUSES, STILL_TIME, WIDTH };
 
@@ -31,11 +33,15 @@ bool hws_frames_wanted(const hws_request *request)
 hws_status hws_frames_open(hws_frames *frames, hws_output *output, int64_t shortest_ns, hws_error *error)
 {
     *frames = (hws_frames){0};
-    hws_stream_plan plan = {.columns = columns, .width = WIDTH, .period_ns = shortest_ns};
+    hws_stream_plan plan = {.columns = columns, .width = WIDTH, .shortest_ns = shortest_ns};
     hws_status status = hws_add_stream(output, &plan, &frames->ring, error);
-    if (status == HWS_OK)
-        hws_count_rows_as(frames->ring, HWS_LOST_FRAMES);
-    return status;
+    if (status != HWS_OK)
+        return status;
+    hws_count_rows_as(frames->ring, HWS_LOST_FRAMES);
+    /* It outlasts the rows' ring, so a frame that is lost is counted once. */
+    size_t bytes = (size_t)(BUFFERED_NS / shortest_ns) * RECORD_BYTES;
+    return hws_add_record_ring(output, &(hws_record_plan){&hws_frame_records, HWS_LOST_FRAMES, bytes},
+                               &frames->records, error);
 }
 
 void hws_frames_start(hws_frames *frames, int64_t start_ns)
@@ -49,7 +55,7 @@ void hws_frames_await_first(hws_frames *frames)
     frames->still = true;
 }
 
-static void write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, const int64_t values[WIDTH])
+static bool write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, const int64_t values[WIDTH])
 {
     int64_t *row = end_ns > start_ns && start_ns >= frames->start_ns ? hws_row_begin(frames->ring) : NULL;
     if (row != NULL) {
@@ -57,6 +63,7 @@ static void write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, cons
         hws_row_commit(frames->ring, start_ns, end_ns);
         frames->start_ns = end_ns;
     }
+    return row != NULL;
 }
 
 static int64_t next_row_start(const hws_frames *frames)
@@ -108,14 +115,15 @@ static void write_frame(hws_frames *frames, int64_t start_ns, int64_t end_ns)
 {
     int64_t time_ns = end_ns - start_ns;
     bool jank = is_jank(frames, time_ns);
-    write_row(frames, start_ns, end_ns,
-              (int64_t[WIDTH]){[COUNT] = 1,
-                               [TIMED] = 1,
-                               [JANK] = jank,
-                               [BIG_JANK] = jank && time_ns > BIG_JANK_NS,
-                               [JANK_TIME] = jank ? time_ns : 0,
-                               [OVER_34MS] = time_ns / 1000000 > 34,
-                               [OVER_50MS] = time_ns / 1000000 > 50});
+    int64_t values[WIDTH] = {[COUNT] = 1,
+                             [TIMED] = 1,
+                             [JANK] = jank,
+                             [BIG_JANK] = jank && time_ns > BIG_JANK_NS,
+                             [JANK_TIME] = jank ? time_ns : 0,
+                             [OVER_34MS] = time_ns / 1000000 > 34,
+                             [OVER_50MS] = time_ns / 1000000 > 50};
+    if (write_row(frames, start_ns, end_ns, values))
+        hws_add_record(frames->records, start_ns, end_ns, &(hws_value){values[JANK] + values[BIG_JANK]});
     memmove(frames->recent_ns + 1, frames->recent_ns, 2 * sizeof *frames->recent_ns);
     frames->recent_ns[0] = time_ns;
 }

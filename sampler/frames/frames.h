@@ -2,7 +2,8 @@
  *
  * Their stream has one row a frame, from the present before to this one, however long that took. Only an
  * ordinary window, which is drawn when something changes, has a still screen: a second or more without a
- * frame, which becomes rows with a count of 0. All times are on CLOCK_BOOTTIME. */
+ * frame, which becomes rows with a count of 0. Each frame whose time is known is a record too. All times are
+ * on CLOCK_BOOTTIME. */
 #ifndef HWS_FRAMES_FRAMES_H
 #define HWS_FRAMES_FRAMES_H
 
@@ -22,6 +23,7 @@ bool hws_frames_wanted(const hws_request *request);
 /* One thread at a time may use it. It holds nothing to release. */
 typedef struct hws_frames {
     hws_ring *ring;
+    hws_record_ring *records;
     bool is_window;   /* The source's to set, in a gap. Otherwise the program draws continuously. */
     int64_t start_ns; /* The earliest that the next row may start. Frames before it only serve as history. */
     int64_t covered_ns;   /* The end of the last row, or where watching began. 0 in a gap. */

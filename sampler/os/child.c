@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,6 +37,27 @@ static int spawn_on(const char *const *argv, int input, int output, pid_t *pid)
     return -failure;
 }
 
+/* Like pipe2(). The far end is raw, so that line ends stay as they are. */
+static int open_terminal(int ends[2])
+{
+    if ((ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0)
+        return -1;
+    char name[64];
+    struct termios modes;
+    if (unlockpt(ends[0]) != 0 || ptsname_r(ends[0], name, sizeof name) != 0 ||
+        (ends[1] = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC)) < 0) {
+        int failure = errno;
+        close(ends[0]);
+        errno = failure;
+        return -1;
+    }
+    if (tcgetattr(ends[1], &modes) == 0) {
+        cfmakeraw(&modes);
+        tcsetattr(ends[1], TCSANOW, &modes);
+    }
+    return 0;
+}
+
 int hws_native_spawn(const hws_os *os, const char *const *argv, hws_child *child)
 {
     (void)os;
@@ -42,7 +65,7 @@ int hws_native_spawn(const hws_os *os, const char *const *argv, hws_child *child
     int output[2];
     if (pipe2(input, O_CLOEXEC) != 0)
         return -errno;
-    if (pipe2(output, O_CLOEXEC) != 0) {
+    if ((child->on_terminal ? open_terminal(output) : pipe2(output, O_CLOEXEC)) != 0) {
         int failure = -errno;
         close(input[0]);
         close(input[1]);
@@ -57,7 +80,8 @@ int hws_native_spawn(const hws_os *os, const char *const *argv, hws_child *child
         close(output[0]);
         return result;
     }
-    *child = (hws_child){.pid = pid, .input = input[1], .output = output[0]};
+    *child =
+        (hws_child){.pid = pid, .input = input[1], .output = output[0], .on_terminal = child->on_terminal};
     return 0;
 }
 

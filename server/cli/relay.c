@@ -1,5 +1,5 @@
 /* The far end of the run-as route: samples with an app's rights, and prints the samples for the hwscope that
- * started it. sampler/android/relay_reader.h describes the lines. */
+ * started it. sampler/android/cpu/relay_reader.h describes the lines. */
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
@@ -69,6 +69,8 @@ static void print_event(void *self, const hws_event *event)
 {
     if (event->kind == HWS_EVENT_NOTE && strcmp(event->source, "cpu") == 0)
         print_message("note", event->name, event->detail);
+    if (event->kind == HWS_EVENT_CONDITION && strcmp(event->name, "cpu_modes") == 0)
+        printf("modes %s\n", event->detail);
 }
 
 static bool drain(relay *r, hws_sampler *sampler)

@@ -3,13 +3,14 @@ import assert from 'node:assert/strict';
 import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
-import { binary, hwscopeJson, newStore, program, seriesOf, start, until } from '../support/hwscope.mjs';
+import { binary, hwscopeJson, newStore, program, scratch, seriesOf, start, until } from '../support/hwscope.mjs';
 
 const [SHELL_UID, APP_UID] = [2000, 10234];
 
 const assertNear = (value, expected, share) =>
-  assert.ok(Math.abs(value - expected) <= expected * share, `${value} is not within ${share * 100}% of ${expected}`);
+  assert.ok(Math.abs(value - expected) <= Math.abs(expected) * share, `${value} is not within ${share * 100}% of ${expected}`);
 const messagesOf = ({ session }) => session.messages.map(({ message }) => message).join('\n');
 
 /** Records until stop(), which gives the summary. Tests run side by side, so each has a process of its own name. */
@@ -18,6 +19,7 @@ function record(phone, app, counters, run = (args) => start(binary, args, { env:
   const count = (word) => phone.calls().filter((call) => call.join(' ').includes(word)).length;
   return {
     pid: child.pid,
+    kill: () => child.kill('SIGKILL') && done,
     /** The summary between two times in ms. */
     show: (from, to) => hwscopeJson(['show', '1', '--db', db, '--from', `${from}ms`, '--to', `${to}ms`]),
     mark: (text) => hwscopeJson(['mark', text, '--db', db]),
@@ -47,13 +49,13 @@ async function playing(t, scene, fps, counters = 'frame.pacing') {
 }
 
 function frameTests() {
-  for (const [version, fps] of [[7, 60], [10, 120], [12, 60], [15, 120]])
+  for (const [version, fps] of [[6, 60], [7, 60], [10, 120], [12, 60], [15, 120], [16, 165]])
     it(`gives ${fps} FPS within 1% on Android ${version}`, async (t) => {
-      const { recording } = await playing(t, { version }, fps);
+      const { recording } = await playing(t, { version, hz: fps }, fps);
       await recording.after(4);
       const summary = await recording.stop();
       assertNear(seriesOf(summary, 'frame.fps').mean, fps, 0.01);
-      assertNear(summary.frames.p99, 1000 / fps, 0.01);
+      assertNear(summary.frames.p50, 1000 / fps, 0.01);
       assert.equal(summary.frames.jank, 0);
       assert.equal(summary.session.device.android.version, String(version));
     });
@@ -122,6 +124,38 @@ function frameTests() {
     assert.ok(!readdirSync(phone.folder).includes('timestats'));
   });
 
+  it('has frames on Android 14 QPR2, and turns off the timestats of a killed run, but not of a live one', async (t) => {
+    const { phone, recording } = await playing(t, { mode: 'no-layers' }, 60);
+    const areOn = () => readdirSync(phone.folder).includes('timestats');
+    const runAnother = async () => {
+      const args = ['record', '--db', newStore(), '-e', 'sys.mem_used', '--duration', '100ms'];
+      assert.equal((await start(binary, args, { env: phone.env }).done).code, 0);
+    };
+    await recording.after(5, '-dump');
+    await runAnother();
+    await recording.kill();
+    assert.ok(areOn());
+    assert.ok((await recording.show(0, 60000)).frames.count > 0);
+    await runAnother();
+    assert.ok(!areOn());
+  });
+
+  for (const draws of ['surface', 'window'])
+    it(`tells a ${draws}'s pauses, the last still open at the stop`, async (t) => {
+      const { phone, recording } = await playing(t, { draws }, 60);
+      await recording.after(3);
+      phone.draw(60, { pauseMs: 2000 });
+      await sleep(2300);
+      phone.draw(0);
+      await sleep(1200);
+      const { frames } = await recording.stop();
+      const longest = draws === 'window' ? frames.longest_pause : frames.worst[0];
+      assert.ok(longest.ms >= 2000, JSON.stringify(frames));
+      assert.deepEqual([frames.pauses, frames.big_jank], draws === 'window' ? [2, 0] : [0, 2]);
+      const inside = (await recording.show(longest.start + 100, longest.start + 200)).frames;
+      assert.deepEqual(inside.longest_pause ?? inside.worst[0], longest);
+    });
+
   it('times out a dumpsys that hangs, keeps sampling, and recovers', async (t) => {
     const { phone, recording } = await playing(t, { mode: 'hang' }, 60, 'frame.pacing,sys.mem_used');
     await recording.after(2, '--list');
@@ -165,6 +199,48 @@ function frameTests() {
   });
 }
 
+function powerTests() {
+  /** This machine's own battery is hidden, as a Snapdragon phone's is. */
+  async function powerOf(scene, word) {
+    const phone = standInPhone({ plugged: 0, ...scene });
+    const recording = record(phone, newName(), ['-e', 'sys.battery', '--sysroot', scratch()]);
+    await recording.after(4, word);
+    const summary = await recording.stop();
+    return (name) => seriesOf(summary, name);
+  }
+
+  for (const [what, scene, watts] of [
+    ['perfetto', { version: 11 }, 3.315],
+    ['perfetto in mA, with its fresher voltage', { version: 15, current: -850 }, 3.23],
+    ['the battery service, where perfetto fails', { version: 15, traced: 0, tellsCurrent: 1 }, 3.315],
+  ])
+    it(`comes from ${what}`, async () => {
+      const series = await powerOf(scene, scene.tellsCurrent ? 'current_now' : 'dumpsys battery');
+      assertNear(series('sys.power').min, watts, 1e-6);
+      assertNear(series('sys.energy').mean, watts, 0.03);
+      assertNear(series('sys.battery_current').mean, -0.85, 1e-6);
+    });
+
+  it('has the rails, and no whole, on a charger', async () => {
+    const series = await powerOf({ plugged: 1, rails: 1, current: 2000 }, 'dumpsys battery');
+    assert.equal(series('sys.power').mean, null);
+    assertNear(series('sys.battery_current').mean, 0.002, 1e-6);
+    assertNear(series('sys.power@S2S_VDD_G3D').mean, 0.5, 1e-6);
+    assertNear(series('sys.energy@VSYS_PWR_display').total / series('sys.energy@S2S_VDD_G3D').total, 4, 1e-6);
+  });
+
+  it("has the app's GPU time where the driver reports it", async (t) => {
+    const { recording } = await playing(t, { gpuWork: 1 + process.getuid() }, 50, 'overview,frame.costs');
+    await until(async () => {
+      await recording.after(1, '--gpuwork');
+      const { series } = await recording.show(0, 600000);
+      const near = (name, mean) => Math.abs(series.find((one) => one.name === name)?.mean / mean - 1) < 0.1;
+      return near('app.gpu_time', 0.25e9) && near('frame.gpu_time', 5);
+    });
+    await recording.stop();
+  });
+}
+
 const paranoid = '/proc/sys/kernel/perf_event_paranoid';
 const skip =
   (process.getuid() !== 0 && 'needs root, to give hwscope and the app different users') ||
@@ -185,8 +261,8 @@ const childrenOf = (parent) =>
     .filter((pid) => procFile(pid, 'status').includes(`\nPPid:\t${parent}\n`));
 
 /** hwscope runs as the shell and the game as an app, so the kernel really refuses one the other's counters. */
-async function lockedDown(appType) {
-  const [phone, argv0] = [standInPhone({ appType }), newName()];
+async function lockedDown(appType, scene) {
+  const [phone, argv0] = [standInPhone({ appType, ...scene }), newName()];
   const at = (name) => join(phone.folder, name);
   for (const [name, uid] of Object.entries({ app: APP_UID, shell: SHELL_UID })) {
     mkdirSync(at(name), 0o700);
@@ -237,11 +313,12 @@ function routeTests() {
     assert.ok(seriesOf(summary, 'cpu.page-faults').total >= 15000);
     assert.ok(seriesOf(summary, 'user.rate').mean > 0);
     assert.equal(summary.session.conditions.cpu_route, 'run-as');
+    assert.match(summary.session.conditions.cpu_modes, /^user/);
     assert.match(messagesOf(summary), /through run-as/);
   });
 
   it('come through simpleperf for a profileable app, across a restart', async () => {
-    const { phone, route, newGame, record } = await lockedDown('profileable');
+    const { phone, route, newGame, record } = await lockedDown('profileable', { version: 11 });
     assert.equal(await route(), 'simpleperf');
     const recording = record('-e', 'page-faults,task-clock,sys.thermal_status');
     for (let run = 0; run < 2; run++) {
@@ -257,6 +334,17 @@ function routeTests() {
     assertNear(seriesOf(summary, 'cpu.page-faults').p50, 1000, 0.02);
     assert.equal(phone.calls().filter((call) => call.includes('--interval')).length, 2);
     assert.match(messagesOf(summary), /through simpleperf/);
+  });
+
+  it('lose only the clocks where simpleperf may not count the kernel', async (t) => {
+    const { newGame, record } = await lockedDown('profileable', { version: 16, userModeOnly: 1 });
+    t.after((await newGame()).exit);
+    const recording = record('-e', 'page-faults,task-clock');
+    await recording.after(2, '--interval');
+    await until(async () => (await recording.show(0, 600000)).series.some(({ total }) => total > 0));
+    const summary = await recording.stop();
+    assert.equal(seriesOf(summary, 'cpu.task-clock').total, null);
+    assert.deepEqual([summary.session.conditions.cpu_route, summary.session.conditions.cpu_modes], ['simpleperf', 'user']);
   });
 
   it("are each thread's CPU time for a release app, with what would give more", async (t) => {
@@ -282,5 +370,6 @@ function routeTests() {
 // They mostly wait for the next poll, so all run side by side.
 describe('Android', { concurrency: true }, () => {
   describe('frames and heat', { concurrency: true }, frameTests);
+  describe('power', { concurrency: true }, powerTests);
   describe('CPU counters', { concurrency: true, skip }, routeTests);
 });

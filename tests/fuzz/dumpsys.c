@@ -2,11 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "android/simpleperf_text.h"
-#include "android/surface_flinger.h"
+#include "android/cpu/simpleperf_text.h"
+#include "android/frames/history.h"
+#include "android/gpu_work.h"
+#include "android/power/battery_service.h"
+#include "android/power/rails.h"
 #include "android/thermal_service.h"
 #include "core/lines.h"
-#include "core/sampling/ring.h"
+#include "core/sampling/sampler.h"
 
 #define GAME "com.example.game"
 
@@ -16,18 +19,42 @@ static void check_rows(void *self, int32_t stream, const int64_t *rows, size_t c
         abort();
 }
 
-static void check_latency(const char *text)
+static void take_latency(const char *text, hws_output *output)
 {
     hws_latency latency;
-    if (!hws_parse_latency(text, &latency))
+    hws_frames frames;
+    if (!hws_parse_latency(text, &latency) || hws_frames_open(&frames, output, 10000000, NULL) != HWS_OK)
         return;
-    hws_frames frames = {.ring = hws_ring_new(&(hws_stream){.width = 16})};
-    int64_t newest_ns = 0;
-    if (hws_feed_frames(&latency, &newest_ns, 0, &frames) != latency.count ||
-        hws_feed_frames(&latency, &newest_ns, 0, &frames) != 0)
+    hws_history history = {&frames};
+    int64_t now_ns = hws_newest_present(&latency) + 1;
+    for (int again = 0; again < 2; again++)
+        if (hws_history_take(&history, &latency, now_ns, now_ns) != 0 ||
+            history.taken != (int64_t)latency.count)
+            abort();
+    hws_history_finish(&history, INT64_MAX, false);
+}
+
+static void take_trace(const uint8_t *data, size_t size, hws_output *output)
+{
+    hws_rails rails = {output, 500000000};
+    hws_power_packet packet;
+    for (size_t at = 0, length; (length = hws_read_power_packet(data + at, size - at, &packet)) > 0;
+         at += length)
+        hws_rails_take(&rails, &packet);
+}
+
+static void check_streams(const char *text, const uint8_t *data, size_t size)
+{
+    hws_context *context;
+    hws_sampler *sampler;
+    if (hws_context_open(&(hws_context_options){.sysroot = "/nonexistent"}, &context, NULL) != HWS_OK ||
+        hws_sampler_open(context, &(hws_sampler_options){.counters = "one=1"}, &sampler, NULL) != HWS_OK)
         abort();
-    hws_ring_drain(frames.ring, 0, &(hws_sink){.rows = check_rows});
-    hws_ring_free(frames.ring);
+    take_latency(text, &sampler->outputs[0]);
+    take_trace(data, size, &sampler->outputs[0]);
+    hws_sampler_drain(sampler, &(hws_sink){.rows = check_rows});
+    hws_sampler_close(sampler);
+    hws_context_close(context);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -38,10 +65,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (layers[at].name[0] == '-' || strchr(layers[at].name, '\n') != NULL ||
             strstr(text, layers[at].name) == NULL)
             abort();
-    check_latency(text);
-    hws_parse_timestats(text, GAME, (hws_frame_counts[HWS_LAYER_KINDS]){{0}});
+    check_streams(text, data, size);
+    hws_parse_timestats(text, GAME, &(hws_layer_totals){0});
+    hws_parse_battery_service(text, &(hws_battery_report){0});
+    hws_parse_gpu_work(text, 10234, &(hws_gpu_work){0});
     hws_parse_thermal_service(text, &(hws_thermal_report){0});
-    hws_simpleperf_report report = {{"cpu-cycles:u", "task-clock:u"}, 2};
+    hws_simpleperf_report report = {{"cpu-cycles:u", "task-clock"}, {true}, 2};
     for (const char *line = text; *line != '\0'; line = hws_next_line(line))
         hws_parse_simpleperf_line(line, &report);
     free(text);

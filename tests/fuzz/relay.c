@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "android/relay_reader.h"
+#include "android/cpu/relay_reader.h"
 #include "core/sampling/sampler.h"
 
 static void check_rows(void *self, int32_t stream, const int64_t *rows, size_t count)

@@ -1,4 +1,4 @@
-// A stand-in phone for the real binary: Android's tools on PATH (programs/android_tools.c), and a real process.
+// A stand-in phone for the real binary: Android's tools on PATH (programs/android_*.c), and a real process.
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { program, scratch, start, until } from './hwscope.mjs';
@@ -25,24 +25,47 @@ export async function startGame({ file = program('game'), threads = 0, argv0 = P
   };
 }
 
-/**
- * Pass `env` to hwscope. The scene is {version, mode, appType, thermalStatus}, as programs/android_tools.c reads
- * it. Other users may use the folder, so that the tools can run as Android's.
- */
+const SCENE = {
+  version: 14,
+  mode: 'normal', // Or hang, garbage, no-latency, or no-layers as on Android 14 QPR2.
+  draws: 'surface', // Or window.
+  hz: 120,
+  appType: 'release', // Or profileable or debuggable.
+  userModeOnly: 0, // Whether the kernel's events are closed to simpleperf.
+  thermalStatus: 0,
+  plugged: 1,
+  current: -850000,
+  tellsCurrent: 0, // Whether `dumpsys battery get` does.
+  traced: 1, // Whether perfetto's service runs.
+  rails: 0,
+  gpuWork: 0, // 1 + the app's user id, if the driver reports its work.
+};
+
+const TOOLS = {
+  android_dumpsys: ['dumpsys'],
+  android_perfetto: ['perfetto'],
+  android_tools: ['getprop', 'run-as', 'simpleperf', 'simpleperf_app_runner'],
+};
+
+/** Pass `env` to hwscope. Other users may use the folder, so that the tools can run as Android's. */
 export function standInPhone(initial = {}) {
   const folder = scratch();
-  const scene = { version: 14, mode: 'normal', appType: 'release', thermalStatus: 0 };
+  const scene = { ...SCENE };
   const runs = [];
-  mkdirSync(join(folder, 'bin'));
-  copyFileSync(program('android_tools'), join(folder, 'tools'));
-  for (const tool of ['dumpsys', 'getprop', 'run-as', 'simpleperf']) symlinkSync('../tools', join(folder, 'bin', tool));
+  for (const name of ['bin', 'tmp']) mkdirSync(join(folder, name));
+  for (const [file, tools] of Object.entries(TOOLS)) {
+    copyFileSync(program(file), join(folder, file));
+    chmodSync(join(folder, file), 0o755);
+    for (const tool of tools) symlinkSync(`../${file}`, join(folder, 'bin', tool));
+  }
   writeFileSync(join(folder, 'calls'), '');
   chmodSync(join(folder, 'calls'), 0o666);
-  for (const name of ['', 'bin', 'tools']) chmodSync(join(folder, name), 0o755);
+  for (const name of ['', 'bin']) chmodSync(join(folder, name), 0o755);
+  chmodSync(join(folder, 'tmp'), 0o777);
 
   function set(changes) {
     Object.assign(scene, changes);
-    const lines = [Object.values(scene), ...runs].map((fields) => `${fields.join(' ')}\n`);
+    const lines = [...Object.entries(scene), ...runs.map((run) => ['run', ...run])].map((fields) => `${fields.join(' ')}\n`);
     writeFileSync(join(folder, 'next'), lines.join(''));
     chmodSync(join(folder, 'next'), 0o644);
     renameSync(join(folder, 'next'), join(folder, 'scene'));
@@ -64,6 +87,7 @@ export function standInPhone(initial = {}) {
       .map((line) => line.split('\t'));
 
   set(initial);
-  const env = { STAND_IN: folder, PATH: `${join(folder, 'bin')}${delimiter}${process.env.PATH}` };
+  const PATH = `${join(folder, 'bin')}${delimiter}${process.env.PATH}`;
+  const env = { STAND_IN: folder, TMPDIR: join(folder, 'tmp'), PATH };
   return { folder, env, set, draw, calls };
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "session/parts.h"
 #include "support/clock.h"
 
 enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, STILL_TIME, FRAME_SERIES };

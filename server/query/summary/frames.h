@@ -3,7 +3,7 @@
 #ifndef QUERY_SUMMARY_FRAMES_H
 #define QUERY_SUMMARY_FRAMES_H
 
-#include "query/summary/parts.h"
+#include "query/summary/spread.h"
 
 enum { FRAME_BUCKETS = 1001, WORST_FRAMES = 10 };
 

@@ -1,6 +1,8 @@
+#include "query/summary/frames_json.h"
+
 #include <stdlib.h>
 
-#include "query/summary/frames.h"
+#include "query/summary/parts.h"
 
 static void add_count(cJSON *parent, const char *key, int64_t count)
 {
@@ -23,8 +25,10 @@ static void add_stretch(cJSON *parent, const char *key, time_range time)
     json_add_milliseconds(out, "ms", time.to_ns - time.from_ns);
 }
 
-static cJSON *frames_json(const frame_statistics *frames)
+cJSON *frames_json(const frame_statistics *frames)
 {
+    if (frames == NULL)
+        return cJSON_CreateNull();
     cJSON *out = cJSON_CreateObject();
     add_count(out, "count", frames->count);
     json_add_number(out, "fps", frames->fps);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "android/surface_flinger.h"
+#include "android/frames/surface_flinger.h"
 #include "android/thermal_service.h"
 #include "os/files.h"
 #include "support/fake_device.h"
@@ -100,11 +100,13 @@ static void check_timestats(const char *sample, const cJSON *expected)
 {
     hws_layer layers[HWS_MAX_LAYERS];
     ck_assert_uint_eq(hws_parse_layers(json_text(expected, "layer", ""), GAME, layers), 1);
-    hws_frame_counts tallies[HWS_LAYER_KINDS];
-    ck_assert(hws_parse_timestats(sample, GAME, tallies));
-    ck_assert_int_eq(tallies[layers[0].kind].count, json_integer(expected, "total_frames", -1));
-    ck_assert_int_eq(tallies[layers[0].kind].over_34ms, json_integer(expected, "over_34ms", -1));
-    ck_assert_int_eq(tallies[layers[0].kind].over_50ms, json_integer(expected, "over_50ms", -1));
+    hws_layer_totals totals;
+    ck_assert(hws_parse_timestats(sample, GAME, &totals));
+    size_t at = hws_find_layer_total(&totals, hws_counter_id(layers[0].name));
+    ck_assert_uint_lt(at, totals.count);
+    ck_assert_int_eq(totals.layers[at].counts.count, json_integer(expected, "total_frames", -1));
+    ck_assert_int_eq(totals.layers[at].counts.over_34ms, json_integer(expected, "over_34ms", -1));
+    ck_assert_int_eq(totals.layers[at].counts.over_50ms, json_integer(expected, "over_50ms", -1));
 }
 
 static void check_list(const char *sample, const cJSON *expected)

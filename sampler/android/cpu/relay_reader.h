@@ -5,6 +5,7 @@
  *   column STREAM IS_TIME ENABLED RUNNING SCALE NAME    as in hws_column; one for each of a stream's columns
  *   row STREAM START END VALUE...                   "-" is not measured
  *   lost COUNT
+ *   modes TEXT                                      the condition cpu_modes
  *   note CAUSE<tab>REMEDY
  *   ready                                           it is open, and starts when it reads a byte
  *   failed CAUSE<tab>REMEDY */

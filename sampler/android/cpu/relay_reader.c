@@ -1,4 +1,4 @@
-#include "android/relay_reader.h"
+#include "android/cpu/relay_reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,6 +131,12 @@ static void read_note(hws_relay_reader *reader, const char *at)
     hws_add_note(reader->output, note.cause, note.remedy);
 }
 
+static void read_modes(hws_relay_reader *reader, const char *at)
+{
+    if (strcmp(at, "user") == 0 || strcmp(at, "user and kernel") == 0)
+        hws_add_condition(reader->output, "cpu_modes", at);
+}
+
 static void read_ready(hws_relay_reader *reader, const char *at)
 {
     reader->is_ready = true;
@@ -148,7 +154,7 @@ void hws_relay_read_line(hws_relay_reader *reader, const char *line)
         void (*read)(hws_relay_reader *reader, const char *at);
     } kinds[] = {
         {"row ", read_row},   {"stream ", read_stream}, {"column ", read_column},  {"lost ", read_lost},
-        {"note ", read_note}, {"ready", read_ready},    {"failed ", read_failure},
+        {"note ", read_note}, {"ready", read_ready},    {"failed ", read_failure}, {"modes ", read_modes},
     };
     for (size_t at = 0; at < HWS_LENGTH(kinds); at++) {
         const char *rest = hws_after(line, kinds[at].word);

@@ -1,28 +1,28 @@
-#include "android/run_as.h"
+#include "android/cpu/run_as.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "android/relay_reader.h"
+#include "android/cpu/relay_reader.h"
 #include "android/tools.h"
 #include "os/files.h"
 
 #define POLL_NS INT64_C(100000000)
 #define READY_TIMEOUT_NS INT64_C(10000000000)
 
-enum { POLLS_BEFORE_RELAUNCH = 20, MOST_READS_PER_POLL = 1024 };
+enum { POLLS_BETWEEN_LAUNCHES = 20, MOST_READS_PER_POLL = 1024 };
 
 typedef struct {
     const hws_request *request;
     char package[HWS_PACKAGE_SIZE];
     char *counters;
+    char *target; /* As an option. */
     hws_tool tool;
     hws_relay_reader reader;
-    unsigned polls_without;
+    unsigned polls_to_wait;
 } relay;
 
 /* Each bundle goes as a formula, so that the relay keeps its counters in one group too. */
@@ -45,6 +45,23 @@ static char *list_counters(const hws_request *request)
     return list;
 }
 
+static char *name_target(const hws_request *request)
+{
+    char *option = NULL;
+    size_t size;
+    FILE *out = open_memstream(&option, &size);
+    if (out == NULL)
+        return NULL;
+    if (request->target.kind == HWS_TARGET_APP)
+        fprintf(out, "--app=%s", request->target.name);
+    else
+        fprintf(out, "--pid=%d", request->target.pid);
+    for (size_t at = 0; at < request->pid_count; at++)
+        fprintf(out, ",%d", request->pids[at]);
+    fclose(out);
+    return option;
+}
+
 static int read_lines(relay *r, int64_t deadline_ns)
 {
     int result = hws_tool_read(&r->tool, deadline_ns);
@@ -56,21 +73,18 @@ static int read_lines(relay *r, int64_t deadline_ns)
 static int start_relay(relay *r, const char *copy)
 {
     const hws_request *request = r->request;
-    char target[HWS_PACKAGE_SIZE + 8];
-    if (request->target.kind == HWS_TARGET_APP)
-        snprintf(target, sizeof target, "--app=%s", request->target.name);
-    else
-        snprintf(target, sizeof target, "--pid=%d", request->target.pid);
     char interval[48];
     snprintf(interval, sizeof interval, "--interval=%" PRId64 "us",
              (request->interval_ns != 0 ? request->interval_ns : POLL_NS) / 1000);
-    const char *argv[11] = {"run-as", r->package, copy, "relay", target, interval, "-e", r->counters};
+    const char *argv[12] = {"run-as", r->package, copy, "relay", r->target, interval, "-e", r->counters};
     size_t count = 8;
     if (request->per_cpu)
         argv[count++] = "--per-cpu";
     if (request->per_thread)
         argv[count++] = "--per-thread";
-    return hws_tool_start(&r->tool, request->os, argv);
+    if (request->no_inherit)
+        argv[count++] = "--no-inherit";
+    return hws_tool_start(&r->tool, request->os, argv, HWS_TO_PIPE);
 }
 
 /* The app's security domain may not run a file in /data/local/tmp, but may run a copy in its own folder. The
@@ -105,7 +119,8 @@ static hws_status open_relay(const hws_request *request, hws_output *output, hws
                              hws_error *error)
 {
     relay *r = *self = calloc(1, sizeof *r);
-    if (r == NULL || (r->counters = list_counters(request)) == NULL)
+    if (r == NULL || (r->counters = list_counters(request)) == NULL ||
+        (r->target = name_target(request)) == NULL)
         return hws_fail_memory(error);
     r->request = request;
     r->reader = (hws_relay_reader){request, output};
@@ -118,11 +133,7 @@ static hws_status start(void *self, int64_t start_ns, hws_error *error)
 {
     relay *r = self;
     r->reader.earliest_ns = start_ns;
-    /* Writing to a relay that has died would raise SIGPIPE. */
-    const hws_os *os = r->request->os;
-    struct pollfd input = {r->tool.child.input, POLLOUT};
-    if (os->poll(os, &input, 1, 0) == 1 && input.revents == POLLOUT)
-        os->write(os, input.fd, "\n", 1);
+    hws_tool_write(&r->tool, "\n");
     return HWS_OK;
 }
 
@@ -130,9 +141,9 @@ static hws_status start(void *self, int64_t start_ns, hws_error *error)
 static void relaunch(relay *r, const hws_interval *interval)
 {
     hws_error why;
-    if (interval->last || ++r->polls_without < POLLS_BEFORE_RELAUNCH || hws_target_pid(r->reader.output) == 0)
+    if (interval->last || r->polls_to_wait > 0 || hws_target_pid(r->reader.output) == 0)
         return;
-    r->polls_without = 0;
+    r->polls_to_wait = POLLS_BETWEEN_LAUNCHES;
     if (launch(r, &why) == HWS_OK)
         start(r, interval->end_ns, NULL);
     else
@@ -143,6 +154,7 @@ static void poll_relay(void *self, const hws_interval *interval)
 {
     relay *r = self;
     const hws_os *os = r->request->os;
+    r->polls_to_wait -= r->polls_to_wait > 0;
     if (r->tool.os == NULL) {
         relaunch(r, interval);
         return;
@@ -165,8 +177,9 @@ static void close_relay(void *self)
     hws_tool_close(&r->tool, HWS_TOOL_TIMEOUT_NS);
     hws_relay_reader_free(&r->reader);
     free(r->counters);
+    free(r->target);
     free(r);
 }
 
-const hws_source hws_run_as_route = {
+const hws_source hws_run_as_counting = {
     .open = open_relay, .start = start, .poll = poll_relay, .close = close_relay};

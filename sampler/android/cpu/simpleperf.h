@@ -5,6 +5,6 @@
 #include "core/source.h"
 
 /* The open, poll and close of a source. */
-extern const hws_source hws_simpleperf_route;
+extern const hws_source hws_simpleperf_counting;
 
 #endif

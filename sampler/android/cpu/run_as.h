@@ -5,6 +5,6 @@
 #include "core/source.h"
 
 /* The open, start, poll and close of a source. */
-extern const hws_source hws_run_as_route;
+extern const hws_source hws_run_as_counting;
 
 #endif

@@ -13,7 +13,7 @@ endif()
 include(GNUInstallDirs)
 
 option(HWSCOPE_CPU "CPU counters through perf events" ON)
-option(HWSCOPE_GPU "Mali GPU counters" ON)
+option(HWSCOPE_GPU "GPU clock, load and memory, and Mali's counters" ON)
 option(HWSCOPE_SYSTEM "Utilisation, memory, clocks, heat, power and processes" ON)
 option(HWSCOPE_ANDROID "Frames, heat and CPU counters through Android's tools" ON)
 option(HWSCOPE_ANNOTATE "A program's own spans, markers and counters, and OpenCL kernels" ON)
@@ -21,7 +21,11 @@ option(HWSCOPE_NAMES "Descriptions of counters, and the names of Arm's CPU event
 option(HWSCOPE_SIM "The simulated Mali driver" ${HWSCOPE_PROGRAM})
 option(HWSCOPE_EXAMPLES "Build the examples" ${HWSCOPE_TESTS})
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c os/*.c proc/*.c frames/*.c)
+if(HWSCOPE_SIM AND NOT HWSCOPE_GPU)
+  message(FATAL_ERROR "HWSCOPE_SIM needs HWSCOPE_GPU. Turn both on or both off.")
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c os/*.c proc/*.c perf/*.c frames/*.c)
 if(NOT HWSCOPE_ANDROID AND NOT HWSCOPE_ANNOTATE)
   list(FILTER core_sources EXCLUDE REGEX "/frames/[^/]*$")
 endif()
@@ -41,7 +45,7 @@ target_link_options(libhwscope PRIVATE -Wl,--gc-sections -Wl,-Bsymbolic)
 hwscope_warnings(libhwscope)
 
 # Each part adds its sources to libhwscope, and its row to core/registry.c through HWS_WITH_<PART>.
-foreach(part cpu gpu system android annotate names sim)
+foreach(part cpu gpu system android annotate names)
   string(TOUPPER ${part} PART)
   if(HWSCOPE_${PART})
     target_compile_definitions(libhwscope PRIVATE HWS_WITH_${PART})

@@ -1,3 +1,5 @@
+#include "core/context.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +10,7 @@
 typedef struct {
     hws_context context;
     char *strings;
+    hws_shared shared;
 } owned_context;
 
 static const char *null_if_empty(const char *text)
@@ -31,6 +34,7 @@ hws_status hws_context_open(const hws_context_options *options, hws_context **ou
     context->os = given.os != NULL ? given.os : &context->native;
     context->listed_gpu = null_if_empty(given.listed_gpu);
     context->program = null_if_empty(given.program);
+    pthread_mutex_init(&owned->shared.lock, NULL);
     *out = context;
     return HWS_OK;
 }
@@ -38,9 +42,16 @@ hws_status hws_context_open(const hws_context_options *options, hws_context **ou
 void hws_context_close(hws_context *context)
 {
     owned_context *owned = (owned_context *)context;
-    if (owned != NULL)
-        free(owned->strings);
+    if (owned == NULL)
+        return;
+    pthread_mutex_destroy(&owned->shared.lock);
+    free(owned->strings);
     free(owned);
+}
+
+hws_shared *hws_context_shared(const hws_context *context)
+{
+    return &((owned_context *)context)->shared;
 }
 
 void hws_describe(const hws_context *context, hws_topic topic, const hws_target *target,

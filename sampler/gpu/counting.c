@@ -1,250 +1,203 @@
 #include "gpu/counting.h"
 
-#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-#include "gpu/gauges.h"
+#include "gpu/gauges/gauge.h"
+#include "os/clock.h"
 
-#define SECOND INT64_C(1000000000)
-/* The hardware counts in 32 bits, and the driver keeps its period in 32 bits too. */
-#define LONGEST_PERIOD_NS SECOND
-/* A step in the offset between the clocks that only a suspend explains. */
-#define SUSPEND_NS (SECOND / 20)
+/* The hardware counts in 32 bits. */
+#define LONGEST_SAMPLE_NS INT64_C(1000000000)
+#define LOOK_PERIOD_NS INT64_C(100000000)
 #define IMPOSSIBLE_HZ 1e11
-enum { MOST_SAMPLES_A_POLL = 256, NOTED_PROTECTED = 0x100 };
 
-static int64_t now(const hws_gpu_counting *counting, int clock)
-{
-    return counting->reader.os->now(counting->reader.os, clock);
-}
-
-/* The driver's clock drifts against ours and stops in suspend. The quickest of a few tries is the truest. */
-static void refresh_offset(hws_gpu_counting *counting)
-{
-    int64_t quickest = INT64_MAX;
-    for (unsigned tries = 0; tries < 3 && quickest > 2000; tries++) {
-        int64_t before = now(counting, CLOCK_MONOTONIC_RAW);
-        int64_t boottime = now(counting, CLOCK_BOOTTIME);
-        int64_t taken = now(counting, CLOCK_MONOTONIC_RAW) - before;
-        if (taken < quickest) {
-            quickest = taken;
-            counting->offset_ns = boottime - before - taken / 2;
-        }
-    }
-}
+static const struct {
+    unsigned flaw;
+    const char *cause, *remedy;
+} notes[] = {
+    {HWS_GPU_SATURATED, "A GPU counter reached its 32-bit limit; those samples are left empty",
+     "sample at a shorter interval"},
+    {HWS_GPU_IMPOSSIBLE, "The GPU's driver gave impossible counts; they are left empty"},
+    {HWS_GPU_UNPLACED,
+     "The GPU's driver gives more blocks than the GPU has; its cores' counts are left empty"},
+    {HWS_GPU_NO_ROOM, "The GPU has no free counter for some of the chosen ones; they are left empty",
+     "choose fewer, or stop the other program that uses them"},
+    {HWS_GPU_PROTECTED, "The GPU counts nothing while it handles protected video; that time is a gap"},
+    {HWS_GPU_WIPED, "Another program's reader made the GPU's driver wipe counts; that time is a gap",
+     "start and stop other GPU profilers outside the recording"},
+};
 
 static void note_flaws(hws_gpu_counting *counting, unsigned flaws)
 {
-    unsigned fresh = flaws & ~counting->noted;
+    for (size_t at = 0; at < HWS_LENGTH(notes); at++)
+        if ((flaws & ~counting->noted & notes[at].flaw) != 0)
+            hws_add_note(counting->output, notes[at].cause, notes[at].remedy);
     counting->noted |= flaws;
-    if (fresh & HWS_MALI_SATURATED)
-        hws_add_note(counting->output, "A GPU counter reached its 32-bit limit; those samples are left empty",
-                     "sample at a shorter interval");
-    if (fresh & (HWS_MALI_IMPOSSIBLE | HWS_MALI_CUT_OFF))
-        hws_add_note(counting->output, "The GPU's driver gave impossible counts; they are left empty", NULL);
-    if (fresh & NOTED_PROTECTED)
-        hws_add_note(counting->output, "The GPU counts nothing while it handles protected video", NULL);
 }
 
-static int64_t utilisation(const hws_gpu_counting *counting, int64_t active, double seconds)
+/* A count of cycles that stops while the GPU is off would make a part-idle GPU look busy, so without a clock
+ * file or a second count, the top clock stands in: that can only read low. */
+static int64_t utilisation(const hws_gpu_counting *counting, const hws_gpu_sample *row, double seconds)
 {
-    if (active == HWS_NOT_MEASURED || active == 0)
-        return active;
-    /* The file may give a slower clock than the one that counts active cycles. */
+    int64_t busy = row->counts[counting->busy_column];
+    if (busy == HWS_NOT_MEASURED || busy == 0)
+        return busy;
     double cycles = (double)counting->clock_hz * seconds;
-    if ((double)counting->row.cycles > cycles)
-        cycles = (double)counting->row.cycles;
-    if (cycles == 0)
-        cycles = (double)counting->reader.gpu->max_hz * seconds;
+    if (cycles == 0 && (counting->tap.abilities.clocks < 2 || row->cycles == 0))
+        cycles = (double)counting->max_hz * seconds;
+    if (cycles == 0 && counting->tap.abilities.clocks < 2)
+        return HWS_NOT_MEASURED;
+    /* The file may give a slower clock than the one that counts active cycles. */
+    if ((double)row->cycles > cycles)
+        cycles = (double)row->cycles;
     if (cycles == 0)
         return HWS_NOT_MEASURED;
-    return (double)active < cycles ? (int64_t)((double)active / cycles * HWS_GPU_FULL_LOAD)
-                                   : HWS_GPU_FULL_LOAD;
+    return (double)busy < cycles ? (int64_t)((double)busy / cycles * HWS_GPU_FULL_LOAD) : HWS_GPU_FULL_LOAD;
 }
 
-static int64_t effective_clock(const hws_gpu_counting *counting, int64_t active, double seconds)
+static int64_t effective_clock(const hws_gpu_counting *counting, const hws_gpu_sample *row, double seconds)
 {
-    double hz = (double)counting->row.cycles / seconds;
-    return (hz == 0 && active != 0) || hz > IMPOSSIBLE_HZ ? HWS_NOT_MEASURED : (int64_t)hz;
+    double hz = (double)row->cycles / seconds;
+    bool is_uncounted = hz == 0 && row->counts[counting->busy_column] != 0;
+    return is_uncounted || hz > IMPOSSIBLE_HZ ? HWS_NOT_MEASURED : (int64_t)hz;
 }
 
-static void clear_row(hws_gpu_counting *counting)
+static size_t row_width(const hws_gpu_counting *counting)
 {
-    counting->row_samples = 0;
-    counting->clock_readings = 0;
-    hws_mali_decode_begin(&counting->decoder);
+    return counting->tap.width + counting->with_util + counting->with_freq;
 }
 
-static bool is_all_zero(const int64_t *values, unsigned count)
+static int64_t *held_row(const hws_gpu_counting *counting, size_t index)
 {
-    while (count > 0 && values[count - 1] == 0)
-        count--;
-    return count == 0;
+    return counting->held + index * (HWS_ROW_HEAD + row_width(counting));
 }
 
-static void write_row(hws_gpu_counting *counting)
+/* A total that lacks a sample is too low, so a sample with a spoilt count is a lost one too. */
+static void account_for_flaws(hws_gpu_counting *counting, const hws_gpu_sample *row)
 {
-    const hws_gpu_sample *row = &counting->row;
-    int64_t *values = hws_row_begin(counting->ring);
-    if (values == NULL)
+    for (unsigned at = 0; row->flaws != 0 && at < counting->tap.width; at++) {
+        if (row->counts[at] != HWS_NOT_MEASURED)
+            continue;
+        note_flaws(counting, row->flaws);
+        hws_count_lost(counting->ring, (row->flaws & (HWS_GPU_SATURATED | HWS_GPU_IMPOSSIBLE)) != 0);
         return;
-    unsigned width = counting->decoder.width;
-    note_flaws(counting, hws_mali_decode_end(&counting->decoder, values));
-    if (row->is_suspect && is_all_zero(values, width))
-        return;
+    }
+}
+
+static void hold(hws_gpu_counting *counting, const hws_gpu_sample *row)
+{
+    int64_t *held = held_row(counting, counting->held_count++);
+    int64_t *values = held + HWS_ROW_HEAD;
+    unsigned width = counting->tap.width;
+    memcpy(values, row->counts, width * sizeof *values);
     double seconds = (double)(row->end_ns - row->start_ns) / 1e9;
     if (counting->with_util)
-        values[width++] = utilisation(counting, values[counting->active_column], seconds);
+        values[width++] = utilisation(counting, row, seconds);
     if (counting->with_freq)
-        values[width] = effective_clock(counting, values[counting->active_column], seconds);
+        values[width] = effective_clock(counting, row, seconds);
+
     /* Drift must not open a gap between rows that touch; a suspend must. */
-    int64_t start_ns = row->start_ns + counting->offset_ns;
-    if (row->start_ns == counting->last_raw_end_ns && start_ns - counting->last_end_ns < SUSPEND_NS)
+    int64_t offset_ns = hws_clock_offset(counting->tap.context->os, CLOCK_MONOTONIC_RAW);
+    int64_t start_ns = row->start_ns + offset_ns;
+    if (row->start_ns == counting->last_raw_end_ns && start_ns - counting->last_end_ns < HWS_SUSPEND_NS)
         start_ns = counting->last_end_ns;
     counting->last_raw_end_ns = row->end_ns;
-    counting->last_end_ns = row->end_ns + counting->offset_ns;
-    hws_row_commit(counting->ring, start_ns, counting->last_end_ns);
+    held[HWS_ROW_START] = start_ns;
+    held[HWS_ROW_END] = counting->last_end_ns = row->end_ns + offset_ns;
 }
 
-static void flush(hws_gpu_counting *counting)
+static void end_row(hws_gpu_counting *counting, bool is_complete)
 {
-    if (counting->row_samples > 0 && counting->row.end_ns > counting->row.start_ns) {
-        write_row(counting);
-        clear_row(counting);
-    }
-}
-
-static void add_sample(hws_gpu_counting *counting, const hws_gpu_sample *sample)
-{
-    int64_t latest_ns = now(counting, CLOCK_MONOTONIC_RAW) + SECOND;
-    if (sample->is_broken || sample->start_ns < 0 || sample->end_ns < sample->start_ns ||
-        sample->end_ns > latest_ns) {
+    hws_gpu_sample row;
+    if (!hws_gpu_tap_take(&counting->tap, &row)) {
+        hws_count_lost(counting->ring, !is_complete);
+    } else if ((row.flaws & HWS_GPU_SPOILT) != 0 || counting->next_is_wiped) {
+        note_flaws(counting, row.flaws & HWS_GPU_SPOILT);
         hws_count_lost(counting->ring, 1);
-        clear_row(counting);
-        return;
+        counting->next_is_wiped = false;
+    } else {
+        account_for_flaws(counting, &row);
+        hold(counting, &row);
     }
-    note_flaws(counting, sample->was_protected ? NOTED_PROTECTED : 0);
-    hws_gpu_sample *row = &counting->row;
-    if (counting->row_samples++ == 0)
-        *row = (hws_gpu_sample){.start_ns = sample->start_ns};
-    row->end_ns = sample->end_ns;
-    row->cycles += sample->cycles;
-    row->is_suspect = sample->is_suspect;
-    /* While its ring is full the driver skips ticks, and the next sample covers them all. */
-    int64_t row_ns = counting->period_ns * counting->samples_per_row;
-    int64_t periods = row_ns > 0 ? (sample->end_ns - sample->start_ns + row_ns / 4) / row_ns : 0;
-    if (periods > 1)
-        hws_count_lost(counting->ring, periods - 1);
-    /* A sample of no length, which another reader can cause, joins the next. */
-    if (counting->row_samples >= counting->samples_per_row)
-        flush(counting);
+    counting->clock_readings = 0;
 }
 
-/* Gives how many samples there were, or a negative errno. */
-static long drain(hws_gpu_counting *counting)
+static void release_rows(hws_gpu_counting *counting)
 {
-    long count = 0;
-    for (hws_gpu_sample sample; count < MOST_SAMPLES_A_POLL; count++) {
-        long result = counting->reader.backend->next(&counting->reader, &sample);
-        if (result <= 0)
-            return result < 0 ? result : count;
-        add_sample(counting, &sample);
+    for (size_t at = 0; at < counting->held_count; at++) {
+        const int64_t *held = held_row(counting, at);
+        int64_t *values = hws_row_begin(counting->ring);
+        if (values == NULL)
+            continue;
+        memcpy(values, held + HWS_ROW_HEAD, row_width(counting) * sizeof *values);
+        hws_row_commit(counting->ring, held[HWS_ROW_START], held[HWS_ROW_END]);
     }
-    return count;
+    counting->held_count = 0;
 }
 
-static void give_up_reader(hws_gpu_counting *counting, long result)
+/* The row that has begun goes too: a reader that was just seen wipes once more when it starts. */
+static void drop_wiped_rows(hws_gpu_counting *counting)
+{
+    note_flaws(counting, HWS_GPU_WIPED);
+    hws_count_lost(counting->ring, (int64_t)counting->held_count);
+    counting->held_count = 0;
+    counting->next_is_wiped = true;
+}
+
+static bool sample(hws_gpu_counting *counting)
 {
     hws_error why;
-    hws_gpu_fail(counting->reader.gpu, result, "read counters from", &why);
-    hws_add_note(counting->output, why.cause,
-                 "the GPU may have been reset; hwscope reconnects, and leaves a gap until then");
-    hws_gpu_reader_close(&counting->reader);
-    clear_row(counting);
-}
-
-void hws_gpu_counting_start(hws_gpu_counting *counting)
-{
-    counting->heard_ns = now(counting, CLOCK_MONOTONIC);
-    clear_row(counting);
-    long result = counting->reader.backend->start(&counting->reader);
-    if (result < 0)
-        give_up_reader(counting, result);
-}
-
-/* Counts the rows that the silence has cost so far, and tries again unless the sampler is stopping. */
-static void reconnect(hws_gpu_counting *counting, const hws_interval *interval, int64_t silent_ns)
-{
-    int64_t row_ns = counting->period_ns * counting->samples_per_row;
-    int64_t rows = row_ns > 0 ? (counting->silent_ns + silent_ns) / row_ns - counting->silent_ns / row_ns : 1;
-    hws_count_lost(counting->ring, rows);
-    counting->silent_ns += silent_ns;
-    counting->heard_ns += silent_ns;
-    if (!interval->last && hws_gpu_reader_open(&counting->reader, NULL) == HWS_OK)
-        hws_gpu_counting_start(counting);
-}
-
-/* Drains before stopping, since an old driver with a full ring drops the last sample. */
-static long collect(hws_gpu_counting *counting, const hws_interval *interval)
-{
-    hws_gpu_reader *reader = &counting->reader;
-    if (!reader->is_timed) {
-        long result = reader->backend->sample_now(reader);
-        return result < 0 ? result : drain(counting);
-    }
-    long result = drain(counting);
-    if (result < 0 || !interval->last)
-        return result;
-    /* What is counted so far must not share the fate of a spoilt last sample. */
-    flush(counting);
-    result = reader->backend->stop(reader);
-    return result < 0 ? result : drain(counting);
+    why.status = HWS_OK;
+    bool is_complete = hws_gpu_tap_sample(&counting->tap, &why);
+    if (why.status != HWS_OK)
+        hws_add_note(counting->output, why.cause,
+                     "the GPU may have been reset; hwscope reconnects, and leaves a gap until then");
+    return is_complete;
 }
 
 void hws_gpu_counting_poll(hws_gpu_counting *counting, const hws_interval *interval, int64_t clock_hz)
 {
-    int64_t now_ns = now(counting, CLOCK_MONOTONIC);
-    int64_t silent_ns = now_ns - counting->heard_ns;
-    if (counting->reader.backend == NULL) {
-        if (interval->last || silent_ns >= SECOND || counting->period_ns == 0)
-            reconnect(counting, interval, silent_ns);
-        return;
-    }
     /* Some clock files read 0 while the GPU is off. */
     if (clock_hz > 0)
         counting->clock_hz += (clock_hz - counting->clock_hz) / ++counting->clock_readings;
-    refresh_offset(counting);
-    long result = collect(counting, interval);
-    if (result > 0)
-        counting->heard_ns = now_ns;
-    if (result == 0 && !interval->last && silent_ns > 2 * SECOND + 2 * counting->period_ns)
-        result = -ETIMEDOUT;
-    if (result < 0) {
-        give_up_reader(counting, result);
-        reconnect(counting, interval, silent_ns);
-    } else if (interval->last) {
-        flush(counting);
+    bool wants_sample = hws_gpu_beat_count(&counting->samples, interval) > 0;
+    int64_t rows = hws_gpu_beat_count(&counting->rows, interval);
+    bool is_complete = (wants_sample || rows > 0) && sample(counting);
+    if (rows > 0) {
+        /* A late poll makes one long row, which has all the counts of those that it passed over. */
+        hws_count_lost(counting->ring, rows - 1);
+        end_row(counting, is_complete);
     }
+    bool wants_look = hws_gpu_beat_count(&counting->looks, interval) > 0;
+    if (!wants_look && counting->held_count < counting->held_capacity)
+        return;
+    if (counting->tap.abilities.can_be_wiped && hws_gpu_tap_was_wiped(&counting->tap))
+        drop_wiped_rows(counting);
+    release_rows(counting);
 }
 
-hws_status hws_gpu_counting_open(hws_gpu_counting *counting, const hws_request *request, hws_gpu *gpu,
+hws_status hws_gpu_counting_open(hws_gpu_counting *counting, const hws_request *request, const hws_gpu *gpu,
                                  hws_error *error)
 {
+    hws_status status = hws_gpu_tap_open(&counting->tap, request->context, gpu, error);
+    if (status != HWS_OK)
+        return status;
     int64_t interval_ns = request->interval_ns;
-    counting->samples_per_row = interval_ns > 0 ? (unsigned)((interval_ns - 1) / LONGEST_PERIOD_NS) + 1 : 1;
-    counting->period_ns = interval_ns / counting->samples_per_row;
-    counting->reader = (hws_gpu_reader){
-        .os = request->os, .gpu = gpu, .decoder = &counting->decoder, .period_ns = counting->period_ns};
-    return hws_gpu_reader_open(&counting->reader, error);
-}
-
-int64_t hws_gpu_counting_patience(const hws_gpu_counting *counting)
-{
-    unsigned batch = counting->reader.is_timed ? counting->reader.slots / 4 : 1;
-    return counting->period_ns * (batch > 0 ? batch : 1);
+    bool holds_rows = interval_ns > 0 && counting->tap.abilities.can_be_wiped;
+    counting->max_hz = gpu->max_hz;
+    counting->rows.period_ns = interval_ns;
+    counting->samples.period_ns = interval_ns / ((interval_ns - 1) / LONGEST_SAMPLE_NS + 1);
+    counting->looks.period_ns = holds_rows ? LOOK_PERIOD_NS : 0;
+    counting->held_capacity = 1 + (size_t)(holds_rows ? LOOK_PERIOD_NS / interval_ns : 0);
+    counting->held =
+        calloc(counting->held_capacity, (HWS_ROW_HEAD + counting->tap.width + 2) * sizeof(int64_t));
+    return counting->held != NULL ? HWS_OK : hws_fail_memory(error);
 }
 
 void hws_gpu_counting_close(hws_gpu_counting *counting)
 {
-    hws_gpu_reader_close(&counting->reader);
+    hws_gpu_tap_close(&counting->tap);
+    free(counting->held);
+    counting->held = NULL;
 }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "gpu/decode.h"
+#include "gpu/mali/decode.h"
 
 enum { RING = 32, BLOCKS = 22, SAMPLES = 100000 };
 

@@ -5,7 +5,10 @@
 #include "core/sampling/ring.h"
 #include "core/sampling/sampler.h"
 #include "gpu/counting.h"
-#include "sim/driver.h"
+#include "gpu/mali/reader.h"
+#include "gpu/mali/sim/driver.h"
+
+extern const hws_gpu_vendor hws_mali_vendor;
 
 typedef struct {
     uint8_t request, place, offset[3], value;
@@ -53,21 +56,24 @@ static long spoilt_ioctl(const hws_os *os, int fd, uint32_t request, uintptr_t a
 }
 
 /* Below the catalog, which would take nearly all of the time. */
-static void measure(const hws_os *os, hws_gpu *gpu, int64_t interval_ns)
+static void measure(void *arg, const hws_gpu *gpu)
 {
-    hws_sampler sampler = {.os = os, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const hws_request *request = arg;
+    if (!hws_gpu_has_counters(gpu))
+        return;
+    hws_sampler sampler = {.os = request->os, .lock = PTHREAD_MUTEX_INITIALIZER};
     hws_output output = {.sampler = &sampler};
     hws_gpu_counting counting = {.output = &output, .with_util = true, .with_freq = true};
     for (hws_mali_block block = 0; block < HWS_MALI_BLOCK_TYPES; block++)
-        hws_mali_decoder_add(&counting.decoder,
-                             &(hws_mali_raw){.block = block, .index = 6 + 19 * block, .shift = 2});
-    counting.ring = hws_ring_new(&(hws_stream){.width = counting.decoder.width + 2U});
-    if (hws_gpu_counting_open(&counting, &(hws_request){.os = os, .interval_ns = interval_ns}, gpu, NULL) ==
-        HWS_OK) {
-        hws_gpu_counting_start(&counting);
+        counting.tap.ids[counting.tap.width++] =
+            hws_mali_reader_id(&(hws_mali_raw){.block = block, .index = 6 + 19 * block, .shift = 2});
+    counting.ring = hws_ring_new(&(hws_stream){.width = counting.tap.width + 2});
+    if (hws_gpu_counting_open(&counting, request, gpu, NULL) == HWS_OK) {
+        hws_gpu_tap_start(&counting.tap);
         for (int round = 0; round < 3; round++) {
-            time_ns += 1000000;
-            hws_gpu_counting_poll(&counting, &(hws_interval){.last = round == 2}, HWS_NOT_MEASURED);
+            hws_interval interval = {time_ns, time_ns + 1000000, round == 2};
+            time_ns = interval.end_ns;
+            hws_gpu_counting_poll(&counting, &interval, HWS_NOT_MEASURED);
         }
     }
     hws_gpu_counting_close(&counting);
@@ -95,8 +101,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     time_ns = 1000000000;
     hws_os os = hws_os_layer(hws_sim_os(sim));
     os.ioctl = spoilt_ioctl;
-    hws_gpu gpu = {0};
-    if (hws_kbase_probe(&os, 0, &gpu) && hws_gpu_has_counters(&gpu))
-        measure(&os, &gpu, data[0] < 128 ? 1000000 : 0);
+    hws_context *context;
+    if (hws_context_open(&(hws_context_options){.os = &os}, &context, NULL) != HWS_OK)
+        abort();
+    hws_request request = {.context = context, .os = &os, .interval_ns = data[0] < 128 ? 1000000 : 0};
+    hws_mali_vendor.find(&os, measure, &request);
+    hws_context_close(context);
     return 0;
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "support/scratch.h"
 
@@ -103,7 +104,7 @@ void rig_use(const hws_os *driver)
     rig.faults.poll = fault_poll;
 }
 
-static void close_sampler(void)
+void rig_close_sampler(void)
 {
     hws_sampler_close(rig.sampler);
     hws_series_set_free(rig.series);
@@ -114,9 +115,32 @@ static void close_sampler(void)
     memset(rig.streams, 0, sizeof rig.streams);
 }
 
+void rig_select(unsigned which)
+{
+    rig.aside[rig.selected].sampler = rig.sampler;
+    rig.aside[rig.selected].series = rig.series;
+    memcpy(rig.aside[rig.selected].streams, rig.streams, sizeof rig.streams);
+    rig.selected = which;
+    rig.sampler = rig.aside[which].sampler;
+    rig.series = rig.aside[which].series;
+    memcpy(rig.streams, rig.aside[which].streams, sizeof rig.streams);
+}
+
+void rig_link(const char *path, const char *target)
+{
+    char full[512];
+    snprintf(full, sizeof full, "%s/%s", rig.root, path);
+    unlink(full);
+    scratch_write(rig.root, path, "");
+    ck_assert(unlink(full) == 0 && symlink(target, full) == 0);
+}
+
 void rig_close(void)
 {
-    close_sampler();
+    for (unsigned at = HWS_LENGTH(rig.aside); at-- > 0;) {
+        rig_select(at);
+        rig_close_sampler();
+    }
     hws_context_close(rig.context);
     hws_sim_close(rig.sim);
     rig.context = NULL;
@@ -195,7 +219,7 @@ static void drain(void)
 
 hws_status rig_try(const char *counters, int64_t interval_ns)
 {
-    close_sampler();
+    rig_close_sampler();
     rig.series = hws_series_set_new();
     hws_sampler_options options = {.counters = counters, .interval_ns = interval_ns};
     hws_status status = hws_sampler_open(rig.context, &options, &rig.sampler, &rig.error);
@@ -219,16 +243,36 @@ void rig_poll(void)
     drain();
 }
 
-void rig_run(int64_t ns)
+static int64_t poll_period(void)
 {
     const hws_output *gpu = rig.sampler->outputs;
     while (strcmp(gpu->source->name, "gpu") != 0)
         gpu++;
-    for (; ns >= gpu->pace.poll_ns; ns -= gpu->pace.poll_ns) {
-        rig.raw_ns += gpu->pace.poll_ns;
+    return gpu->pace.poll_ns;
+}
+
+void rig_run(int64_t ns)
+{
+    for (; ns >= poll_period(); ns -= poll_period()) {
+        rig.raw_ns += poll_period();
         rig_poll();
     }
     rig.raw_ns += ns;
+}
+
+void rig_run_all(int64_t ns)
+{
+    unsigned selected = rig.selected;
+    for (; ns > 0; ns -= MS) {
+        rig.raw_ns += MS;
+        for (unsigned at = 0; at < HWS_LENGTH(rig.aside); at++) {
+            rig_select(at);
+            if (rig.sampler != NULL && rig.sampler->is_running &&
+                (rig.raw_ns - rig.sampler->start_monotonic_ns) % poll_period() == 0)
+                rig_poll();
+        }
+    }
+    rig_select(selected);
 }
 
 void rig_suspend(int64_t ns)
@@ -317,6 +361,11 @@ hws_reading rig_window(const char *series, int64_t from_ns, int64_t to_ns)
 hws_reading rig_whole(const char *series)
 {
     return rig_window(series, 0, INT64_MAX);
+}
+
+bool rig_is_estimate(const char *series)
+{
+    return (hws_series_set_get(rig.series, index_of(series))->traits & HWS_ESTIMATED) != 0;
 }
 
 int64_t rig_lost(void)

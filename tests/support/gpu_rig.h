@@ -6,10 +6,16 @@
 #include <string.h>
 
 #include "core/sampling/sampler.h"
-#include "sim/driver.h"
+#include "gpu/mali/sim/driver.h"
 
 #define MS INT64_C(1000000)
 #define SECOND (1000 * MS)
+
+typedef struct {
+    uint32_t width;
+    size_t count;
+    int64_t *rows;
+} rig_stream;
 
 typedef struct {
     hws_os native; /* Sees only the files below `root`. */
@@ -35,11 +41,14 @@ typedef struct {
     hws_sampler *sampler;
     hws_error error;
     hws_series_set *series;
+    rig_stream streams[8];
+    /* The samplers that rig_select() has put aside. */
     struct {
-        uint32_t width;
-        size_t count;
-        int64_t *rows;
-    } streams[8];
+        hws_sampler *sampler;
+        hws_series_set *series;
+        rig_stream streams[8];
+    } aside[3];
+    unsigned selected;
     char notes[4096];
     char facts[8192]; /* "path=value\n" */
 } gpu_rig;
@@ -63,6 +72,13 @@ void rig_start(const char *counters, int64_t interval_ns);
 /* Lets time pass, polling as often as the GPU source asked. */
 void rig_run(int64_t ns);
 void rig_poll(void);
+/* Makes another of three samplers the one that the other calls mean. They share the context. */
+void rig_select(unsigned which);
+/* The same as rig_run() for all of them, in steps of 1 ms. */
+void rig_run_all(int64_t ns);
+void rig_close_sampler(void);
+/* Makes a symbolic link below the root. */
+void rig_link(const char *path, const char *target);
 void rig_suspend(int64_t ns);
 void rig_stop(void);
 /* Closes everything, and checks that nothing is left open. */
@@ -78,6 +94,7 @@ double rig_value(const char *series, size_t row);
 hws_reading rig_window(const char *series, int64_t from_ns, int64_t to_ns);
 hws_reading rig_whole(const char *series);
 int64_t rig_lost(void);
+bool rig_is_estimate(const char *series);
 
 #define assert_contains(text, part)                                                                          \
     ck_assert_msg(strstr((text), (part)) != NULL, "no \"%s\" in: %.900s", (part), (text))

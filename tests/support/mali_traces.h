@@ -4,7 +4,7 @@
 
 #include <cJSON.h>
 
-#include "sim/driver.h"
+#include "gpu/mali/sim/driver.h"
 
 #define MEMBER cJSON_GetObjectItemCaseSensitive
 

@@ -138,13 +138,13 @@ static void check_layout(const hws_mali_product *product, const char *name)
     cJSON *layout = load(reference_path("counters/", name)), *want;
     mali_listing *listing = mali_listing_new(
         product, &(hws_mali_config){.core_mask = 0xB, .l2_slices = 4, .bus_bytes = 32}, NULL);
-    /* gpu.bandwidth is the one more. */
-    ck_assert_int_eq(listing->count, cJSON_GetArraySize(MEMBER(layout, "counters")) + 1);
+    size_t neutral = product->arch_major < 6 ? 5 : 6;
+    ck_assert_int_eq(listing->count, cJSON_GetArraySize(MEMBER(layout, "counters")) + neutral);
     cJSON_ArrayForEach (want, MEMBER(layout, "counters")) {
         size_t at = mali_listing_find(listing, text(want, "name"));
         ck_assert_msg(at < listing->count, "%s lacks %s", product->key, text(want, "name"));
         const hws_counter *got = &listing->kept[at].counter;
-        ck_assert_str_eq(got->formula, reworded(text(want, "formula")));
+        ck_assert_str_eq(mali_unclamped(got->formula), reworded(text(want, "formula")));
         const char *unit = text(want, "unit");
         ck_assert_str_eq(got->unit, strcmp(unit, "percent") == 0 ? "%"
                                     : strchr(unit, '/')          ? "bytes/s"

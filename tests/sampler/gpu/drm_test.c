@@ -1,10 +1,10 @@
 /* The mainline drivers, against a render node that answers as Linux does. */
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "gpu/drm_abi.h"
+#include "gpu/mali/mainline_abi.h"
 #include "support/gpu_rig.h"
 #include "support/scratch.h"
 #include "support/suite.h"
@@ -21,6 +21,7 @@ static struct {
     int opened, reader; /* `reader` is which of the opens has the counters enabled, or 0. */
     bool is_taken;      /* By another process. */
     uint32_t counted;
+    unsigned enables;
 } node;
 
 static int node_open(const hws_os *os, const char *path, int flags)
@@ -54,6 +55,7 @@ static long panfrost_request(int fd, uint32_t request, void *argument)
         if (node.is_taken || node.reader != 0)
             return -EBUSY;
         node.reader = fd;
+        node.enables++;
         return 0;
     }
     if (node.reader != fd)
@@ -199,7 +201,7 @@ START_TEST(drivers_without_counters_are_named_and_give_their_clock)
     static const char *const cases[][3] = {
         {"panthor", "name=Mali-G610\n", "cores=4\ngpus/0/core_mask=0x50005\ngpus/0/l2_slices=4\n"},
         {"lima", "name=Mali-450\n", "cores=3\n"},
-        {"v3d", "name=v3d GPU\n", "driver_version=1.2.0\n"},
+        {"etnaviv", "name=etnaviv GPU\n", "driver_version=1.2.0\n"},
     };
     for (size_t at = 0; at < HWS_LENGTH(cases); at++) {
         use_driver(cases[at][0]);
@@ -216,18 +218,10 @@ START_TEST(drivers_without_counters_are_named_and_give_their_clock)
 }
 END_TEST
 
-static void link_file(const char *path, const char *target)
-{
-    char full[256];
-    scratch_write(rig.root, path, "");
-    snprintf(full, sizeof full, "%s/%s", rig.root, path);
-    ck_assert(unlink(full) == 0 && symlink(target, full) == 0);
-}
-
 START_TEST(a_node_closed_to_this_user_is_still_named)
 {
     use_panfrost();
-    link_file(DEVICE "/driver", "../../../bus/platform/drivers/panfrost");
+    rig_link(DEVICE "/driver", "../../../bus/platform/drivers/panfrost");
     rig.refused_path = "/dev/dri/renderD129";
     rig.refusal = EACCES;
     assert_contains(rig_describe(), "gpus/0/driver=panfrost\n");
@@ -249,14 +243,25 @@ static void write_client(const char *path, int id, long long fragment_ms, long l
     scratch_write(rig.root, path, text);
 }
 
+/* A client with no buffers has no line for resident memory. */
+static void write_fresh_client(const char *driver, const char *engines)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "pos:\t0\ndrm-driver:\t%s\ndrm-client-id:\t1\n%sdrm-total-memory:\t0\ndrm-shared-memory:\t0\n"
+             "drm-active-memory:\t0\n",
+             driver, engines);
+    scratch_write(rig.root, "proc/self/fdinfo/any", text);
+}
+
 START_TEST(fdinfo_counts_each_client_once_and_follows_the_busiest_engine)
 {
     use_panfrost();
     node.unstable_ioctls = false;
-    write_client("proc/self/fdinfo/any", 1, 0, 0, "0");
-    link_file("proc/10/fd/5", "/dev/dri/renderD129");
-    link_file("proc/10/fd/6", "/dev/dri/renderD129");
-    link_file("proc/20/fd/3", "/dev/dri/card1");
+    write_fresh_client("panfrost", "drm-engine-fragment:\t0 ns\n");
+    rig_link("proc/10/fd/5", "/dev/dri/renderD129");
+    rig_link("proc/10/fd/6", "/dev/dri/renderD129");
+    rig_link("proc/20/fd/3", "/dev/dri/card1");
     write_client("proc/10/fdinfo/5", 7, 1000, 1000, "2 MiB");
     write_client("proc/10/fdinfo/6", 7, 1000, 1000, "2 MiB");
     write_client("proc/20/fdinfo/3", 8, 500, 500, "4 KiB");
@@ -268,12 +273,25 @@ START_TEST(fdinfo_counts_each_client_once_and_follows_the_busiest_engine)
     ck_assert_double_eq_tol(rig_value("gpu.util", 0), 50, 0.02);
     ck_assert_int_eq(rig_stored("gpu.mem_allocated", 0), (2 << 20) + 4096);
 
-    write_client("proc/10/fdinfo/5", 7, 3, 1030, "1 MiB"); /* Its fragment time has overflowed. */
-    write_client("proc/10/fdinfo/6", 7, 3, 1030, "1 MiB");
+    ck_assert(rig_is_estimate("gpu.util") && rig_is_estimate("gpu.mem_allocated"));
+
+    write_client("proc/10/fdinfo/5", 7, 990, 1030, "1 MiB"); /* Its fragment time dips. */
+    write_client("proc/10/fdinfo/6", 7, 990, 1030, "1 MiB");
     scratch_write(rig.root, "proc/20/fdinfo/3", "pos:\t0\n");
     rig_run(100 * MS);
     ck_assert_double_eq_tol(rig_value("gpu.util", 1), 10, 0.02);
     ck_assert_int_eq(rig_stored("gpu.mem_allocated", 1), 1 << 20);
+
+    /* Then it catches up, overflows, and goes on. */
+    static const int fragment_ms[] = {1045, 3, 33};
+    for (size_t at = 0; at < HWS_LENGTH(fragment_ms); at++) {
+        write_client("proc/10/fdinfo/5", 7, fragment_ms[at], 1030, "1 MiB");
+        write_client("proc/10/fdinfo/6", 7, fragment_ms[at], 1030, "1 MiB");
+        rig_run(100 * MS);
+    }
+    ck_assert_double_eq_tol(rig_value("gpu.util", 2), 15, 0.02);
+    ck_assert(isnan(rig_value("gpu.util", 3)));
+    ck_assert_double_eq_tol(rig_value("gpu.util", 4), 30, 0.02);
     rig_close();
 }
 END_TEST
@@ -288,7 +306,91 @@ START_TEST(panthor_without_profiling_says_how_to_turn_it_on)
 }
 END_TEST
 
-TESTS(panfrost_is_dumped_at_each_interval_and_its_holes_are_skipped,
+START_TEST(memory_is_offered_by_drivers_whose_fresh_clients_have_only_totals)
+{
+    static const char *const drivers[] = {"panthor", "msm", "etnaviv"};
+    for (size_t at = 0; at < HWS_LENGTH(drivers); at++) {
+        use_driver(drivers[at]);
+        write_fresh_client(drivers[at], "");
+        char text[128];
+        snprintf(text, sizeof text,
+                 "drm-driver:\t%s\ndrm-client-id:\t9\ndrm-total-cycles-rcs:\t77\ndrm-total-memory:\t3 MiB\n",
+                 drivers[at]);
+        rig_link("proc/10/fd/5", "/dev/dri/renderD129");
+        scratch_write(rig.root, "proc/10/fdinfo/5", text);
+        rig_start("gpu.mem_allocated", 100 * MS);
+        rig_run(100 * MS);
+        ck_assert_int_eq(rig_stored("gpu.mem_allocated", 0), 3 << 20);
+    }
+    rig_close();
+}
+END_TEST
+
+START_TEST(no_default_turns_panfrosts_counters_on)
+{
+    use_panfrost();
+    rig_describe();
+    ck_assert_int_eq(rig_try("gpu.util", 100 * MS), HWS_ERR_DENIED);
+    assert_contains(rig.error.remedy, "`echo 1 | sudo tee /" DEVICE "/profiling`");
+    rig_start("overview", 100 * MS);
+    write_fresh_client("panfrost", "drm-engine-fragment:\t0 ns\n");
+    rig_start("overview", 100 * MS);
+    ck_assert(rig_is_estimate("gpu.util"));
+    ck_assert_uint_eq(node.enables, 0);
+
+    rig_start("gpu.overview", 100 * MS);
+    ck_assert_uint_eq(node.enables, 1);
+    ck_assert(!rig_is_estimate("gpu.util"));
+    rig_close();
+}
+END_TEST
+
+START_TEST(samplers_share_panfrosts_one_reader)
+{
+    use_panfrost();
+    rig_start("MaliFragTile", 100 * MS);
+    for (int request = 0; request < 20; request++) {
+        node.counted = 1;
+        rig_run_all(7 * MS);
+        rig_select(1);
+        rig_start("MaliExtBusRdBt", 10 * MS);
+        node.counted = 2;
+        rig_run_all(13 * MS);
+        rig_stop();
+        ck_assert_double_eq(rig_whole("MaliExtBusRdBt").total, 2 * 3);
+        rig_close_sampler();
+        rig_select(0);
+    }
+    ck_assert_uint_eq(rig_rows("MaliFragTile"), 4);
+    ck_assert_double_eq(rig_whole("MaliFragTile").total, 20 * 3 * (4 + 6));
+    ck_assert_uint_eq(node.enables, 1);
+    rig_close();
+    ck_assert_int_eq(node.reader, 0);
+}
+END_TEST
+
+START_TEST(panfrost_powers_only_the_first_core_group_of_a_t628_mp6)
+{
+    use_panfrost();
+    node.parameters[PANFROST_PRODUCT] = 0x0620;
+    node.parameters[PANFROST_SHADER_PRESENT] = 0x3F;
+    node.parameters[PANFROST_L2_PRESENT] = 0x11;
+    node.blocks = 16;
+    assert_contains(rig_describe(), "cores=4\ngpus/0/core_mask=0xf\n");
+    rig_start("MaliFragTile,MaliExtBusRdBt,x=MaliFragTile/MaliConfigCoreCount", SECOND);
+    node.counted = 2;
+    rig_run(SECOND);
+    ck_assert_int_eq(rig_stored("MaliFragTile", 0), 2 * (1 + 2 + 3 + 4));
+    ck_assert_int_eq(rig_stored("MaliExtBusRdBt", 0), 2 * 6);
+    ck_assert_double_eq(rig_value("x", 0), 5);
+    rig_close();
+}
+END_TEST
+
+TESTS(memory_is_offered_by_drivers_whose_fresh_clients_have_only_totals,
+      no_default_turns_panfrosts_counters_on, samplers_share_panfrosts_one_reader,
+      panfrost_powers_only_the_first_core_group_of_a_t628_mp6,
+      panfrost_is_dumped_at_each_interval_and_its_holes_are_skipped,
       panfrost_gives_a_t600_its_own_id_and_a_v4_dump,
       panfrost_without_unstable_ioctls_gives_the_command_and_still_the_clock,
       panfrost_held_by_another_program_is_busy, a_panfrost_dump_that_times_out_is_a_gap,

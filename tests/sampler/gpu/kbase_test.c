@@ -13,10 +13,10 @@
 
 static const char *const each_interface[] = {"G52", "G720", NULL};
 
-static hws_sim_model release(const char *product, hws_gpu_api api, unsigned major, unsigned minor)
+static hws_sim_model release(const char *product, hws_mali_api api, unsigned major, unsigned minor)
 {
     hws_sim_model model = rig_quiet_model(product);
-    model.version = (hws_gpu_version){api, major, minor};
+    model.version = (hws_mali_version){api, major, minor};
     return model;
 }
 
@@ -41,7 +41,7 @@ START_TEST(each_release_is_read_through_the_interface_that_suits_it)
 {
     static const struct {
         const char *product;
-        hws_gpu_version version;
+        hws_mali_version version;
         const char *interface;
     } cases[] = {
         {"T880", {HWS_API_LEGACY, 10, 2}, "vinstr"},     {"G71", {HWS_API_JM, 10, 6}, "vinstr"},
@@ -95,8 +95,12 @@ START_TEST(a_dump_with_too_many_blocks_is_used_only_for_want_of_the_other_interf
         model.extra_blocks = 7;
         rig_simulate(model);
         assert_contains(rig_describe(), minor == 33 ? "interface=vinstr" : "interface=kinstr_prfcnt");
-        check_sums(model.config.l2_slices, hws_mali_core_count(&model.config));
-        ck_assert((strstr(rig.notes, "may be wrong") != NULL) == (minor == 33));
+        rig_start(ONE_OF_EACH, 100 * MS);
+        hws_sim_count(rig.sim, 3);
+        rig_run(100 * MS);
+        ck_assert_int_eq(rig_stored(ACTIVE, 0), 3);
+        ck_assert_int_eq(rig_stored("MaliFragTile", 0), minor == 33 ? HWS_NOT_MEASURED : 3 * 4);
+        ck_assert((strstr(rig.notes, "more blocks") != NULL) == (minor == 33));
     }
     rig_close();
 }
@@ -110,28 +114,6 @@ START_TEST(a_driver_too_old_for_its_gpu_is_named)
         rig_simulate(models[at]);
         ck_assert_int_eq(rig_try(ACTIVE, 0), HWS_ERR_UNSUPPORTED);
         assert_contains(rig.error.cause, "too old");
-    }
-    rig_close();
-}
-END_TEST
-
-START_TEST(only_the_needed_counters_are_enabled)
-{
-    for (const char *const *product = each_interface; *product != NULL; product++) {
-        rig_simulate(rig_quiet_model(*product));
-        rig_start("MaliExtBusRdBy", 0);
-        hws_mali_raw beats;
-        ck_assert(hws_mali_find_raw(rig.sim->model.product, "MaliExtBusRdBt", &beats));
-        int at = 0;
-        while (rig.sim->fds[at] != rig.reader_fd)
-            at++;
-        const hws_sim_file *reader = rig.sim->files[at];
-        uint64_t header_and_quad = 0xF | UINT64_C(0xF) << beats.index / 4 * 4;
-        ck_assert_uint_ne(reader->enabled[HWS_MALI_MEMORY][0] & UINT64_C(1) << beats.index, 0);
-        ck_assert_uint_eq(reader->enabled[HWS_MALI_MEMORY][0] & ~header_and_quad, 0);
-        ck_assert_uint_eq(reader->enabled[HWS_MALI_CORE][0] | reader->enabled[HWS_MALI_TILER][0] |
-                              reader->enabled[HWS_MALI_FRONT_END][0],
-                          0);
     }
     rig_close();
 }
@@ -168,13 +150,12 @@ START_TEST(no_memory_for_whole_pages_on_an_old_driver_is_called_fragmentation)
 }
 END_TEST
 
-START_TEST(timed_samples_come_in_batches_and_touch)
+START_TEST(rows_touch_while_the_clocks_drift)
 {
     for (const char *const *product = each_interface; *product != NULL; product++) {
         rig_simulate(rig_quiet_model(*product));
         rig_start(ACTIVE, MS);
         rig_run(7 * MS);
-        ck_assert_uint_eq(rig_rows(ACTIVE), 0);
         for (int batch = 0; batch < 10; batch++) {
             rig.offset_ns += 3000; /* The clocks drift apart. */
             rig_run(8 * MS);
@@ -183,7 +164,7 @@ START_TEST(timed_samples_come_in_batches_and_touch)
         rig.raw_ns += MS / 2;
         rig_stop();
         ck_assert_uint_eq(rig_rows(ACTIVE), 88);
-        ck_assert_int_eq(rig_row(ACTIVE, 0)[HWS_ROW_START], rig.sampler->start_ns + 3000);
+        ck_assert_int_eq(rig_row(ACTIVE, 0)[HWS_ROW_START], rig.sampler->start_ns);
         for (size_t row = 1; row < 88; row++)
             ck_assert_int_eq(rig_row(ACTIVE, row)[HWS_ROW_START], rig_row(ACTIVE, row - 1)[HWS_ROW_END]);
         ck_assert_int_eq(rig_row(ACTIVE, 87)[HWS_ROW_END], rig.raw_ns + rig.offset_ns);
@@ -194,7 +175,7 @@ START_TEST(timed_samples_come_in_batches_and_touch)
 }
 END_TEST
 
-START_TEST(a_full_ring_loses_samples_but_no_counts)
+START_TEST(a_late_thread_loses_samples_but_no_counts)
 {
     for (const char *const *product = each_interface; *product != NULL; product++) {
         rig_simulate(rig_quiet_model(*product));
@@ -228,45 +209,92 @@ START_TEST(a_long_interval_is_made_of_samples_that_cannot_overflow)
 }
 END_TEST
 
-START_TEST(a_saturated_or_impossible_count_is_flagged_and_not_measured)
+START_TEST(a_saturated_or_impossible_count_is_not_measured_and_its_sample_is_lost)
+{
+    /* The second is the sum of a dump that stuck at its top and one that did not. */
+    static const uint64_t counts[] = {UINT32_MAX, UINT64_C(1000) + UINT32_MAX, UINT64_MAX - 5};
+    for (const char *const *product = each_interface; *product != NULL; product++) {
+        for (size_t at = 0; at < HWS_LENGTH(counts); at++) {
+            rig_simulate(rig_quiet_model(*product));
+            rig_start(ACTIVE ",gpu.util,gpu.bandwidth", 100 * MS);
+            hws_sim_count(rig.sim, counts[at]);
+            rig_run(200 * MS);
+            ck_assert(isnan(rig_value(ACTIVE, 0)) && isnan(rig_value("gpu.util", 0)));
+            ck_assert(isnan(rig_value("gpu.bandwidth", 0)));
+            ck_assert_int_eq(rig_stored(ACTIVE, 1), 0);
+            ck_assert_int_eq(rig_lost(), 1);
+            assert_contains(rig.notes, product == each_interface || at < 2 ? "32-bit limit" : "impossible");
+        }
+    }
+    rig_close();
+}
+END_TEST
+
+START_TEST(a_long_sample_that_the_driver_kept_from_filling_is_whole)
+{
+    rig_simulate(rig_quiet_model("G720"));
+    rig_start(ACTIVE, 0);
+    hws_sim_count(rig.sim, 9000000000);
+    rig.raw_ns += 10 * SECOND;
+    rig_poll();
+    ck_assert_int_eq(rig_stored(ACTIVE, 0), 9000000000);
+    rig_close();
+}
+END_TEST
+
+START_TEST(the_last_sample_keeps_its_counts_where_a_stop_would_wipe_them)
+{
+    for (int64_t interval_ns = MS; interval_ns <= 100 * MS; interval_ns *= 100) {
+        rig_simulate(release("G720", HWS_API_CSF, 1, 18));
+        rig_start(ACTIVE, interval_ns);
+        hws_sim_count(rig.sim, 5);
+        rig_run(interval_ns * 3 / 2);
+        hws_sim_count(rig.sim, 7);
+        rig_stop();
+        ck_assert_uint_eq(rig_rows(ACTIVE), 2);
+        ck_assert_double_eq(rig_whole(ACTIVE).total, 12);
+    }
+    rig_close();
+}
+END_TEST
+
+START_TEST(a_reader_is_kept_while_it_holds_counts)
 {
     for (const char *const *product = each_interface; *product != NULL; product++) {
         rig_simulate(rig_quiet_model(*product));
-        rig_start(ACTIVE ",gpu.util", 100 * MS);
-        hws_sim_count(rig.sim, UINT64_MAX - 5);
-        rig_run(200 * MS);
-        ck_assert(isnan(rig_value(ACTIVE, 0)) && isnan(rig_value("gpu.util", 0)));
-        ck_assert_int_eq(rig_stored(ACTIVE, 1), 0);
-        assert_contains(rig.notes, product == each_interface ? "32-bit limit" : "impossible");
-    }
-    rig_close();
-}
-END_TEST
-
-START_TEST(a_wiped_stop_sample_is_avoided_or_left_as_a_gap)
-{
-    /* Of 1.5 intervals, with a count of 5 in the first and the rest of the total in the second. */
-    static const struct {
-        unsigned minor;
-        int64_t interval_ns, second_count;
-        size_t rows;
-        double total;
-    } cases[] = {{18, 100 * MS, 7, 2, 12}, {18, MS, 7, 1, 5}, {31, MS, 7, 2, 12}, {31, MS, 0, 2, 5}};
-    for (size_t at = 0; at < HWS_LENGTH(cases); at++) {
-        rig_simulate(release("G720", HWS_API_CSF, 1, cases[at].minor));
-        rig_start(ACTIVE, cases[at].interval_ns);
+        rig_start(ACTIVE, SECOND);
         hws_sim_count(rig.sim, 5);
-        rig_run(cases[at].interval_ns * 3 / 2);
-        hws_sim_count(rig.sim, (uint64_t)cases[at].second_count);
-        rig_stop();
-        ck_assert_uint_eq(rig_rows(ACTIVE), cases[at].rows);
-        ck_assert_double_eq(rig_whole(ACTIVE).total, cases[at].total);
+        rig.refused_request = product == each_interface ? VINSTR_DUMP : KINSTR_COMMAND;
+        rig.refusal = EBUSY;
+        rig_run(2 * SECOND);
+        rig.refused_request = 0;
+        rig_run(SECOND);
+        ck_assert_double_eq(rig_whole(ACTIVE).total, 5);
+        ck_assert_int_eq(rig_lost(), 2);
+        ck_assert_str_eq(rig.notes, "");
     }
     rig_close();
 }
 END_TEST
 
-START_TEST(failed_and_blockless_samples_are_dropped_with_the_stop_sample_after_them)
+START_TEST(a_difference_of_counts_is_never_negative)
+{
+    for (size_t at = 0; hws_mali_product_at(at) != NULL; at++) {
+        rig_simulate(rig_quiet_model(hws_mali_product_at(at)->key));
+        rig_start("gpu.all", 100 * MS);
+        hws_sim_count(rig.sim, 6000); /* With all counts alike, a whole is less than its parts. */
+        rig_run(100 * MS);
+        for (int32_t index = 0; index < hws_series_set_count(rig.series); index++) {
+            const hws_series *series = hws_series_set_get(rig.series, index);
+            if (series->stream != HWS_NONE && rig_value(series->name, 0) < 0)
+                ck_abort_msg("%s of %s is negative", series->name, hws_mali_product_at(at)->key);
+        }
+    }
+    rig_close();
+}
+END_TEST
+
+START_TEST(failed_and_blockless_samples_are_dropped)
 {
     rig_simulate(release("G78", HWS_API_JM, 11, 40));
     rig_start(ACTIVE, 100 * MS);
@@ -279,9 +307,10 @@ START_TEST(failed_and_blockless_samples_are_dropped_with_the_stop_sample_after_t
     rig.sim->model.omits_blocks = false;
     hws_sim_count(rig.sim, 7);
     rig_stop();
-    ck_assert_uint_eq(rig_rows(ACTIVE), 1);
+    ck_assert_uint_eq(rig_rows(ACTIVE), 2);
     ck_assert_int_eq(rig_row(ACTIVE, 0)[HWS_ROW_START], rig.sampler->start_ns + 100 * MS);
-    ck_assert_int_eq(rig_lost(), 3);
+    ck_assert_int_eq(rig_stored(ACTIVE, 1), 7);
+    ck_assert_int_eq(rig_lost(), 2);
     rig_close();
 }
 END_TEST
@@ -293,8 +322,11 @@ START_TEST(a_core_counts_as_zeros_only_when_a_trusted_state_says_so)
         unsigned minor;
         uint32_t state;
         bool counts;
-    } cases[] = {{"G720", 31, 0x02, false}, {"G720", 31, 0x09, true}, {"G720", 22, 0x02, true},
-                 {"G78", 47, 0x09, false},  {"G78", 47, 0x07, true},  {"G720", 31, 0x31, true}};
+    } cases[] = {{"G720", 31, 0x02, false},
+                 {"G720", 31, 0x09, true},
+                 {"G720", 22, 0x02, true},
+                 {"G78", 47, 0x09, false},
+                 {"G78", 47, 0x07, true}};
     for (size_t at = 0; at < HWS_LENGTH(cases); at++) {
         hws_sim_model model = rig_quiet_model(cases[at].product);
         model.version.minor = cases[at].minor;
@@ -302,6 +334,11 @@ START_TEST(a_core_counts_as_zeros_only_when_a_trusted_state_says_so)
         rig_simulate(model);
         check_sums(model.config.l2_slices, cases[at].counts ? hws_mali_core_count(&model.config) : 0);
     }
+    rig.sim->model.core_state = 0x35;
+    rig.raw_ns += MS;
+    rig_poll();
+    ck_assert_uint_eq(rig_rows(ACTIVE), 2);
+    ck_assert_int_eq(rig_lost(), 1);
     assert_contains(rig.notes, "protected video");
     rig_close();
 }
@@ -401,16 +438,16 @@ START_TEST(nothing_is_held_whichever_call_fails)
 }
 END_TEST
 
-TESTS(each_release_is_read_through_the_interface_that_suits_it, a_v4_dump_adds_up_both_core_groups,
-      the_other_interface_is_tried_when_the_first_is_refused, a_driver_too_old_for_its_gpu_is_named,
+TESTS(a_long_sample_that_the_driver_kept_from_filling_is_whole, a_reader_is_kept_while_it_holds_counts,
+      a_difference_of_counts_is_never_negative, each_release_is_read_through_the_interface_that_suits_it,
+      a_v4_dump_adds_up_both_core_groups, the_other_interface_is_tried_when_the_first_is_refused,
+      a_driver_too_old_for_its_gpu_is_named,
       a_dump_with_too_many_blocks_is_used_only_for_want_of_the_other_interface,
-      only_the_needed_counters_are_enabled, a_ring_that_finds_no_memory_is_halved,
-      no_memory_for_whole_pages_on_an_old_driver_is_called_fragmentation,
-      timed_samples_come_in_batches_and_touch, a_full_ring_loses_samples_but_no_counts,
-      a_long_interval_is_made_of_samples_that_cannot_overflow,
-      a_saturated_or_impossible_count_is_flagged_and_not_measured,
-      a_wiped_stop_sample_is_avoided_or_left_as_a_gap,
-      failed_and_blockless_samples_are_dropped_with_the_stop_sample_after_them,
+      a_ring_that_finds_no_memory_is_halved,
+      no_memory_for_whole_pages_on_an_old_driver_is_called_fragmentation, rows_touch_while_the_clocks_drift,
+      a_late_thread_loses_samples_but_no_counts, a_long_interval_is_made_of_samples_that_cannot_overflow,
+      a_saturated_or_impossible_count_is_not_measured_and_its_sample_is_lost,
+      the_last_sample_keeps_its_counts_where_a_stop_would_wipe_them, failed_and_blockless_samples_are_dropped,
       a_core_counts_as_zeros_only_when_a_trusted_state_says_so,
       a_reader_that_hangs_up_or_falls_silent_is_replaced, a_device_that_is_away_is_tried_until_it_returns,
       a_suspend_is_a_gap, a_second_gpu_is_a_part_with_its_own_formulas, nothing_is_held_whichever_call_fails)

@@ -3,11 +3,13 @@
 #define TESTS_SAMPLER_GPU_MALI_LISTING_H
 
 #include <check.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/catalog/catalog.h"
-#include "gpu/decode.h"
+#include "core/series/evaluate.h"
+#include "gpu/mali/decode.h"
 
 typedef struct {
     hws_kept_counter kept[512];
@@ -58,7 +60,23 @@ static inline size_t mali_listing_find(const mali_listing *listing, const char *
     return at;
 }
 
-/* Over a sample of two seconds. Fails the test if a name does not resolve. */
+/* A formula as Arm has it: with each "max(A - B, 0)" as "(A - B)", or "A - B" where that is the whole. */
+static inline const char *mali_unclamped(const char *formula)
+{
+    static char text[512];
+    snprintf(text, sizeof text, "%s", formula);
+    for (char *end; (end = strstr(text, ", 0)")) != NULL;) {
+        char *start = end;
+        while (*start != '(')
+            start--;
+        size_t bracket = start == text + strlen("max") && end[4] == '\0';
+        memmove(end, end + 3 + bracket, strlen(end + 3 + bracket) + 1);
+        memmove(start - 3, start + bracket, strlen(start + bracket) + 1);
+    }
+    return text;
+}
+
+/* By Arm's formulas, over a sample of two seconds. Fails the test if a name does not resolve. */
 static inline double mali_listing_value(const mali_listing *listing, const char *name)
 {
     size_t at = mali_listing_find(listing, name);
@@ -67,12 +85,13 @@ static inline double mali_listing_value(const mali_listing *listing, const char 
     if (counter->kind == HWS_COUNT)
         return (double)listing->row[listing->column[at]];
     hws_formula *formula = NULL;
-    ck_assert_msg(hws_formula_parse(counter->formula, &formula, NULL) == HWS_OK, "%s does not parse", name);
+    ck_assert_msg(hws_formula_parse(mali_unclamped(counter->formula), &formula, NULL) == HWS_OK,
+                  "%s does not parse", name);
     double inputs[16];
     ck_assert(hws_formula_input_count(formula) <= HWS_LENGTH(inputs));
     for (size_t input = 0; input < hws_formula_input_count(formula); input++)
         inputs[input] = mali_listing_value(listing, hws_formula_input(formula, input));
-    double value = hws_formula_evaluate(formula, inputs, 2);
+    double value = hws_formula_evaluate_as(formula, counter->traits, inputs, 2);
     hws_formula_free(formula);
     return value;
 }

@@ -8,12 +8,8 @@
 #include "support/scratch.h"
 #include "support/suite.h"
 
+#define KGSL "sys/class/kgsl/kgsl-3d0/"
 #define DEVICE "sys/class/misc/mali0/device/"
-
-static const char *description_of(const char *series)
-{
-    return hws_series_set_get(rig.series, hws_series_set_find(rig.series, series))->description;
-}
 
 START_TEST(with_no_gpu_known_names_and_presets_give_the_reason)
 {
@@ -141,9 +137,11 @@ START_TEST(each_vendors_file_is_read_in_its_unit)
         {"sys/kernel/ged/hal/gpu_utilization", "35 0 65\n", "gpu.util", 35},
         {"proc/mtk_mali/gpu_memory", "mali0   100\n  kctx-0x1 60 812\n", "gpu.mem_allocated",
          100.0 * getpagesize()},
-        {"sys/class/kgsl/kgsl-3d0/gpuclk", "585000000\n", "gpu.freq", 585e6},
-        {"sys/class/kgsl/kgsl-3d0/gpubusy", "  250000 1000000\n", "gpu.util", 25},
-        {"sys/class/kgsl/kgsl-3d0/gpubusy", "      0       0\n", "gpu.util", 0},
+        {KGSL "devfreq/max_freq", "680000000\n", "gpu.freq_cap", 680e6},
+        {KGSL "max_gpuclk", "500000000\n", "gpu.freq_cap", 500e6},
+        {KGSL "gpuclk", "585000000\n", "gpu.freq", 585e6},
+        {KGSL "gpubusy", "  250000 1000000\n", "gpu.util", 25},
+        {KGSL "gpubusy", "      0       0\n", "gpu.util", 0},
     };
     for (size_t at = 0; at < HWS_LENGTH(cases); at++) {
         rig_reset();
@@ -178,11 +176,11 @@ END_TEST
 
 START_TEST(without_a_clock_file_load_and_clock_are_labelled_estimates)
 {
-    /* The menu keeps a 400 MHz clock 22% busy. The fewer cycle counts, the rougher the estimate. */
+    /* The menu keeps a 400 MHz clock 22% busy. With fewer cycle counts, the load reads low and never high. */
     static const struct {
         unsigned domains;
         double util, freq;
-    } cases[] = {{2, 22, 400e6}, {1, 99.5, 88e6}, {0, 22 * 400 / 850.0, 0}};
+    } cases[] = {{2, 22, 400e6}, {1, 22 * 400 / 850.0, 88e6}, {0, 22 * 400 / 850.0, 0}};
     for (size_t at = 0; at < HWS_LENGTH(cases); at++) {
         hws_sim_model model = rig_model("G715");
         model.has_clock_file = false;
@@ -191,21 +189,102 @@ START_TEST(without_a_clock_file_load_and_clock_are_labelled_estimates)
         rig_start("gpu.overview", 100 * MS);
         rig_run(3 * SECOND);
         ck_assert_double_eq_tol(rig_whole("gpu.util").value, cases[at].util, 1);
-        assert_contains(description_of("gpu.util"), "Estimated");
+        ck_assert(rig_is_estimate("gpu.util"));
         ck_assert(rig_has("gpu.freq") == (cases[at].freq != 0));
         if (cases[at].freq == 0)
             continue;
         ck_assert_double_eq_tol(rig_whole("gpu.freq").value, cases[at].freq, 3e6);
-        assert_contains(description_of("gpu.freq"), "Estimated");
+        ck_assert(rig_is_estimate("gpu.freq"));
     }
     rig_simulate(rig_model("G715"));
     rig_start("gpu.util", 100 * MS);
-    ck_assert_ptr_null(strstr(description_of("gpu.util"), "Estimated"));
+    ck_assert(!rig_is_estimate("gpu.util"));
     rig_close();
 }
 END_TEST
 
-TESTS(with_no_gpu_known_names_and_presets_give_the_reason, another_products_counter_is_refused_as_such,
+START_TEST(an_adrenos_load_is_of_all_the_time_and_not_of_its_powered_time)
+{
+    /* On for a quarter of the time, and then 80% busy: a window ends every 4 s. */
+    rig_reset();
+    scratch_write(rig.root, KGSL "gpu_busy_percentage", "80 %\n");
+    scratch_write(rig.root, KGSL "gpubusy", " 800000 1000000\n");
+    rig_start("gpu.util", 100 * MS);
+    ck_assert(rig_is_estimate("gpu.util"));
+    for (int window = 1; window <= 3; window++) {
+        char text[32];
+        snprintf(text, sizeof text, " 800000 100000%d\n", window);
+        scratch_write(rig.root, KGSL "gpubusy", text);
+        rig_run(4 * SECOND);
+    }
+    ck_assert_double_eq_tol(rig_window("gpu.util", 4 * SECOND, 12 * SECOND).value, 20, 0.1);
+
+    scratch_write(rig.root, KGSL "gpu_clock_stats", "5000000 0 70000 \n");
+    rig_start("gpu.util", 100 * MS);
+    ck_assert(!rig_is_estimate("gpu.util"));
+    scratch_write(rig.root, KGSL "gpu_clock_stats", "5015000 0 75000 \n");
+    rig_run(100 * MS);
+    scratch_write(rig.root, KGSL "gpu_clock_stats", "0 0 0 \n");
+    rig_run(100 * MS);
+    ck_assert_double_eq_tol(rig_value("gpu.util", 0), 20, 0.02);
+    ck_assert(isnan(rig_value("gpu.util", 1)));
+    rig_close();
+}
+END_TEST
+
+START_TEST(every_product_has_the_neutral_series)
+{
+    for (size_t at = 0; hws_mali_product_at(at) != NULL; at++) {
+        rig_simulate(rig_model(hws_mali_product_at(at)->key));
+        rig_start("gpu.cycles,gpu.fragments,gpu.read_bytes,gpu.written_bytes,gpu.bandwidth", SECOND);
+        rig_run(SECOND);
+        ck_assert_double_eq_tol(rig_whole("gpu.cycles").value, 0.22 * 400e6, 8e6);
+        ck_assert_double_gt(rig_whole("gpu.fragments").value, 0);
+        ck_assert_double_eq_tol(rig_whole("gpu.read_bytes").value + rig_whole("gpu.written_bytes").value,
+                                rig_whole("gpu.bandwidth").value, 1);
+    }
+    ck_assert_int_eq(rig_try("gpu.vertices", 0), HWS_OK);
+    rig_try("cycles", 0);
+    ck_assert(!rig_has("gpu.cycles"));
+    rig_close();
+}
+END_TEST
+
+static unsigned count_broken_invariants(void)
+{
+    unsigned broken = 0;
+    for (int32_t index = 0; index < hws_series_set_count(rig.series); index++) {
+        const hws_series *series = hws_series_set_get(rig.series, index);
+        if (series->role == HWS_ROLE_CHOSEN)
+            broken += !(rig_whole(series->name).value >= 0 && rig_whole(series->name).value <= 100);
+    }
+    return broken;
+}
+
+START_TEST(the_invariants_hold_in_the_game_and_break_when_the_driver_lies)
+{
+    for (size_t at = 0; hws_mali_product_at(at) != NULL; at++) {
+        rig_simulate(rig_model(hws_mali_product_at(at)->key));
+        rig_start("gpu.checks", SECOND);
+        rig_run(9 * SECOND);
+        ck_assert(rig_has("gpu.check_clock") && rig_has("gpu.check_read_stalls"));
+        ck_assert_uint_eq(count_broken_invariants(), 0);
+        for (int second = 0; second < 3; second++) {
+            hws_sim_count(rig.sim, 3000000000);
+            rig_run(SECOND);
+        }
+        ck_assert_uint_gt(count_broken_invariants(), 0);
+    }
+    rig_reset();
+    ck_assert_int_eq(rig_try("gpu.checks", 0), HWS_ERR_UNSUPPORTED);
+    assert_contains(rig.error.cause, "no GPU was found");
+    rig_close();
+}
+END_TEST
+
+TESTS(an_adrenos_load_is_of_all_the_time_and_not_of_its_powered_time, every_product_has_the_neutral_series,
+      the_invariants_hold_in_the_game_and_break_when_the_driver_lies,
+      with_no_gpu_known_names_and_presets_give_the_reason, another_products_counter_is_refused_as_such,
       names_of_other_sources_never_reach_the_driver, a_listed_product_needs_no_gpu,
       an_unknown_mali_is_reported_with_its_id_and_borrows_no_layout,
       selinux_is_named_whichever_step_it_refuses_and_other_sources_go_on,

@@ -84,7 +84,7 @@ START_TEST(no_value_is_negative_infinite_or_above_100_percent)
     for (size_t at = 0; hws_mali_product_at(at) != NULL; at++) {
         play(hws_mali_product_at(at), MS, 16 * MS);
         for (int step = 0; step < 12; step++) {
-            rig.raw_ns += 900 * MS; /* Leaves a full ring of short samples, then one long one. */
+            rig.raw_ns += 900 * MS;
             rig_poll();
         }
         for (int32_t index = 0; index < hws_series_set_count(rig.series); index++)

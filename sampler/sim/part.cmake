@@ -1,5 +1,0 @@
-if(NOT HWSCOPE_GPU)
-  message(FATAL_ERROR "HWSCOPE_SIM needs HWSCOPE_GPU. Turn both on or both off.")
-endif()
-file(GLOB sim_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-target_sources(libhwscope PRIVATE ${sim_sources})

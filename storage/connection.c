@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "locks.h"
+#include "log.h"
 #include "schema.h"
 
 /* Some builds overwrite deleted pages by default, which would double the writes to flash. */
@@ -75,6 +76,9 @@ static bool is_blank(database *db)
 
 static void close_sqlite(database *db)
 {
+    /* The last to close would fold the log into a file that it may not belong to. */
+    if (db->sqlite != NULL && log_is_in_doubt(db->owner))
+        sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     for (sqlite3_stmt *one; db->sqlite != NULL && (one = sqlite3_next_stmt(db->sqlite, NULL)) != NULL;)
         sqlite3_finalize(one);
     sqlite3_close(db->sqlite);
@@ -146,8 +150,9 @@ database *db_connect(store *owner, bool create, store_error *error)
     return NULL;
 }
 
-static bool make_folders(char *path, store_error *error)
+bool store_make_folders(store *self, store_error *error)
 {
+    char *path = self->folder;
     for (char *end = path; *end != '\0';) {
         end += 1 + strcspn(end + 1, "/");
         char kept = *end;
@@ -176,18 +181,40 @@ static bool find_paths(store *self, const char *path, store_error *error)
     return (self->path != NULL && self->folder != NULL) || store_fail_memory(error);
 }
 
-store *store_open(const char *path, bool create, store_error *error)
+store *store_at(const char *path, store_error *error)
 {
-    error->status = STORE_OK;
+    *error = (store_error){0};
     store *self = calloc(1, sizeof *self);
     if (self == NULL) {
         (void)store_fail_memory(error);
         return NULL;
     }
     pthread_mutex_init(&self->mutex, NULL);
-    bool opened = find_paths(self, path, error);
+    if (find_paths(self, path, error))
+        return self;
+    store_close(self);
+    return NULL;
+}
+
+/* A writer that is at work has looked already, and may be just between a checkpoint and vouching for it. */
+static bool check_log_unless_written(store *self, store_error *error)
+{
+    if (!log_is_in_doubt(self))
+        return true;
+    store_error no_lock = {0};
+    int lock = lock_for_writing(self, 0, &no_lock);
+    bool fits = no_lock.status == STORE_BUSY || db_check_log(self, error);
+    if (lock >= 0)
+        lock_release(lock);
+    return fits;
+}
+
+store *store_open(const char *path, bool create, store_error *error)
+{
+    store *self = store_at(path, error);
+    bool opened = self != NULL && check_log_unless_written(self, error);
     if (opened && create && !exists_beside(self, ""))
-        opened = make_folders(self->folder, error) &&
+        opened = store_make_folders(self, error) &&
                  db_end(db_begin_write(self, WRITE_QUICKLY, WAIT_MS, error), error);
     else if (opened)
         opened = db_end(db_begin_read(self, error), error);

@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "locks.h"
+#include "log.h"
 
 void store_set_error(store_error *error, store_status status, const char *hint, const char *message, ...)
 {
@@ -56,8 +56,9 @@ bool db_check(database *db, int code)
                           "name another file with --db; a .hwscope file is read by `hwscope import FILE`",
                           "%s is not a database", path);
     default:
+        error->is_damage |= error->status == STORE_OK;
         return store_fail(error, STORE_BAD_FILE,
-                          "export the sessions that still open, and start a new store with --db",
+                          "`hwscope restore` a backup, or export the sessions that still open to a new store",
                           "%s is damaged: %s", path, sqlite3_errmsg(db->sqlite));
     }
 }
@@ -85,8 +86,10 @@ static database *borrow(store *owner, bool create, store_error *error)
 static void give_back(database *db)
 {
     store *owner = db->owner;
-    if (db->write_lock >= 0)
+    if (db->write_lock >= 0) {
+        log_vouch(owner);
         lock_release(db->write_lock);
+    }
     db->write_lock = -1;
     db->error.status = STORE_OK;
     pthread_mutex_lock(&owner->mutex);
@@ -114,10 +117,52 @@ database *db_begin_read(store *owner, store_error *error)
     return db != NULL ? begin(db, "BEGIN", error) : NULL;
 }
 
+bool db_is_intact(database *db)
+{
+    sqlite3_stmt *row = db_query(db, "PRAGMA integrity_check(1)", NULL);
+    bool intact = db_next(db, row) && strcmp(db_text(row, 0), "ok") == 0;
+    sqlite3_reset(row);
+    return intact;
+}
+
+bool db_check_log(store *owner, store_error *error)
+{
+    if (!log_is_in_doubt(owner))
+        return true;
+    /* They remember the pages that the file had before. */
+    for (database *idle; (idle = take_idle(owner)) != NULL;)
+        db_disconnect(idle);
+    store_error found = {0};
+    database *db = db_connect(owner, false, &found);
+    bool fits = db != NULL && db_is_intact(db);
+    if (db != NULL) {
+        found = db->error;
+        db_disconnect(db);
+    }
+    if (fits)
+        log_vouch(owner);
+    else if (found.status != STORE_OK && !found.is_damage)
+        *error = found;
+    else
+        store_set_error(error, STORE_BAD_FILE,
+                        "put the copy in its place with `hwscope restore COPY`; nothing has been changed",
+                        "%s does not fit the log beside it, as when a copy was put over a store that was "
+                        "in use or had been killed",
+                        owner->path);
+    return fits;
+}
+
+static void empty_log(database *db)
+{
+    sqlite3_busy_timeout(db->sqlite, 0);
+    sqlite3_exec(db->sqlite, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
+    sqlite3_busy_timeout(db->sqlite, WAIT_MS);
+}
+
 static database *borrow_to_write(store *owner, int wait_ms, store_error *error)
 {
     int lock = lock_for_writing(owner, wait_ms, error);
-    database *db = lock >= 0 ? borrow(owner, true, error) : NULL;
+    database *db = lock >= 0 && db_check_log(owner, error) ? borrow(owner, true, error) : NULL;
     if (db != NULL)
         db->write_lock = lock;
     else if (lock >= 0)
@@ -131,6 +176,8 @@ database *db_begin_write(store *owner, write_mode mode, int wait_ms, store_error
     database *db = borrow_to_write(owner, wait_ms, error);
     if (db == NULL)
         return NULL;
+    if (log_crowds_disk(owner))
+        empty_log(db);
     const char *pragma = mode == WRITE_DURABLY ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL";
     db_check(db, sqlite3_exec(db->sqlite, pragma, NULL, NULL, NULL));
     sqlite3_busy_timeout(db->sqlite, wait_ms);
@@ -159,9 +206,7 @@ void db_checkpoint(store *owner)
     database *db = borrow_to_write(owner, WAIT_MS, &(store_error){0});
     if (db == NULL)
         return;
-    sqlite3_busy_timeout(db->sqlite, 0);
-    sqlite3_exec(db->sqlite, "PRAGMA wal_checkpoint(TRUNCATE)", NULL, NULL, NULL);
-    sqlite3_busy_timeout(db->sqlite, WAIT_MS);
+    empty_log(db);
     give_back(db);
 }
 
@@ -170,18 +215,15 @@ void db_shrink(database *db)
     db_run(db, "PRAGMA incremental_vacuum", NULL);
 }
 
-void db_require_space(database *db)
+void db_require_space(database *db, size_t size)
 {
-    struct statvfs disk;
-    if (statvfs(db->owner->folder, &disk) != 0)
-        return;
-    uint64_t free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
-    uint64_t reserve = (uint64_t)disk.f_blocks * disk.f_frsize / 20;
-    if (free_bytes < reserve && free_bytes < 256U << 20)
+    disk_room room = log_disk_room(db->owner);
+    /* What is in the log will take its room once more, when it moves into the database. */
+    if (room.free < room.reserve + room.log + 2 * (uint64_t)size)
         store_set_error(&db->error, STORE_DISK,
                         "free some space, or remove a session with `hwscope delete ID`",
                         "the disk that holds %s is nearly full: %.1f MB are left", db->owner->path,
-                        (double)free_bytes / 1e6);
+                        (double)room.free / 1e6);
 }
 
 db_value text_or_null(const char *text)
@@ -261,4 +303,9 @@ int64_t db_time(sqlite3_stmt *statement, int column)
 {
     int64_t value = sqlite3_column_int64(statement, column);
     return value < 0 ? 0 : value > STORE_MAX_TIME ? STORE_MAX_TIME : value;
+}
+
+bool store_await_turn(store *self, store_error *error)
+{
+    return db_end(db_begin_write(self, WRITE_QUICKLY, WAIT_MS, error), error);
 }

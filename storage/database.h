@@ -37,6 +37,9 @@ void store_set_error(store_error *error, store_status status, const char *hint, 
  * `create` is set, which takes the write lock for granted, and otherwise reads as empty. */
 database *db_connect(store *owner, bool create, store_error *error);
 void db_disconnect(database *db);
+/* A store whose file has not been looked at yet. */
+store *store_at(const char *path, store_error *error);
+bool store_make_folders(store *self, store_error *error);
 
 typedef enum {
     WRITE_DURABLY, /* On the disk when it ends. */
@@ -50,12 +53,16 @@ database *db_begin_read(store *owner, store_error *error);
 database *db_begin_write(store *owner, write_mode mode, int wait_ms, store_error *error);
 /* Commits, or after a failure rolls back, and gives the connection back. Accepts NULL. */
 bool db_end(database *db, store_error *error);
+/* Reads the whole database. */
+bool db_is_intact(database *db);
+/* Fails if the database was replaced and its log was not. It takes the write lock for granted. */
+bool db_check_log(store *owner, store_error *error);
 /* Moves the log into the database file and empties it, unless someone is reading. */
 void db_checkpoint(store *owner);
 /* Gives the free pages back to the file system. */
 void db_shrink(database *db);
-/* Fails if a recording or an import should stop, to leave room on the disk. */
-void db_require_space(database *db);
+/* Fails if a recording or an import should stop, to leave room on the disk, before it writes `size` bytes. */
+void db_require_space(database *db, size_t size);
 
 static inline bool db_ok(const database *db)
 {

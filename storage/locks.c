@@ -1,14 +1,18 @@
 #include "locks.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define SESSION_LOCK ".lock-"
 
 enum { RETRY_US = 1000 };
 
@@ -16,7 +20,7 @@ typedef char lock_path[PATH_MAX + 32];
 
 static void name_session_lock(lock_path path, const store *owner, int64_t id)
 {
-    snprintf(path, sizeof(lock_path), "%s.lock-%" PRId64, owner->path, id);
+    snprintf(path, sizeof(lock_path), "%s" SESSION_LOCK "%" PRId64, owner->path, id);
 }
 
 int create_private_file(const char *path)
@@ -27,8 +31,7 @@ int create_private_file(const char *path)
     return file;
 }
 
-/* After `sudo hwscope record` the store's owner must still be able to take the locks. */
-static bool give_to_owner(int file, const store *owner)
+bool give_to_owner(int file, const store *owner)
 {
     struct stat status;
     return geteuid() == 0 && stat(owner->path, &status) == 0 &&
@@ -112,4 +115,19 @@ bool session_is_locked(const store *owner, int64_t id)
     bool held = flock(lock, LOCK_SH | LOCK_NB) != 0;
     lock_release(lock);
     return held;
+}
+
+bool any_session_is_locked(const store *owner)
+{
+    const char *name = strrchr(owner->path, '/') + 1;
+    size_t length = strlen(name);
+    DIR *folder = opendir(owner->folder);
+    bool found = false;
+    for (const struct dirent *entry; folder != NULL && !found && (entry = readdir(folder)) != NULL;)
+        found = strncmp(entry->d_name, name, length) == 0 &&
+                strncmp(entry->d_name + length, SESSION_LOCK, strlen(SESSION_LOCK)) == 0 &&
+                session_is_locked(owner, strtoll(entry->d_name + length + strlen(SESSION_LOCK), NULL, 10));
+    if (folder != NULL)
+        closedir(folder);
+    return found;
 }

@@ -18,10 +18,13 @@ void lock_yield(void);
 int session_lock(database *db, int64_t id);
 void session_unlock(const store *owner, int64_t id, int lock); /* Accepts -1. */
 bool session_is_locked(const store *owner, int64_t id);
+bool any_session_is_locked(const store *owner);
 /* For the last write about a session, after which nobody would look for the file. */
 void session_remove_lock_file(const store *owner, int64_t id);
 
 /* Creates a file that only its owner can read, whatever the umask. Gives -1 with EEXIST if there is one. */
 int create_private_file(const char *path);
+/* After `sudo hwscope record` the store's owner must still be able to use the files. */
+bool give_to_owner(int file, const store *owner);
 
 #endif

@@ -31,6 +31,14 @@ typedef struct {
     open_chunk levels[STORE_LEVELS];
 } open_stream;
 
+/* What has been sealed and not yet written. */
+typedef struct {
+    byte_buffer records;
+    byte_buffer tails; /* Records too. */
+    bool drops_tails;  /* The samples of the tails that are stored are in chunks now. */
+    store_progress progress;
+} outgoing;
+
 struct store_recorder {
     store *owner;
     int64_t id;
@@ -39,7 +47,8 @@ struct store_recorder {
     byte_buffer streams; /* Of open_stream. */
     int32_t stream_count;
     int32_t series_count;
-    byte_buffer records; /* All that the next commit inserts. */
+    byte_buffer records; /* All that has been added since the last seal. */
+    outgoing sealed;
     byte_buffer scratch;
     size_t tail_rows;
     size_t tail_bytes;
@@ -67,6 +76,8 @@ static void free_recorder(store_recorder *self)
             buffer_free(&chunk_of(self, stream, level)->rows);
     buffer_free(&self->streams);
     buffer_free(&self->records);
+    buffer_free(&self->sealed.records);
+    buffer_free(&self->sealed.tails);
     buffer_free(&self->scratch);
     free(self);
 }
@@ -81,7 +92,7 @@ store_recorder *store_record(store *owner, const store_session *session, const c
             (void)store_fail_memory(error);
         return NULL;
     }
-    db_require_space(db);
+    db_require_space(db, 0);
     db_run(db,
            "INSERT INTO sessions (state, uuid, name, started_at, boot_ns, interval_ns, simulated, "
            "duration_ns, samples, lost_samples, lost_events) "
@@ -206,10 +217,43 @@ static void seal_all_samples(store_recorder *self)
     }
 }
 
-static void write_gathered(store_recorder *self, database *db, const store_progress *progress,
-                           bool drop_tails)
+static void send_out(store_recorder *self, const store_progress *progress, bool drops_tails)
 {
-    if (self->records.failed)
+    outgoing *out = &self->sealed;
+    out->progress = *progress;
+    buffer_append(&out->records, self->records.data, self->records.size);
+    out->records.failed |= self->records.failed;
+    self->records.size = 0;
+    if (drops_tails) {
+        out->drops_tails = true;
+        out->tails.size = self->tail_rows = self->tail_bytes = 0;
+    }
+}
+
+void store_seal(store_recorder *self, const store_progress *progress)
+{
+    byte_buffer tail = {0};
+    gather_tail(self, &tail);
+    bool pack =
+        self->tail_rows == MOST_TAIL_ROWS || tail.failed || self->tail_bytes + tail.size > TAIL_MOST_BYTES;
+    if (pack) {
+        seal_all_samples(self);
+    } else if (tail.size > 0) {
+        record_append(&self->sealed.tails, TABLE_TAILS, VALUES(BLOB(tail.data, tail.size)));
+        self->tail_rows++;
+        self->tail_bytes += tail.size;
+    }
+    buffer_free(&tail);
+    for (int32_t stream = 0; stream < self->stream_count; stream++)
+        chunk_of(self, stream, 0)->in_tail = chunk_of(self, stream, 0)->count;
+    send_out(self, progress, pack);
+}
+
+static void write_sealed(store_recorder *self, database *db)
+{
+    const outgoing *out = &self->sealed;
+    const store_progress *progress = &out->progress;
+    if (out->records.failed || out->tails.failed)
         (void)store_fail_memory(&db->error);
     /* Counting commits makes each one a real write, which a sync needs. */
     db_run(db,
@@ -221,49 +265,33 @@ static void write_gathered(store_recorder *self, database *db, const store_progr
     if (db_ok(db) && sqlite3_changes(db->sqlite) == 0)
         store_set_error(&db->error, STORE_DISK, "stop recordings before moving a store",
                         "%s was removed or replaced during the recording", self->owner->path);
-    if (drop_tails)
+    if (out->drops_tails)
         db_run(db, "DELETE FROM tails WHERE session = ?", VALUES(INTEGER(self->id)));
-    if (!records_insert(db, self->id, &self->records))
+    if (!records_insert(db, self->id, &out->records) || !records_insert(db, self->id, &out->tails))
         db_check(db, SQLITE_CONSTRAINT);
 }
 
-bool store_commit(store_recorder *self, const store_progress *progress, bool *stop_asked, store_error *error)
+bool store_commit(store_recorder *self, bool *stop_asked, store_error *error)
 {
-    byte_buffer tail = {0};
-    gather_tail(self, &tail);
-    bool pack =
-        self->tail_rows == MOST_TAIL_ROWS || tail.failed || self->tail_bytes + tail.size > TAIL_MOST_BYTES;
-    if (pack) {
-        seal_all_samples(self);
-        buffer_free(&tail);
-    }
+    outgoing *out = &self->sealed;
     int64_t began_ns = now_ns();
     bool sync = began_ns - self->synced_at_ns >= sync_every_ns ||
-                progress->duration_ns - self->synced_duration_ns >= sync_every_ns;
+                out->progress.duration_ns - self->synced_duration_ns >= sync_every_ns;
 
     database *db = db_begin_write(self->owner, sync ? WRITE_DURABLY : WRITE_QUICKLY, COMMIT_WAIT_MS, error);
     if (db != NULL) {
-        db_require_space(db);
-        write_gathered(self, db, progress, pack);
-        if (tail.size > 0)
-            db_run(db, store_tables[TABLE_TAILS].insert,
-                   VALUES(INTEGER(self->id), BLOB(tail.data, tail.size)));
+        db_require_space(db, out->records.size + out->tails.size);
+        write_sealed(self, db);
         *stop_asked =
             db_integer(db, "SELECT stop_asked FROM sessions WHERE id = ?", VALUES(INTEGER(self->id))) != 0;
     }
-    size_t tail_size = tail.size;
-    buffer_free(&tail);
     if (!db_end(db, error))
         return false;
-
-    self->records.size = 0;
-    self->tail_rows = pack ? 0 : self->tail_rows + (tail_size > 0);
-    self->tail_bytes = pack ? 0 : self->tail_bytes + tail_size;
-    for (int32_t stream = 0; stream < self->stream_count; stream++)
-        chunk_of(self, stream, 0)->in_tail = chunk_of(self, stream, 0)->count;
+    out->records.size = out->tails.size = 0;
+    out->drops_tails = false;
     if (sync) {
         self->synced_at_ns = began_ns;
-        self->synced_duration_ns = progress->duration_ns;
+        self->synced_duration_ns = out->progress.duration_ns;
     }
     return true;
 }
@@ -276,10 +304,12 @@ bool store_finish(store_recorder *self, const store_progress *progress, store_st
             if (chunk_of(self, stream, level)->count >= FEWEST_SUMMARY_ROWS)
                 seal(self, stream, level);
 
+    send_out(self, progress, true);
+
     store *owner = self->owner;
     database *db = db_begin_write(owner, WRITE_DURABLY, WAIT_MS, error);
     if (db != NULL) {
-        write_gathered(self, db, progress, true);
+        write_sealed(self, db);
         db_run(db, "UPDATE sessions SET state = ? WHERE id = ?",
                VALUES(TEXT(store_state_name(state)), INTEGER(self->id)));
         db_shrink(db);

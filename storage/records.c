@@ -5,7 +5,7 @@
         types, "SELECT " columns " FROM " name " WHERE session = ?",                                         \
             "INSERT OR IGNORE INTO " name " (session, " columns ") VALUES (?," marks ")",                    \
             "DELETE FROM " name " WHERE rowid IN (SELECT rowid FROM " name                                   \
-            " WHERE session = ? LIMIT " #batch ")"                                                           \
+            " WHERE session = ? LIMIT max(1, " #batch " / ?))"                                               \
     }
 
 #define SESSION_COLUMNS                                                                                      \

@@ -118,24 +118,6 @@ bool store_ask_to_stop(store *self, int64_t id, store_error *error)
     return db_end(db, error);
 }
 
-bool store_delete(store *self, int64_t id, store_error *error)
-{
-    store_state state;
-    database *db = session_begin_change(self, id, WRITE_DURABLY, &state, error);
-    if (db == NULL)
-        return false;
-    if (state == STORE_RECORDING)
-        store_set_error(&db->error, STORE_CONFLICT, "stop it first", "session %" PRId64 " is still recording",
-                        id);
-    db_run(db, "UPDATE sessions SET state = 'hidden' WHERE id = ?", VALUES(INTEGER(id)));
-    int lock = session_lock(db, id);
-    bool deleted = db_end(db, error) && session_remove(self, id, error);
-    session_unlock(self, id, lock);
-    if (deleted)
-        sessions_remove_abandoned(self);
-    return deleted;
-}
-
 int64_t store_find_unsettled(store *self, int64_t below_id)
 {
     store_error ignored;

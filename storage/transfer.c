@@ -175,7 +175,7 @@ static bool copy_records(importer *self)
             copied = read_record(self, &batch);
         database *db = copied ? db_begin_write(self->owner, WRITE_QUICKLY, WAIT_MS, self->error) : NULL;
         if (db != NULL) {
-            db_require_space(db);
+            db_require_space(db, batch.size);
             if (!records_insert(db, self->id, &batch))
                 refuse_damaged(&db->error);
         }

@@ -3,6 +3,8 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include <limits.h>
+
 #include "measure/machine.h"
 #include "session/sessions.h"
 
@@ -62,6 +64,8 @@ extern const cli_option range_options[];
 bool cli_query(invocation *call, session_query *query, problem *why);
 bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why);
 
+/* What --db names, or the default, which is written to `standard`. */
+const char *cli_store_path(const invocation *call, char standard[PATH_MAX], problem *why);
 /* Opened on first use by --db, --sysroot, --simulate-gpu and --gpu, and closed after the command. */
 store *cli_store(invocation *call, bool create, problem *why);
 machine *cli_machine(invocation *call, problem *why);

@@ -1,21 +1,40 @@
 #include "cli/commands.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/table.h"
 
-extern const cli_command serve_command, record_command, stat_command, info_command, list_command,
-    sessions_command, show_command, diagnose_command, compare_command, mark_command, stop_command,
-    edit_command, export_command, import_command, backup_command, delete_command, relay_command;
+/* In the order of --help. Each is the table NAME_command. */
+/* clang-format off */
+#define COMMANDS(X) \
+    X(serve) \
+    X(record) \
+    X(stat) \
+    X(info) \
+    X(list) \
+    X(sessions) \
+    X(show) \
+    X(diagnose) \
+    X(compare) \
+    X(mark) \
+    X(stop) \
+    X(edit) \
+    X(export) \
+    X(import) \
+    X(backup) \
+    X(restore) \
+    X(delete) \
+    X(relay)
+/* clang-format on */
 
-const cli_command *const cli_commands[] = {
-    &serve_command,  &record_command,   &stat_command,    &info_command,   &list_command,  &sessions_command,
-    &show_command,   &diagnose_command, &compare_command, &mark_command,   &stop_command,  &edit_command,
-    &export_command, &import_command,   &backup_command,  &delete_command, &relay_command, NULL,
-};
+#define DECLARE(name) extern const cli_command name##_command;
+#define ADDRESS(name) &name##_command,
+COMMANDS(DECLARE)
+const cli_command *const cli_commands[] = {COMMANDS(ADDRESS) NULL};
 
 const cli_option common_options[] = {
     {"db", 0, "FILE", "the store (default: hwscope/sessions.db in the XDG data folder)"},
@@ -90,6 +109,10 @@ int cli_main(int count, char **arguments)
     /* A file-size limit becomes an error. Unlike an ignored signal, a handler does not pass on to a command.
      */
     signal(SIGXFSZ, do_nothing);
+#ifdef M_ARENA_MAX
+    /* glibc would reserve 64 MB of addresses for each thread, which a limit on them does not allow. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
     invocation call = {0};
     for (int at = 1; at < count && strcmp(arguments[at], "--") != 0; at++)
         call.json |= strcmp(arguments[at], "--json") == 0;

@@ -20,12 +20,18 @@ static bool default_store(char *path, size_t size, problem *why)
     return true;
 }
 
+const char *cli_store_path(const invocation *call, char standard[PATH_MAX], problem *why)
+{
+    const char *path = cli_value(call, "db");
+    return path != NULL ? path : default_store(standard, PATH_MAX, why) ? standard : NULL;
+}
+
 store *cli_store(invocation *call, bool create, problem *why)
 {
     char standard[PATH_MAX];
-    const char *path = cli_value(call, "db");
-    if (call->sessions == NULL && (path != NULL || default_store(standard, sizeof standard, why)))
-        call->sessions = sessions_open(path != NULL ? path : standard, create, why);
+    const char *path = call->sessions == NULL ? cli_store_path(call, standard, why) : NULL;
+    if (path != NULL)
+        call->sessions = sessions_open(path, create, why);
     return call->sessions;
 }
 

@@ -5,11 +5,16 @@
 #include "cli/table.h"
 #include "live/hub.h"
 
+/* For these two, `latest` is the newest session that is recording, if any is. */
 static bool find_session(invocation *call, const char *id_text, int64_t *id, problem *why)
 {
-    if (id_text != NULL)
-        return cli_session(call, id_text, id, why) != NULL;
-    return cli_store(call, false, why) != NULL && sessions_recording(call->sessions, id, why);
+    if (cli_store(call, false, why) == NULL)
+        return false;
+    if (id_text == NULL)
+        return sessions_recording(call->sessions, id, why);
+    int64_t recording = 0;
+    sessions_recording(call->sessions, &recording, &(problem){0});
+    return sessions_identify(call->sessions, id_text, recording, id, why);
 }
 
 static void print_marker(const cJSON *marker)

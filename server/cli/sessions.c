@@ -125,7 +125,9 @@ static void print_deleted(const cJSON *document)
 static int run_delete(invocation *call, problem *why)
 {
     int64_t id;
-    if (cli_session(call, call->operands[0], &id, why) == NULL || !sessions_delete(call->sessions, id, why))
+    if (cli_store(call, false, why) == NULL ||
+        !sessions_identify(call->sessions, call->operands[0], 0, &id, why) ||
+        !sessions_delete(call->sessions, id, why))
         return 0;
     cJSON *document = cJSON_CreateObject();
     json_add_integer(document, "deleted", id);

@@ -111,7 +111,7 @@ static void tee_event(void *self, const hws_event *event)
     TEE(event, event);
 }
 
-static void drain(measurement *m)
+void measurement_drain(measurement *m)
 {
     hws_sink sinks[SINK_COUNT] = {m->sinks[0], m->sinks[1]};
     if (m->writer != NULL)
@@ -121,27 +121,40 @@ static void drain(measurement *m)
     m->progress = hws_sampler_progress(m->sampler);
 }
 
-bool measurement_pump(measurement *m, problem *why)
+bool measurement_commit_is_due(measurement *m)
 {
-    drain(m);
     int64_t now = clock_ns(CLOCK_BOOTTIME);
     if (m->writer == NULL || now - m->committed_ns < COMMIT_PERIOD_NS)
-        return true;
+        return false;
     m->committed_ns = now;
+    return true;
+}
+
+bool measurement_pump(measurement *m, problem *why)
+{
+    measurement_drain(m);
+    if (!measurement_commit_is_due(m))
+        return true;
     bool stop_asked = false;
-    bool committed = session_writer_commit(m->writer, &m->progress, &stop_asked, why);
+    bool committed = session_writer_seal(m->writer, &m->progress, why) &&
+                     session_writer_commit(m->writer, &stop_asked, why);
     m->progress.finished |= stop_asked;
     return committed;
 }
 
-bool measurement_finish(measurement *m, const problem *cut_short_by, problem *why)
+void measurement_stop(measurement *m)
 {
     if (m->sampler == NULL)
-        return true;
+        return;
     hws_sampler_stop(m->sampler);
-    drain(m);
+    measurement_drain(m);
     hws_sampler_close(m->sampler);
     m->sampler = NULL;
+}
+
+bool measurement_finish(measurement *m, const problem *cut_short_by, problem *why)
+{
+    measurement_stop(m);
     session_writer *writer = m->writer;
     m->writer = NULL;
     return writer == NULL || session_writer_finish(writer, &m->progress, cut_short_by, why);

@@ -32,6 +32,11 @@ bool measurement_check(const machine *host, const settings *wanted, problem *why
 bool measurement_start(measurement *m, problem *why);
 /* Passes on what is new, and commits when that is due. After a failure, finish it with that cause. */
 bool measurement_pump(measurement *m, problem *why);
+/* The parts of that, for a caller that commits on another thread. The second starts the next period. */
+void measurement_drain(measurement *m);
+bool measurement_commit_is_due(measurement *m);
+/* Takes the last sample and lets go of the counters, without touching the store. */
+void measurement_stop(measurement *m);
 /* Takes the last sample and lets go of everything. `cut_short_by` is NULL for a complete session. */
 bool measurement_finish(measurement *m, const problem *cut_short_by, problem *why);
 

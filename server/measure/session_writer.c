@@ -220,17 +220,22 @@ static store_progress progress_of(const session_writer *writer, const hws_progre
     return stored;
 }
 
-bool session_writer_commit(session_writer *writer, const hws_progress *progress, bool *stop_asked,
-                           problem *why)
+bool session_writer_seal(session_writer *writer, const hws_progress *progress, problem *why)
 {
-    *stop_asked = false;
     if (!is_sound(writer)) {
         *why = writer->failure;
         return false;
     }
     store_progress stored = progress_of(writer, progress);
+    store_seal(writer->recorder, &stored);
+    return true;
+}
+
+bool session_writer_commit(session_writer *writer, bool *stop_asked, problem *why)
+{
+    *stop_asked = false;
     store_error error;
-    bool committed = store_commit(writer->recorder, &stored, stop_asked, &error);
+    bool committed = store_commit(writer->recorder, stop_asked, &error);
     writer->busy_commits = committed ? 0 : writer->busy_commits + 1;
     return committed || (error.status == STORE_BUSY && writer->busy_commits < MOST_BUSY_COMMITS) ||
            refuse_store(why, &error);

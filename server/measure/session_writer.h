@@ -25,9 +25,10 @@ int64_t session_writer_id(const session_writer *writer);
 /* Only gathers in memory. A failure shows at the next commit. */
 hws_sink session_writer_sink(session_writer *writer);
 
-/* Call at least once a second. After a failure, finish the writer. */
-bool session_writer_commit(session_writer *writer, const hws_progress *progress, bool *stop_asked,
-                           problem *why);
+/* Call these two in turn at least once a second. Sealing only works in memory; the commit writes, and another
+ * thread may use the sink meanwhile. After a failure, finish the writer. */
+bool session_writer_seal(session_writer *writer, const hws_progress *progress, problem *why);
+bool session_writer_commit(session_writer *writer, bool *stop_asked, problem *why);
 
 /* Commits the rest and frees the writer. The session is `complete`, or `interrupted` with the cause among its
  * messages if `cut_short_by` is not NULL. */

@@ -1,4 +1,5 @@
 /* Opening a store, and finding, listing, importing and deleting its sessions. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,19 +48,27 @@ static bool find_id(store *sessions, store_session_visitor take, int64_t *id, pr
     return store_list(sessions, take, id, &error) || refuse_store(why, &error);
 }
 
-bool sessions_resolve(store *sessions, const char *id_text, int64_t *id, problem *why)
+bool sessions_identify(store *sessions, const char *id_text, int64_t latest, int64_t *id, problem *why)
 {
+    *id = latest;
     const char *word = id_text + strspn(id_text, " \t");
     size_t length = strcspn(word, " \t\r\n");
     bool is_one_word = word[length + strspn(word + length, " \t\r\n")] == '\0';
     if (is_one_word && length == 6 && strncasecmp(word, "latest", length) == 0)
-        return find_id(sessions, take_newest, id, why) &&
+        return (latest != 0 || find_id(sessions, take_newest, id, why)) &&
                (*id != 0 || refuse(why, PROBLEM_NOT_FOUND, "make one with `hwscope record`",
                                    "there are no sessions yet"));
     if (!is_one_word || length == 0 || length > 18 || strspn(word, "0123456789") != length)
         return refuse(why, PROBLEM_NOT_FOUND, "give a number from `hwscope sessions`, or latest",
                       "there is no session \"%.80s\"", id_text);
     *id = strtoll(word, NULL, 10);
+    return true;
+}
+
+bool sessions_resolve(store *sessions, const char *id_text, int64_t *id, problem *why)
+{
+    if (!sessions_identify(sessions, id_text, 0, id, why))
+        return false;
     store_error error;
     store_view *view = store_view_open(sessions, *id, &error);
     store_view_close(view);
@@ -169,4 +178,26 @@ cJSON *sessions_backup(store *sessions, const char *path, problem *why)
     if (answer == NULL)
         (void)refuse_memory(why);
     return answer;
+}
+
+cJSON *sessions_restore(const char *path, const char *backup, problem *why)
+{
+    store_error error;
+    char kept[PATH_MAX + 32];
+    if (!store_restore(path, backup, kept, sizeof kept, &error)) {
+        refuse_store(why, &error);
+        return NULL;
+    }
+    cJSON *answer = cJSON_CreateObject();
+    json_add_text(answer, "store", path);
+    json_add_text(answer, "kept", *kept != '\0' ? kept : NULL);
+    if (answer == NULL)
+        (void)refuse_memory(why);
+    return answer;
+}
+
+bool sessions_await_turn(store *sessions, problem *why)
+{
+    store_error error;
+    return store_await_turn(sessions, &error) || refuse_store(why, &error);
 }

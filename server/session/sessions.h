@@ -25,6 +25,8 @@ void sessions_close(store *sessions);
 
 /* A number or "latest", which must exist. */
 bool sessions_resolve(store *sessions, const char *id_text, int64_t *id, problem *why);
+/* The same, without asking whether it exists. "latest" stands for `latest`, unless that is 0. */
+bool sessions_identify(store *sessions, const char *id_text, int64_t latest, int64_t *id, problem *why);
 
 /* {sessions: [...]}, newest first. `search` (or NULL) looks in names, notes and tags. */
 cJSON *sessions_list(store *sessions, const char *search, problem *why);
@@ -75,5 +77,9 @@ cJSON *sessions_summary(store *sessions, const session_query *query, problem *wh
 /* {events: [{kind, name, start, end, thread, depth, detail}], omitted}: markers, spans and kernels. When
  * there are more than `points`, the longest are kept. */
 cJSON *sessions_events(store *sessions, const session_query *query, problem *why);
+/* {store, kept}: see store_restore(). */
+cJSON *sessions_restore(const char *path, const char *backup, problem *why);
+/* Returns once nobody else is writing to the store. */
+bool sessions_await_turn(store *sessions, problem *why);
 
 #endif

@@ -248,7 +248,7 @@ int statvfs(const char *restrict path, struct statvfs *restrict disk) // NOLINT(
 
 static void fill_the_disk(void *arg, int64_t id, const hws_progress *progress)
 {
-    free_megabytes = progress->samples < 30 ? 256 : 255;
+    free_megabytes = progress->samples < 30 ? 257 : 255;
 }
 
 START_TEST(recording_stops_before_the_disk_is_full_and_deletes_nothing)

@@ -221,7 +221,8 @@ static bool run(maker *m, session_writer *writer, problem *why)
             continue;
         committed_ns = due_ns;
         bool stop_asked;
-        if (!session_writer_commit(writer, &m->progress, &stop_asked, why))
+        if (!session_writer_seal(writer, &m->progress, why) ||
+            !session_writer_commit(writer, &stop_asked, why))
             return false;
         if (plan->on_commit != NULL)
             plan->on_commit(plan->arg, session_writer_id(writer), &m->progress);

@@ -1,5 +1,5 @@
-/* Writes one session. One thread at a time uses a recorder. All that is added waits in memory for the next
- * commit, which also reports a failure to add it. */
+/* Writes one session. All that is added waits in memory until it is sealed and committed; the commit also
+ * reports a failure to add it. One thread at a time uses a recorder, but for store_commit(). */
 #ifndef STORAGE_RECORDER_H
 #define STORAGE_RECORDER_H
 
@@ -21,8 +21,11 @@ void store_add_event(store_recorder *self, const store_event *event);
 /* `width` never changes within a level of a stream. */
 void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width);
 
-/* Fails when the disk is nearly full. After any failure all that was added is still waiting. */
-bool store_commit(store_recorder *self, const store_progress *progress, bool *stop_asked, store_error *error);
+/* Readies all that has been added for the next commit. It only works in memory. */
+void store_seal(store_recorder *self, const store_progress *progress);
+/* Writes what is sealed, while another thread may go on adding. Fails when the disk is nearly full. After any
+ * failure all is still waiting. */
+bool store_commit(store_recorder *self, bool *stop_asked, store_error *error);
 
 /* Commits the rest and frees the recorder. If this fails the session reads as interrupted. */
 bool store_finish(store_recorder *self, const store_progress *progress, store_state state,

@@ -29,6 +29,7 @@ typedef struct store_error {
     store_status status;
     char message[512];
     const char *hint; /* A literal. */
+    bool is_damage;   /* The bad file is a store, but a damaged one. */
 } store_error;
 
 typedef enum store_state { STORE_RECORDING, STORE_COMPLETE, STORE_INTERRUPTED } store_state;
@@ -127,6 +128,9 @@ const char *store_state_name(store_state state);
 typedef bool (*store_session_visitor)(void *arg, const store_session *session);
 bool store_list(store *self, store_session_visitor visit, void *arg, store_error *error);
 
+/* Returns once nobody else is writing, for a caller that must not wait later. */
+bool store_await_turn(store *self, store_error *error);
+
 /* NULL leaves a field as it is. */
 bool store_edit(store *self, int64_t id, const char *name, const char *notes, const char *tags,
                 store_error *error);
@@ -143,8 +147,11 @@ bool store_ask_to_stop(store *self, int64_t id, store_error *error);
 
 /* Copies the whole store, as it is at one moment, to a file that does not exist yet. */
 bool store_backup(store *self, const char *path, store_error *error);
+/* Puts a copy of `backup` at `path`, whatever state that store is in. The store that was there is kept, under
+ * the name that `kept` gets; that is empty if there was none. Refuses while a session is being written. */
+bool store_restore(const char *path, const char *backup, char *kept, size_t kept_size, store_error *error);
 
-/* Gives the space back. Refuses a session that is recording. */
+/* Gives the space back. Refuses a session that is recording, and finishes a delete that was cut short. */
 bool store_delete(store *self, int64_t id, store_error *error);
 
 /* The newest session below an id that has no totals yet, or 0. */

@@ -172,7 +172,8 @@ START_TEST(hundreds_of_streams_and_a_very_wide_one_are_whole_at_every_commit)
         row[HWS_ROW_HEAD] = row[HWS_ROW_HEAD + WIDE - 1] = second;
         for (int32_t stream = 0; stream <= (second <= 70 ? THREADS : 0); stream++)
             sink.rows(sink.self, stream, row, 1);
-        ck_assert(session_writer_commit(writer, &(hws_progress){.samples = second}, &(bool){false}, &why));
+        ck_assert(session_writer_seal(writer, &(hws_progress){.samples = second}, &why) &&
+                  session_writer_commit(writer, &(bool){false}, &why));
         if (second % 15 != 0)
             continue;
         cJSON *summary =

@@ -110,7 +110,11 @@ void hws_supplies_open(hws_supplies *supplies, hws_panel *panel)
         search.has_main_battery = true;
     }
     hws_panel_visit(panel, FOLDER, "", add_supply, &search);
+    supplies->seems_empty = true;
     for (const hws_battery *b = supplies->batteries; b < supplies->batteries + supplies->battery_count; b++) {
+        int64_t voltage = hws_panel_read(panel, b->files[HWS_VOLTAGE]);
+        supplies->seems_empty &= b->files[HWS_VOLTAGE] >= 0 &&
+                                 hws_plausible(HWS_BATTERY_MICROVOLTS, voltage, NULL) == HWS_NOT_MEASURED;
         for (int at = 0; at < HWS_BATTERY_GAUGES; at++)
             supplies->has_gauge[at] |= b->files[at] >= 0;
         supplies->has_draw |=

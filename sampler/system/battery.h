@@ -29,7 +29,8 @@ typedef struct hws_supplies {
     bool has_gauge[HWS_BATTERY_GAUGES];
     uint32_t columns[HWS_BATTERY_GAUGES];
     bool has_draw;
-    hws_feed feed; /* At the last reading. */
+    bool seems_empty; /* Each battery reads a voltage that none has, as a charger chip does with no cell. */
+    hws_feed feed;    /* At the last reading. */
 } hws_supplies;
 
 /* Finds the machine's own batteries and chargers, and adds the batteries' gauges to the panel. */

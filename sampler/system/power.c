@@ -96,6 +96,7 @@ static void open_power(hws_panel *panel)
     power *p = panel->self;
     hws_supplies_open(&p->supplies, panel);
     hws_hwmon_visit(panel, (const char *const[]){"energy", "power", "curr", NULL}, add_rail);
+    p->supplies.has_draw &= !p->supplies.seems_empty || p->main_rail == NULL;
     if (p->supplies.has_draw || p->rail_count > 0)
         p->whole = add_columns(panel, NULL, -1);
 }

@@ -35,6 +35,8 @@ void check_give_up(check_result *result, const hws_error *error)
     if (error->status == HWS_ERR_SYSTEM || error->status == HWS_ERR_NO_MEMORY ||
         error->status == HWS_ERR_BAD_FORMULA)
         check_fail(result, error->cause);
+    else if (error->status == HWS_ERR_DENIED && *error->remedy == '\0')
+        check_skip(result, error->cause, "run hwscope as root, outside any container");
     else
         check_skip(result, error->cause, error->remedy);
 }

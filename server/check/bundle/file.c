@@ -83,8 +83,8 @@ static bool read_document(const cJSON *document, const char *path, tape *answers
 {
     int64_t format = json_integer(document, "hwscope_bundle", 0);
     if (format > FORMAT)
-        return refuse(why, PROBLEM_BAD_FILE, "replay it with a newer hwscope",
-                      "%s is a bundle of format %lld", path, (long long)format);
+        return refuse(why, PROBLEM_INVALID, "replay it with a newer hwscope", "%s is a bundle of format %lld",
+                      path, (long long)format);
     const cJSON *calls = json_get(document, "calls");
     bool is_sound = format == FORMAT && cJSON_IsArray(calls) && cJSON_GetArraySize(calls) <= MOST_CALLS;
     const cJSON *item;
@@ -97,7 +97,7 @@ static bool read_document(const cJSON *document, const char *path, tape *answers
     }
     answers->step = 0;
     if (!is_sound || answers->step_count == 0)
-        return refuse(why, PROBLEM_BAD_FILE, REMEDY, "%s is not a bundle, or is damaged", path);
+        return refuse(why, PROBLEM_INVALID, REMEDY, "%s is not a bundle, or is damaged", path);
     return !answers->failed || refuse_memory(why);
 }
 

@@ -9,6 +9,13 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes != NULL && !starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
 static bool is_among(const char *word, const char *const *words)
 {
     while (*words != NULL && strcmp(word, *words) != 0)
@@ -22,12 +29,31 @@ static bool is_of_a_process(const char *path)
            (starts_with(path, "/proc/") && isdigit((unsigned char)path[strlen("/proc/")]));
 }
 
+/* Much else in /proc names mounts, sockets or programs, as cgroups and debugfs do. */
+static bool describes_the_machine(const char *path)
+{
+    static const char *const harmless[] = {"/proc/cpuinfo",
+                                           "/proc/stat",
+                                           "/proc/meminfo",
+                                           "/proc/version",
+                                           "/proc/loadavg",
+                                           "/proc/uptime",
+                                           "/proc/pressure",
+                                           "/proc/sys/kernel/",
+                                           "/proc/rknpu",
+                                           "/sys/kernel/debug/rknpu",
+                                           NULL};
+    return starts_with_any(path, harmless) ||
+           !starts_with_any(path,
+                            (const char *const[]){"/proc/", "/sys/fs/cgroup/", "/sys/kernel/debug/", NULL});
+}
+
 bool privacy_allows(const privacy *self, const char *path)
 {
     static const char *const harmless[] = {"stat", "statm",   "status",       "schedstat", "comm",
                                            "task", "cmdline", "smaps_rollup", "children",  NULL};
     if (!is_of_a_process(path))
-        return !starts_with(path, "/proc/net") && !starts_with(path, "/sys/fs/cgroup/");
+        return describes_the_machine(path);
     long pid = strtol(path + strlen("/proc/"), NULL, 10);
     const char *name = strrchr(path, '/') + 1;
     return (pid == 0 || pid == self->pids[0] || pid == self->pids[1]) && strstr(path, "/fd") == NULL &&
@@ -144,10 +170,8 @@ static bool names_no_apps(const char *command)
 {
     static const char *const tools[] = {"dumpsys thermalservice", "dumpsys battery", "getprop ro.",
                                         "getprop security.",      "perfetto ",       NULL};
-    const char *const *tool = tools;
-    while (*tool != NULL && !starts_with(command, *tool))
-        tool++;
-    return *tool != NULL && strstr(command, "serial") == NULL && strstr(command, "batterystats") == NULL;
+    return starts_with_any(command, tools) && strstr(command, "serial") == NULL &&
+           strstr(command, "batterystats") == NULL;
 }
 
 /* More than figures and their units. */

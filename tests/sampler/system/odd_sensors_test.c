@@ -117,6 +117,7 @@ static const reading_case readings[] = {
     {ON_BATTERY "voltage_now=4000000 " SUPPLY "bms/ type=BMS current_now=500000", "sys.power", 2},
     {ON_BATTERY "present=0 voltage_now=0 current_now=0 " METER, "sys.power", 5,
      "power_meter = ina226_power1"},
+    {SUPPLY "battery/ status=Unknown voltage_now=0 current_now=0 " METER, "sys.power", 5},
     {ON_BATTERY "present=1 power_now=3000000", "sys.power", NAN, .then = SUPPLY "battery/ present=0"},
     {SUPPLY "test_battery/ type=Battery status=Discharging voltage_now=3300 current_now=-1600 " METER,
      "sys.power", 5},

@@ -3,17 +3,19 @@
 #include <errno.h>
 
 #include "os/files.h"
+#include "perf/descriptors.h"
 #include "os/programs.h"
 
 /* The highest kernel.perf_event_paranoid that allows each. */
-enum { PARANOID_SYSTEM = 0, PARANOID_KERNEL = 1, PARANOID_OWN = 2 };
+enum { PARANOID_SYSTEM = 0, PARANOID_KERNEL = 1, PARANOID_OWN = 2, PARANOID_UNHARDENED = 1 };
 
 static hws_status deny(const hws_os *os, int level, const char *what, hws_error *error)
 {
     int64_t paranoid = level + 1;
-    hws_read_integer(os, &paranoid, "/proc/sys/kernel/perf_event_paranoid");
+    bool is_known = hws_read_integer(os, &paranoid, "/proc/sys/kernel/perf_event_paranoid") == 0;
     hws_set_error(error, HWS_ERR_DENIED, 0, "this user is not permitted to count %s", what);
-    if (hws_is_android(os) && paranoid > level)
+    /* That property only lowers the level to 1. Where SELinux decides, the level is -1 whatever it says. */
+    if (hws_is_android(os) && is_known && paranoid > level && level >= PARANOID_UNHARDENED)
         hws_set_remedy(error, "`adb shell setprop security.perf_harden 0` allows it");
     else if (hws_is_android(os))
         hws_set_remedy(error, "run hwscope after `adb root`, or name a debuggable app with --app");
@@ -49,7 +51,7 @@ hws_status hws_access_explain(const hws_os *os, int result, int pid, hws_error *
         return hws_fail_memory(error);
     case EMFILE:
     case ENFILE:
-        hws_set_error(error, HWS_ERR_LIMIT, 0, "there are too few file descriptors for so many counters");
+        hws_set_error(error, HWS_ERR_LIMIT, 0, "there are too few file descriptors for so many counters and threads");
         hws_set_remedy(error, "choose fewer counters, or raise the limit that `ulimit -Hn` shows");
         return HWS_ERR_LIMIT;
     default:
@@ -62,7 +64,7 @@ static int try_open(const hws_access *access, const hws_perf_event *event, unsig
     const hws_os *os = access->cores.os;
     struct perf_event_attr attributes = hws_event_attributes(&access->cores, event, pmu, access->user_only);
     attributes.disabled = 1;
-    int fd = os->perf_event_open(os, &attributes, pid, cpu, -1, 0);
+    int fd = hws_perf_open(os, attributes, pid, cpu, -1, 0);
     int result = fd < 0 ? fd : 0;
     hws_close_file(os, &fd);
     return result;

@@ -14,7 +14,7 @@
 #include "names/text.h"
 #include "os/files.h"
 
-enum { ARM_CPU_CYCLES = 0x11, ARM_PC_WRITE_RETIRED = 0x0c, ARM_BR_RETIRED = 0x21 };
+enum { ARM_INST_RETIRED = 0x08, ARM_CPU_CYCLES = 0x11, ARM_PC_WRITE_RETIRED = 0x0c, ARM_BR_RETIRED = 0x21 };
 
 const hws_perf_event hws_dummy_event = {.type = PERF_TYPE_SOFTWARE, .config = {PERF_COUNT_SW_DUMMY}};
 
@@ -51,6 +51,7 @@ static void set_generic(hws_cores *cores, const hws_generic_event *generic, cons
     snprintf(event->unit, sizeof event->unit, "%s", generic->unit != NULL ? generic->unit : "");
     event->description = generic->description;
     event->presets = is_alias ? NULL : generic->presets;
+    event->always_counts = generic->type == PERF_TYPE_HARDWARE && generic->config <= PERF_COUNT_HW_INSTRUCTIONS;
     event->only_in_kernel = event->by == HWS_BY_KERNEL && (strstr(generic->name, "switches") != NULL ||
                                                            generic->config == PERF_COUNT_SW_CPU_MIGRATIONS);
     if (event->by != HWS_BY_CORE || !needs_arm_codes(cores))
@@ -64,7 +65,7 @@ static void set_generic(hws_cores *cores, const hws_generic_event *generic, cons
 static hws_status set_issue_slots(const hws_cores *cores, hws_perf_event *event, hws_error *error)
 {
     set_event(event, "issue_slots", PERF_TYPE_RAW, ARM_CPU_CYCLES, 0);
-    event->counts_slots = true;
+    event->counts_slots = event->always_counts = true;
     event->description = HWS_TEXT("Cycles times the operations that the core can issue in one.");
     for (unsigned pmu = 0; pmu < cores->pmu_count; pmu++)
         event->pmus |= (unsigned)(hws_issue_width(cores, pmu) > 0) << pmu;
@@ -99,6 +100,19 @@ static bool kunpeng_has(unsigned code)
     return code >= 0x40 && code <= 0x58 && (0x1cff1cfU >> (code - 0x40) & 1) != 0;
 }
 
+/* Any code opens, and a core that lacks it counts 0. */
+static void judge_code(hws_cores *cores, hws_perf_event *event)
+{
+    uint64_t code = event->config[0];
+    bool is_arm = cores->pmus[0].is_arm && code <= UINT16_MAX;
+    if (is_arm)
+        event->pmus &= hws_pmus_with_arm_event(cores, (unsigned)code);
+    bool is_listed = is_arm && hws_is_common_arm_event(code) && cores->pmus[0].common_events[0] != 0;
+    bool is_known = is_listed || (is_arm && kunpeng_pmus(cores) != 0 && kunpeng_has((unsigned)code));
+    event->always_counts = is_arm && (code == ARM_CPU_CYCLES || code == ARM_INST_RETIRED);
+    event->is_unconfirmed = event->pmus != 0 && !is_known;
+}
+
 static hws_status parse_arm(hws_cores *cores, const char *name, hws_perf_event *event, hws_error *error)
 {
     const hws_arm_event *named = arm_named(kunpeng_table, name);
@@ -111,14 +125,12 @@ static hws_status parse_arm(hws_cores *cores, const char *name, hws_perf_event *
     if ((named = arm_named(arm_table, name)) == NULL)
         return HWS_ERR_UNKNOWN_COUNTER;
     set_event(event, named->name, PERF_TYPE_RAW, named->code, hws_pmus_with_arm_event(cores, named->code));
-    bool is_listed = hws_is_common_arm_event(named->code) && cores->pmus[0].common_events[0] != 0;
-    bool is_known = is_listed || (kunpeng_pmus(cores) != 0 && kunpeng_has(named->code));
-    event->is_unconfirmed = event->pmus != 0 && !is_known;
+    judge_code(cores, event);
     event->description = HWS_TEXT("An event of the Arm architecture.");
     return HWS_OK;
 }
 
-static bool parse_raw(const hws_cores *cores, const char *name, hws_perf_event *event)
+static bool parse_raw(hws_cores *cores, const char *name, hws_perf_event *event)
 {
     if (name[0] != 'r')
         return false;
@@ -127,6 +139,7 @@ static bool parse_raw(const hws_cores *cores, const char *name, hws_perf_event *
     if (count == 0 || count > 16 || digits[count] != '\0')
         return false;
     set_event(event, name, PERF_TYPE_RAW, strtoull(digits, NULL, 16), hws_all_pmus(cores));
+    judge_code(cores, event);
     event->description = HWS_TEXT("An event given by its code.");
     return true;
 }
@@ -171,7 +184,11 @@ static hws_status parse_without_modes(hws_cores *cores, char *name, hws_perf_eve
         if (end == NULL || end[1] != '\0')
             return HWS_ERR_UNKNOWN_COUNTER;
         *end = '\0';
-        return hws_parse_pmu_event(cores, name, rest, event, error);
+        hws_status status = hws_parse_pmu_event(cores, name, rest, event, error);
+        event->names_pmu = true;
+        if (status == HWS_OK && event->by == HWS_BY_CORE && strchr(rest, '=') != NULL)
+            judge_code(cores, event);
+        return status;
     }
     if (parse_word(cores, name, event, NULL) == HWS_ERR_UNKNOWN_COUNTER)
         return hws_parse_tracepoint(cores->os, name, rest, event, error);

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "cpu/lane_timer.h"
+#include "os/clock.h"
 #include "os/files.h"
 #include "os/thread.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 } lane_clock;
 
 struct hws_kernel_timing {
-    hws_meter *meter;
+    hws_survey *survey;
     hws_output *output;
     int64_t interval_ns;
     int64_t
@@ -49,25 +50,12 @@ static lane_clock *next_clock(hws_kernel_timing *timing, lane_clock *clock)
 
 static int64_t monotonic(const hws_kernel_timing *timing)
 {
-    return timing->meter->os->now(timing->meter->os, CLOCK_MONOTONIC);
+    return timing->survey->os->now(timing->survey->os, CLOCK_MONOTONIC);
 }
 
 static int64_t slot_start(const hws_kernel_timing *timing, int64_t slot)
 {
     return timing->origin_ns + slot * timing->interval_ns;
-}
-
-/* The closest of a few tries, since being preempted between the two clocks would move every row. */
-static int64_t boottime_offset(const hws_kernel_timing *timing)
-{
-    const hws_os *os = timing->meter->os;
-    int64_t offset = INT64_MAX;
-    for (int tries = 0; tries < 3; tries++) {
-        int64_t before = monotonic(timing);
-        int64_t found = os->now(os, CLOCK_BOOTTIME) - before;
-        offset = found < offset ? found : offset;
-    }
-    return offset;
 }
 
 static bool map_site(hws_kernel_timing *timing, hws_post *post)
@@ -76,24 +64,24 @@ static bool map_site(hws_kernel_timing *timing, hws_post *post)
     for (unsigned at = 0; mapped && at < post->site.lane_count; at++) {
         lane_clock *clock = &timing->clocks[(unsigned)post->site.place.cpu * MOST_LANES + at];
         *clock = (lane_clock){.post = post};
-        mapped = hws_lane_timer_map(timing->meter->os, &clock->timer, &post->site.lanes[at],
+        mapped = hws_lane_timer_map(timing->survey->os, &clock->timer, &post->site.lanes[at],
                                     (size_t)(BUFFERED_NS / timing->interval_ns));
         clock->post = mapped ? post : NULL;
     }
     return mapped;
 }
 
-hws_kernel_timing *hws_kernel_timing_new(hws_meter *meter, hws_output *output, int64_t interval_ns,
+hws_kernel_timing *hws_kernel_timing_new(hws_survey *survey, hws_output *output, int64_t interval_ns,
                                          int64_t *poll_ns)
 {
-    const hws_plan *plan = meter->table.plan;
+    const hws_plan *plan = survey->table.plan;
     /* A group that is waiting for its turn has no timer running. */
     if (interval_ns < SHORTEST_INTERVAL_NS || interval_ns > LONGEST_INTERVAL_NS ||
         hws_plan_groups_by(plan, HWS_BY_CORE) > 1 || hws_plan_groups_by(plan, HWS_BY_KERNEL) > 1 ||
         hws_plan_groups_by(plan, HWS_BY_FREE_COUNTER) > 0)
         return NULL;
     int64_t rate = 0;
-    hws_read_integer(meter->os, &rate, "/proc/sys/kernel/perf_event_max_sample_rate");
+    hws_read_integer(survey->os, &rate, "/proc/sys/kernel/perf_event_max_sample_rate");
     int64_t slots = rate / HIGHEST_HZ * 3 / 5;
     slots = slots < LONGEST_POLL_NS / interval_ns ? slots : LONGEST_POLL_NS / interval_ns;
     size_t count = (size_t)plan->access.cores.topology.cpu_count * MOST_LANES;
@@ -102,8 +90,8 @@ hws_kernel_timing *hws_kernel_timing_new(hws_meter *meter, hws_output *output, i
     if (timing == NULL)
         return NULL;
     *timing = (hws_kernel_timing){
-        .meter = meter, .output = output, .interval_ns = interval_ns, .next_slot = 1, .clock_count = count};
-    for (hws_post *post = meter->posts; post != NULL; post = post->next) {
+        .survey = survey, .output = output, .interval_ns = interval_ns, .next_slot = 1, .clock_count = count};
+    for (hws_post *post = survey->posts; post != NULL; post = post->next) {
         if (!map_site(timing, post)) {
             hws_kernel_timing_free(timing);
             return NULL;
@@ -116,14 +104,14 @@ hws_kernel_timing *hws_kernel_timing_new(hws_meter *meter, hws_output *output, i
 void hws_kernel_timing_free(hws_kernel_timing *timing)
 {
     for (size_t at = 0; timing != NULL && at < timing->clock_count; at++)
-        hws_lane_timer_close(timing->meter->os, &timing->clocks[at].timer);
+        hws_lane_timer_close(timing->survey->os, &timing->clocks[at].timer);
     free(timing);
 }
 
 /* Waits for the first quarter of a slot, though not for ever, and returns that slot. */
 static int64_t wait_for_slot(const hws_kernel_timing *timing)
 {
-    const hws_os *os = timing->meter->os;
+    const hws_os *os = timing->survey->os;
     for (int tries = 0;; tries++) {
         int64_t elapsed = monotonic(timing) - timing->origin_ns;
         int64_t phase = elapsed % timing->interval_ns;
@@ -140,16 +128,16 @@ static void start_site(hws_kernel_timing *timing, hws_post *post)
     if (clocks->post == NULL)
         map_site(timing, post);
     for (lane_clock *clock = clocks; clock < clocks + MOST_LANES && clock->post != NULL; clock++)
-        hws_lane_timer_arm(timing->meter->os, &clock->timer, cpu, timing->interval_ns);
+        hws_lane_timer_arm(timing->survey->os, &clock->timer, cpu, timing->interval_ns);
     int64_t slot = wait_for_slot(timing);
-    hws_post_enable(timing->meter, post);
+    hws_post_enable(timing->survey, post);
     for (unsigned at = 0; at < MOST_LANES; at++)
         clocks[at].first_slot = slot + 1;
 }
 
 void hws_kernel_timing_wind(hws_kernel_timing *timing)
 {
-    const hws_os *os = timing->meter->os;
+    const hws_os *os = timing->survey->os;
     int64_t slot = -1;
     for (lane_clock *clock = NULL; (clock = next_clock(timing, clock)) != NULL;) {
         if (clock->timer.saw_idle || clock->is_off_grid) {
@@ -164,20 +152,20 @@ void hws_kernel_timing_wind(hws_kernel_timing *timing)
         for (lane_clock *clock = NULL; (clock = next_clock(timing, clock)) != NULL;)
             hws_close_file(os, &clock->timer.replaced_fd);
     }
-    for (hws_post *post = timing->meter->posts; post != NULL; post = post->next)
+    for (hws_post *post = timing->survey->posts; post != NULL; post = post->next)
         if (hws_post_state_of(post) == HWS_POST_OPENED)
             start_site(timing, post);
 }
 
 void hws_kernel_timing_start(hws_kernel_timing *timing, int64_t start_ns)
 {
-    timing->origin_ns = start_ns - boottime_offset(timing);
+    timing->origin_ns = start_ns - hws_clock_offset(timing->survey->os, CLOCK_MONOTONIC);
     hws_kernel_timing_wind(timing);
 }
 
 static void forget(hws_kernel_timing *timing, lane_clock *clock)
 {
-    hws_lane_timer_close(timing->meter->os, &clock->timer);
+    hws_lane_timer_close(timing->survey->os, &clock->timer);
     clock->post = NULL;
 }
 
@@ -190,7 +178,7 @@ static int64_t take_until(hws_kernel_timing *timing, lane_clock *clock, int64_t 
         hws_lane_timer_take(&clock->timer);
     }
     if (time_ns != 0)
-        hws_table_add(&timing->meter->table, &clock->post->site, clock->timer.lane);
+        hws_table_add(&timing->survey->table, &clock->post->site, clock->timer.lane);
     return time_ns >= from_ns ? time_ns : 0;
 }
 
@@ -200,7 +188,7 @@ static bool has_left(hws_kernel_timing *timing, lane_clock *clock)
     if (hws_lane_timer_peek(&clock->timer) != INT64_MAX)
         return false;
     if (!clock->was_asked)
-        hws_meter_read(timing->meter, clock->post, false);
+        hws_survey_read(timing->survey, clock->post, false);
     clock->was_asked = true;
     return clock->post->is_spent;
 }
@@ -225,7 +213,7 @@ static bool join_slot(hws_kernel_timing *timing, int64_t slot)
             is_whole = false;
         }
     }
-    hws_table *table = &timing->meter->table;
+    hws_table *table = &timing->survey->table;
     if (!is_whole)
         hws_count_lost(table->ring, 1);
     else if (sampled > 0)
@@ -238,7 +226,7 @@ static bool join_slot(hws_kernel_timing *timing, int64_t slot)
 /* Ends a row at `end_ns` with the first sample after it, or else with a reading taken now. */
 static void join_rest(hws_kernel_timing *timing, int64_t end_ns)
 {
-    for (hws_post *post = timing->meter->posts; post != NULL; post = post->next) {
+    for (hws_post *post = timing->survey->posts; post != NULL; post = post->next) {
         if (hws_post_state_of(post) != HWS_POST_LIVE || post->is_spent)
             continue;
         bool is_sampled = true;
@@ -247,22 +235,22 @@ static void join_rest(hws_kernel_timing *timing, int64_t end_ns)
             is_sampled &= clock->post != NULL && take_until(timing, clock, end_ns, INT64_MAX) != 0;
         }
         if (!is_sampled)
-            hws_meter_read(timing->meter, post, false);
+            hws_survey_read(timing->survey, post, false);
     }
-    hws_table_end_row(&timing->meter->table, end_ns + timing->to_boottime_ns);
+    hws_table_end_row(&timing->survey->table, end_ns + timing->to_boottime_ns);
 }
 
 void hws_kernel_timing_drain(hws_kernel_timing *timing, const hws_interval *interval)
 {
     if (timing->next_slot == 1)
         hws_thread_be_punctual();
-    int64_t offset = boottime_offset(timing);
+    int64_t offset = hws_clock_offset(timing->survey->os, CLOCK_MONOTONIC);
     if (timing->next_slot > 1 && offset - timing->to_boottime_ns > LONGEST_POLL_NS)
-        timing->meter->table.since_ns += offset - timing->to_boottime_ns; /* Suspend is a gap. */
+        timing->survey->table.since_ns += offset - timing->to_boottime_ns; /* Suspend is a gap. */
     timing->to_boottime_ns = offset;
     int64_t end_ns = interval->end_ns - offset;
     for (lane_clock *clock = NULL; (clock = next_clock(timing, clock)) != NULL;) {
-        hws_lane_timer_refresh(&clock->timer);
+        hws_perf_buffer_refresh(&clock->timer.buffer);
         clock->is_off_grid = true;
         clock->was_asked = false;
     }
@@ -271,17 +259,17 @@ void hws_kernel_timing_drain(hws_kernel_timing *timing, const hws_interval *inte
     for (; slot_start(timing, timing->next_slot) <= until_ns; timing->next_slot++)
         any_row |= join_slot(timing, timing->next_slot);
     /* Another program can keep a group off its PMU, and so its timer from running. */
-    if (interval->last || (!any_row && interval->end_ns - timing->meter->table.since_ns > LONGEST_POLL_NS))
+    if (interval->last || (!any_row && interval->end_ns - timing->survey->table.since_ns > LONGEST_POLL_NS))
         join_rest(timing, end_ns);
     for (lane_clock *clock = NULL; (clock = next_clock(timing, clock)) != NULL;) {
-        hws_lane_timer_refresh(&clock->timer);
+        hws_perf_buffer_refresh(&clock->timer.buffer);
         if (clock->timer.was_throttled)
             hws_add_note(timing->output,
-                         "The kernel throttled sampling for a while, so some CPU counts may be low",
+                         "CPU events are not measured for a while: the kernel throttled their timer, or may have while hwscope was held up",
                          "use an interval above 10 ms, or raise kernel.perf_event_max_sample_rate");
         clock->timer.was_throttled = false;
         if (clock->post->is_spent)
             forget(timing, clock);
     }
-    hws_meter_hand_back(timing->meter);
+    hws_survey_hand_back(timing->survey);
 }

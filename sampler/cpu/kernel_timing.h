@@ -8,13 +8,13 @@
 #ifndef HWS_CPU_KERNEL_TIMING_H
 #define HWS_CPU_KERNEL_TIMING_H
 
-#include "cpu/meter.h"
+#include "cpu/survey.h"
 
 typedef struct hws_kernel_timing hws_kernel_timing;
 
-/* NULL where it would gain nothing or cannot work. Otherwise it enables and reads the meter's sites from now
+/* NULL where it would gain nothing or cannot work. Otherwise it enables and reads the survey's sites from now
  * on, and wants drain() then wind() every *poll_ns. */
-hws_kernel_timing *hws_kernel_timing_new(hws_meter *meter, hws_output *output, int64_t interval_ns,
+hws_kernel_timing *hws_kernel_timing_new(hws_survey *survey, hws_output *output, int64_t interval_ns,
                                          int64_t *poll_ns);
 void hws_kernel_timing_free(hws_kernel_timing *timing); /* Accepts NULL. */
 

@@ -4,20 +4,17 @@
 #define HWS_CPU_LANE_TIMER_H
 
 #include "cpu/site.h"
+#include "perf/buffer.h"
 
 /* All zero until it is mapped. */
 typedef struct hws_lane_timer {
     hws_lane *lane;
-    struct perf_event_mmap_page *page;
-    const uint64_t *words; /* The ring itself. */
-    size_t word_count;     /* A power of two. */
-    size_t mapped_size;
-    uint64_t head; /* In words, from the start. */
-    uint64_t tail;
+    hws_perf_buffer buffer;
     int fd;          /* Either may be -1. */
     int replaced_fd; /* The timer before, which may still owe one sample. */
     bool saw_idle;   /* Since it was armed. */
     bool was_throttled;
+    unsigned samples_to_doubt;
 } hws_lane_timer;
 
 /* The ring holds at least that many samples. False on failure. */
@@ -26,8 +23,6 @@ bool hws_lane_timer_map(const hws_os *os, hws_lane_timer *timer, hws_lane *lane,
 bool hws_lane_timer_arm(const hws_os *os, hws_lane_timer *timer, int cpu, int64_t interval_ns);
 void hws_lane_timer_close(const hws_os *os, hws_lane_timer *timer);
 
-/* Gives the kernel back what has been taken, and sees what it has added. */
-void hws_lane_timer_refresh(hws_lane_timer *timer);
 /* When the next sample was taken, on CLOCK_MONOTONIC. INT64_MAX if there is none. */
 int64_t hws_lane_timer_peek(hws_lane_timer *timer);
 /* Loads the sample just peeked at into the lane. */

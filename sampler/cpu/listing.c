@@ -88,7 +88,7 @@ static void answer(const listing *l, hws_counter counter, hws_status status, con
 static const char *caveat_for(const listing *l, unsigned pmus)
 {
     bool is_partial = pmus != 0 && pmus != hws_all_pmus(&l->access.cores);
-    return is_partial ? " Only some kinds of core count it." : NULL;
+    return is_partial ? " Only some kinds of core count it, so its total is null while others run." : NULL;
 }
 
 static void offer_event(listing *l, const char *name)
@@ -112,7 +112,7 @@ static void offer_event(listing *l, const char *name)
                            .attributes = attributes,
                            .attribute_count = lacks_id ? 1 : count};
     answer(l, counter, status, &why,
-           event.is_unconfirmed ? " A core that lacks it counts 0." : caveat_for(l, event.pmus));
+           event.is_unconfirmed ? " The core does not say whether it has it, so it is null until it has counted." : caveat_for(l, event.names_pmu ? 0 : event.pmus));
 }
 
 static void offer_event_if_wanted(void *arg, const char *name, const char *presets)

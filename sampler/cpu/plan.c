@@ -6,6 +6,7 @@
 #include "core/array.h"
 #include "cpu/topdown.h"
 #include "os/files.h"
+#include "perf/descriptors.h"
 
 enum { UNPLACED = -1, LEFT_OUT = -2 };
 
@@ -39,11 +40,11 @@ static bool runs_on(const hws_plan *plan, const hws_group *group, unsigned pmu)
         struct perf_event_attr attributes =
             hws_event_attributes(&access->cores, event, pmu, access->user_only);
         attributes.pinned = count == 0;
-        fds[count] = os->perf_event_open(os, &attributes, cpu < 0 ? 0 : -1, cpu, count == 0 ? -1 : fds[0], 0);
+        fds[count] = hws_perf_open(os, attributes, cpu < 0 ? 0 : -1, cpu, count == 0 ? -1 : fds[0], 0);
         runs = fds[count++] >= 0;
     }
     uint64_t reading[3 + HWS_MAX_GROUP];
-    runs = runs && (count == 0 || os->read(os, fds[0], reading, sizeof reading) > 0);
+    runs = runs && (count == 0 || hws_perf_read(os, fds[0], reading, sizeof reading));
     while (count > 0)
         hws_close_file(os, &fds[--count]);
     return runs;
@@ -127,12 +128,45 @@ static void note_caveats(const hws_cores *cores, const hws_perf_event *event, hw
 {
     const char *caveat = NULL;
     if (event->is_unconfirmed)
-        caveat = "reads 0 if this core lacks it, which the core does not say";
-    else if (event->by == HWS_BY_CORE && event->pmus != hws_all_pmus(cores))
-        caveat = "is counted on some kinds of core only, and its total covers just those";
+        caveat = "is not measured until it has counted once: the core does not say whether it has it";
+    else if (event->by == HWS_BY_CORE && !event->names_pmu && event->pmus != hws_all_pmus(cores))
+        caveat = "is counted on some kinds of core only: its total is not measured while others run, but its clusters are";
     char note[HWS_TEXT_SIZE];
     if (caveat != NULL && snprintf(note, sizeof note, "%s %s", event->name, caveat) > 0)
         hws_add_note(output, note, NULL);
+}
+
+/* Firmware or a hypervisor can leave a PMU open but switched off. Only the one under this thread is tried. */
+static bool is_pmu_silent(hws_access *access)
+{
+    const hws_os *os = access->cores.os;
+    hws_perf_event cycles;
+    bool is_silent = false;
+    hws_event_parse(&access->cores, "cycles", &cycles, NULL);
+    for (unsigned pmu = 0; pmu < access->cores.pmu_count; pmu++) {
+        int fd = hws_perf_open(os, hws_event_attributes(&access->cores, &cycles, pmu, access->user_only), 0, -1, -1, 0);
+        struct {
+            uint64_t count, enabled, running, cycles;
+        } reading;
+        is_silent |= fd >= 0 && hws_perf_read(os, fd, &reading, sizeof reading) && reading.running > 0 && reading.cycles == 0;
+        hws_close_file(os, &fd);
+    }
+    return is_silent;
+}
+
+static void doubt_silent_pmu(hws_plan *plan, hws_output *output)
+{
+    if (hws_plan_groups_by(plan, HWS_BY_CORE) == 0 || !is_pmu_silent(&plan->access))
+        return;
+    for (size_t at = 0; at < plan->event_count; at++)
+        plan->events[at].is_unconfirmed |= plan->events[at].by == HWS_BY_CORE;
+    hws_note_silent_pmu(output);
+}
+
+void hws_note_silent_pmu(hws_output *output)
+{
+    hws_add_note(output, "Hardware events are not measured where the PMU counted nothing on a core that ran",
+                 "the firmware or hypervisor has switched it off; the preset cpu.software needs none");
 }
 
 hws_status hws_plan_make(const hws_request *request, hws_output *output, hws_plan *plan, hws_error *error)
@@ -158,6 +192,7 @@ hws_status hws_plan_make(const hws_request *request, hws_output *output, hws_pla
         place_bundles(&p, request);
     for (size_t at = 0; !p.out_of_memory && at < plan->event_count; at++)
         place(&p, &(hws_bundle){&at, 1});
+    doubt_silent_pmu(plan, output);
     free(p.group_of);
     return p.out_of_memory ? hws_fail_memory(error) : HWS_OK;
 }

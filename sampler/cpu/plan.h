@@ -27,6 +27,8 @@ typedef struct hws_plan {
 hws_status hws_plan_make(const hws_request *request, hws_output *output, hws_plan *plan, hws_error *error);
 void hws_plan_free(hws_plan *plan);
 
+void hws_note_silent_pmu(hws_output *output);
+
 size_t hws_plan_groups_by(const hws_plan *plan, hws_counted_by by);
 
 #endif

@@ -29,15 +29,23 @@ static int add_member(const hws_plan *plan, const hws_place *place, hws_lane *la
         attributes.config = PERF_COUNT_SW_CPU_CLOCK;
     attributes.disabled = leads;
     attributes.enable_on_exec = leads && place->from_exec;
-    attributes.inherit = place->inherits;
+    hws_perf_set_heirs(&attributes, place->heirs);
     /* A timer may join the group later, and a group has one clock. */
     attributes.use_clockid = is_whole_cpu(place);
     attributes.clockid = is_whole_cpu(place) ? CLOCK_MONOTONIC : 0;
-    int fd = os->perf_event_open(os, &attributes, place->pid, place->cpu, leads ? -1 : lane->members[0].fd,
+    int fd = hws_perf_open(os, attributes, place->pid, place->cpu, leads ? -1 : lane->members[0].fd,
                                  place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
     if (fd >= 0)
         lane->members[lane->count++] = (hws_member){.fd = fd, .event = event};
     return fd < 0 ? fd : 0;
+}
+
+static int add_absence(hws_site *site, hws_absence absence)
+{
+    if (!HWS_GROW(site->absences, site->absence_count))
+        return -ENOMEM;
+    site->absences[site->absence_count++] = absence;
+    return 0;
 }
 
 /* With no group, the lane is a dummy alone. */
@@ -54,15 +62,18 @@ static int add_lane(const hws_plan *plan, hws_site *site, const hws_group *group
     int result = is_led_by_clock ? add_member(plan, &site->place, lane, HWS_NONE) : 0;
     for (unsigned at = 0; result == 0 && at < count; at++) {
         const hws_perf_event *event = &plan->events[group->members[at]];
-        if (event->by != HWS_BY_CORE || (event->pmus >> pmu & 1) != 0)
+        bool is_absent = event->by == HWS_BY_CORE && (event->pmus >> pmu & 1) == 0;
+        if (!is_absent)
             result = add_member(plan, &site->place, lane, group->members[at]);
         /* Where sysfs is closed, only this shows that one kind of core lacks an event. */
-        if (result == -ENOENT && event->by == HWS_BY_CORE && site->place.cpu >= 0 && !site->place.is_cgroup)
-            result = 0;
+        is_absent |= result == -ENOENT && event->by == HWS_BY_CORE && site->place.cpu >= 0 && !site->place.is_cgroup;
+        if (is_absent)
+            result = event->names_pmu ? 0 : add_absence(site, (hws_absence){group->members[at], pmu});
     }
+    if (result == 0 && group == NULL)
+        result = add_member(plan, &site->place, lane, HWS_NONE);
     /* The one sign that a CPU has been offline is that its groups have fallen apart, which takes two. */
-    bool needs_second = is_whole_cpu(&site->place) && site->lane_count == 1 && lane->count == 1;
-    if (result == 0 && (group == NULL || needs_second))
+    if (result == 0 && is_whole_cpu(&site->place) && site->lane_count == 1 && lane->count == 1)
         result = add_member(plan, &site->place, lane, HWS_NONE);
     if (lane->count == 0)
         free(site->lanes[--site->lane_count].members);
@@ -96,7 +107,10 @@ static int add_all_lanes(const hws_plan *plan, hws_site *site)
         result = add_lanes(plan, site, HWS_BY_FREE_COUNTER);
     if (result == 0 && site->lane_count == 0 && is_thread_on_cpu(&site->place))
         result = add_lane(plan, site, NULL, 0);
-    return result == 0 ? add_lanes(plan, site, HWS_BY_CORE) : result;
+    if (result == 0)
+        result = add_lanes(plan, site, HWS_BY_CORE);
+    /* Something must tell whether what this CPU lacks is missed. */
+    return result == 0 && site->lane_count == 0 && site->absence_count > 0 ? add_lane(plan, site, NULL, 0) : result;
 }
 
 int hws_site_open(const hws_plan *plan, const hws_place *place, hws_site *site)
@@ -106,7 +120,7 @@ int hws_site_open(const hws_plan *plan, const hws_place *place, hws_site *site)
     for (int tries = 0; tries < 8; tries++) {
         *site = (hws_site){.place = *place};
         int result = add_all_lanes(plan, site);
-        if (result == 0 && (!place->inherits || hws_site_read(os, site)))
+        if (result == 0 && (place->heirs == HWS_NO_HEIRS || hws_site_read(os, site)))
             return 0;
         hws_site_close(os, site);
         if (result != 0)
@@ -122,6 +136,12 @@ void hws_site_enable(const hws_os *os, const hws_site *site)
         os->ioctl(os, site->lanes[at].members[0].fd, PERF_EVENT_IOC_ENABLE, 0);
 }
 
+void hws_site_disable(const hws_os *os, const hws_site *site)
+{
+    for (unsigned at = 0; at < site->lane_count; at++)
+        os->ioctl(os, site->lanes[at].members[0].fd, PERF_EVENT_IOC_DISABLE, 0);
+}
+
 void hws_site_close(const hws_os *os, hws_site *site)
 {
     for (hws_lane *lane = site->lanes; site->lane_count > 0; site->lane_count--, lane++) {
@@ -130,7 +150,10 @@ void hws_site_close(const hws_os *os, hws_site *site)
         free(lane->members);
     }
     free(site->lanes);
+    free(site->absences);
     site->lanes = NULL;
+    site->absences = NULL;
+    site->absence_count = 0;
 }
 
 /* While a child exits, older kernels count it twice for a moment. */
@@ -158,24 +181,15 @@ void hws_lane_load(hws_lane *lane, const hws_group_reading *reading)
     raise_to(&lane->missed, shortfall(reading->enabled, reading->running));
 }
 
-/* The kernel refuses while one of the children is between fork and exit of its own copy of the group. */
-static bool read_group(const hws_os *os, int fd, hws_group_reading *reading)
-{
-    long length = -ECHILD;
-    for (int tries = 0; length == -ECHILD && tries < 4; tries++)
-        length = os->read(os, fd, reading, sizeof *reading);
-    return length > 0;
-}
-
 static bool read_lane(const hws_os *os, hws_site *site, hws_lane *lane)
 {
     hws_group_reading reading;
-    if (!read_group(os, lane->members[0].fd, &reading))
+    if (!hws_perf_read(os, lane->members[0].fd, &reading, sizeof reading))
         return false;
     load_counts(lane, &reading);
     site->is_frozen |= is_whole_cpu(&site->place) && reading.count < lane->count;
     for (unsigned at = (unsigned)reading.count; at < lane->count; at++)
-        if (read_group(os, lane->members[at].fd, &reading))
+        if (hws_perf_read(os, lane->members[at].fd, &reading, sizeof reading))
             raise_to(&lane->members[at].value, reading.values[0]);
     return true;
 }

@@ -12,23 +12,27 @@
 #define CPU_POLL_NS INT64_C(100000000)
 #define SLOWEST_CPU_POLL_NS INT64_C(500000000)
 #define TASK_POLL_NS INT64_C(50000000)
+/* For when only the last poll matters. */
+#define RARE_POLL_NS INT64_C(60000000000)
 
 typedef struct {
     const hws_request *request;
     hws_output *output;
     hws_plan plan;
-    hws_meter meter; /* Either of these two may stay all zero, and then has nothing to read. */
-    hws_meter uncore;
-    hws_kernel_timing *timing; /* Reads `meter` in place of tick(), unless NULL. */
+    hws_survey survey; /* Either of these two may stay all zero, and then has nothing to read. */
+    hws_survey uncore;
+    hws_kernel_timing *timing; /* Reads `survey` in place of tick(), unless NULL. */
     hws_threads threads;
     bool follows_threads;
     int cgroup_fd;
-    int app_pid;
+    hws_target_view view;
+    hws_heirs heirs;
+    uint32_t arrivals; /* Of the census whose threads have sites. */
 } cpu_source;
 
-static bool is_used(const hws_meter *meter)
+static bool is_used(const hws_survey *survey)
 {
-    return meter->os != NULL;
+    return survey->os != NULL;
 }
 
 static hws_layout layout_for(const cpu_source *self)
@@ -48,60 +52,70 @@ static hws_layout layout_for(const cpu_source *self)
 static hws_status open_target(cpu_source *self, hws_error *error)
 {
     const hws_target *target = &self->request->target;
-    hws_meter *meter = &self->meter;
+    hws_survey *survey = &self->survey;
     hws_place place = {.cpu = -1};
     switch (self->plan.access.route) {
     case HWS_TARGET_CGROUP:
     case HWS_TARGET_SYSTEM:
-        return hws_open_missing_cpus(meter, self->cgroup_fd, error);
+        return hws_open_missing_cpus(survey, self->cgroup_fd, error);
     case HWS_TARGET_DEFAULT:
-        return hws_open_own_processes(meter, error);
+        return hws_open_own_processes(survey, error);
     case HWS_TARGET_PROCESS:
-        return hws_open_process(meter, target->pid, error);
+        return hws_open_processes(survey, &self->view, self->heirs, error);
     case HWS_TARGET_APP:
         return HWS_OK;
     case HWS_TARGET_COMMAND:
-        place = (hws_place){.pid = target->pid, .cpu = -1, .inherits = true, .from_exec = true};
+        place = (hws_place){.pid = target->pid, .cpu = -1, .heirs = self->heirs, .from_exec = true};
         break;
     case HWS_TARGET_THREAD:
         break;
     }
-    int result = hws_meter_open(meter, place);
-    return result == 0 ? HWS_OK : hws_access_explain(meter->os, result, place.pid, error);
+    int result = hws_survey_open(survey, place);
+    return result == 0 ? HWS_OK : hws_explain_process(survey->os, result, place.pid, place.heirs, error);
 }
 
-static hws_status open_meter(cpu_source *self, hws_pace *pace, hws_error *error)
+/* A command has no descendants yet, so all inherit its counters. */
+static bool needs_target_set(const hws_request *request)
+{
+    return hws_target_has_processes(&request->target) &&
+           (request->target.kind != HWS_TARGET_COMMAND || request->per_thread);
+}
+
+static hws_status open_survey(cpu_source *self, hws_pace *pace, hws_error *error)
 {
     const hws_request *request = self->request;
     hws_target_kind route = self->plan.access.route;
     hws_layout layout = layout_for(self);
-    hws_status status = hws_meter_init(&self->meter, &self->plan, &layout, error);
+    hws_status status = hws_survey_init(&self->survey, &self->plan, &layout, error);
     if (status == HWS_OK && route == HWS_TARGET_CGROUP)
         status = hws_cgroup_open(request->os, request->target.name, &self->cgroup_fd, error);
+    if (status == HWS_OK && needs_target_set(request))
+        status = hws_target_join(&self->view, request, self->output, error);
     if (status == HWS_OK)
         status = open_target(self, error);
     if (status != HWS_OK)
         return status;
 
-    self->follows_threads = request->per_thread && (route == HWS_TARGET_PROCESS || route == HWS_TARGET_APP ||
-                                                    route == HWS_TARGET_COMMAND);
+    self->follows_threads = request->per_thread && hws_target_has_processes(&request->target);
     if (self->follows_threads && route == HWS_TARGET_COMMAND)
         hws_threads_expect_exec(&self->threads, request->target.pid);
     if (route == HWS_TARGET_SYSTEM)
         self->timing =
-            hws_kernel_timing_new(&self->meter, self->output, request->interval_ns, &pace->poll_ns);
+            hws_kernel_timing_new(&self->survey, self->output, request->interval_ns, &pace->poll_ns);
     pace->ticks = self->timing == NULL;
     if (self->timing == NULL && hws_access_is_cpu_wide(&self->plan.access))
         pace->poll_ns = request->interval_ns < CPU_POLL_NS ? CPU_POLL_NS : SLOWEST_CPU_POLL_NS;
     else if (self->follows_threads || route == HWS_TARGET_APP)
         pace->poll_ns = TASK_POLL_NS;
-    return hws_table_publish(&self->meter.table, self->output, NULL, error);
+    else if (self->timing == NULL && hws_plan_groups_by(&self->plan, HWS_BY_CORE) > 0)
+        pace->poll_ns = RARE_POLL_NS;
+    return hws_table_publish(&self->survey.table, self->output, NULL, error);
 }
 
 static hws_status open_uncore(cpu_source *self, hws_error *error)
 {
     hws_layout layout = {.is_uncore = true, .on_each_cpu = true};
-    hws_status status = hws_meter_init(&self->uncore, &self->plan, &layout, error);
+    hws_status status = hws_survey_init(&self->uncore, &self->plan, &layout, error);
     if (status == HWS_OK)
         status = hws_open_uncore(&self->uncore, error);
     return status == HWS_OK ? hws_table_publish(&self->uncore.table, self->output, NULL, error) : status;
@@ -109,14 +123,16 @@ static hws_status open_uncore(cpu_source *self, hws_error *error)
 
 static void tell_what_is_counted(const cpu_source *self)
 {
-    static const char *const routes[] = {
+    static const char *const scopes[] = {
         [HWS_TARGET_DEFAULT] = "own processes", [HWS_TARGET_SYSTEM] = "system",
         [HWS_TARGET_PROCESS] = "process",       [HWS_TARGET_COMMAND] = "command",
         [HWS_TARGET_APP] = "process",           [HWS_TARGET_CGROUP] = "cgroup",
         [HWS_TARGET_THREAD] = "thread"};
     const hws_access *access = &self->plan.access;
     hws_output *output = self->output;
-    hws_add_condition(output, "cpu_route", routes[access->route]);
+    const hws_os *os = self->request->os;
+    hws_add_condition(output, "cpu_route", os->user_id(os) == 0 ? "root" : "direct");
+    hws_add_condition(output, "cpu_scope", scopes[access->route]);
     hws_add_condition(output, "cpu_modes", access->user_only ? "user" : "user and kernel");
     hws_add_condition(output, "cpu_timing", self->timing != NULL ? "kernel" : "thread");
     hws_error limits;
@@ -137,6 +153,7 @@ static hws_status open_cpu(const hws_request *request, hws_output *output, hws_p
     self->request = request;
     self->output = output;
     self->threads = (hws_threads){.plan = &self->plan, .output = output};
+    self->heirs = request->no_inherit ? HWS_NEW_THREADS : HWS_NEW_THREADS_AND_CHILDREN;
     self->cgroup_fd = -1;
     /* A program that counts its own thread needs few descriptors, and may rely on the limit for select(). */
     if (request->target.kind != HWS_TARGET_THREAD)
@@ -145,7 +162,7 @@ static hws_status open_cpu(const hws_request *request, hws_output *output, hws_p
     hws_status status = hws_plan_make(request, output, &self->plan, error);
     size_t uncore_groups = hws_plan_groups_by(&self->plan, HWS_BY_UNCORE);
     if (status == HWS_OK && self->plan.group_count > uncore_groups)
-        status = open_meter(self, pace, error);
+        status = open_survey(self, pace, error);
     if (status == HWS_OK && uncore_groups > 0)
         status = open_uncore(self, error);
     pace->ticks |= uncore_groups > 0;
@@ -154,16 +171,18 @@ static hws_status open_cpu(const hws_request *request, hws_output *output, hws_p
     return status;
 }
 
+/* A newcomer may be an orphan that has inherited counters after all, so all sites are replaced. */
 static void follow_app(cpu_source *self)
 {
-    int pid = hws_target_pid(self->output);
-    hws_meter_sweep(&self->meter);
-    if (pid == self->app_pid)
+    hws_survey *survey = &self->survey;
+    const hws_census *census = &self->view.census;
+    hws_survey_sweep(survey);
+    if (census->arrivals == self->arrivals && census->count > 0)
         return;
-    self->app_pid = pid;
-    hws_meter_release(&self->meter);
     hws_error why = {0};
-    hws_status status = pid != 0 ? hws_open_process(&self->meter, pid, &why) : HWS_OK;
+    hws_status status = census->count > 0 ? hws_open_processes(survey, &self->view, self->heirs, &why) : HWS_OK;
+    hws_survey_release(survey);
+    self->arrivals = census->arrivals;
     if (status != HWS_OK && status != HWS_ERR_NO_TARGET)
         hws_add_note(self->output, why.cause, why.remedy);
 }
@@ -171,7 +190,7 @@ static void follow_app(cpu_source *self)
 static void follow_cpus(cpu_source *self)
 {
     hws_error why = {0};
-    if (hws_open_missing_cpus(&self->meter, self->cgroup_fd, &why) != HWS_OK)
+    if (hws_open_missing_cpus(&self->survey, self->cgroup_fd, &why) != HWS_OK)
         hws_add_note(self->output, why.cause, why.remedy);
 }
 
@@ -179,16 +198,18 @@ static hws_status start_cpu(void *arg, int64_t start_ns, hws_error *error)
 {
     cpu_source *self = arg;
     hws_target_kind route = self->plan.access.route;
-    self->meter.table.since_ns = self->uncore.table.since_ns = start_ns;
-    if (is_used(&self->meter) && route == HWS_TARGET_APP)
+    self->survey.table.since_ns = self->uncore.table.since_ns = start_ns;
+    if (self->view.set != NULL)
+        hws_target_look(&self->view, HWS_TARGET_POLL_NS);
+    if (is_used(&self->survey) && route == HWS_TARGET_APP)
         follow_app(self);
-    hws_meter_enable(&self->uncore);
+    hws_survey_enable(&self->uncore);
     if (self->timing != NULL)
         hws_kernel_timing_start(self->timing, start_ns);
     else
-        hws_meter_enable(&self->meter);
+        hws_survey_enable(&self->survey);
     if (self->follows_threads && route != HWS_TARGET_COMMAND)
-        hws_threads_follow(&self->threads, hws_target_pid(self->output), &(hws_interval){start_ns, start_ns});
+        hws_threads_follow(&self->threads, &self->view.census, &(hws_interval){start_ns, start_ns});
     return HWS_OK;
 }
 
@@ -196,18 +217,23 @@ static void tick_cpu(void *arg, const hws_interval *interval)
 {
     cpu_source *self = arg;
     if (self->timing == NULL)
-        hws_meter_tick(&self->meter, interval);
-    hws_meter_tick(&self->uncore, interval);
+        hws_survey_tick(&self->survey, interval);
+    hws_survey_tick(&self->uncore, interval);
     hws_threads_tick(&self->threads, interval);
 }
 
 static void poll_cpu(void *arg, const hws_interval *interval)
 {
     cpu_source *self = arg;
+    /* The target's source looks at every poll of its own, where it is built in. */
+    if (self->view.set != NULL && !interval->last)
+        hws_target_look(&self->view, self->follows_threads ? TASK_POLL_NS / 2 : 2 * HWS_TARGET_POLL_NS);
     if (self->follows_threads)
-        hws_threads_follow(&self->threads, hws_target_pid(self->output), interval);
+        hws_threads_follow(&self->threads, &self->view.census, interval);
     if (self->timing != NULL)
         hws_kernel_timing_drain(self->timing, interval);
+    if (__atomic_exchange_n(&self->survey.table.has_met_silence, false, __ATOMIC_RELAXED))
+        hws_note_silent_pmu(self->output);
     if (interval->last)
         return;
     if (hws_access_is_cpu_wide(&self->plan.access))
@@ -217,7 +243,7 @@ static void poll_cpu(void *arg, const hws_interval *interval)
     if (self->timing != NULL)
         hws_kernel_timing_wind(self->timing);
     else
-        hws_meter_enable(&self->meter);
+        hws_survey_enable(&self->survey);
 }
 
 static void close_cpu(void *arg)
@@ -225,9 +251,10 @@ static void close_cpu(void *arg)
     cpu_source *self = arg;
     hws_kernel_timing_free(self->timing);
     hws_threads_free(&self->threads);
-    hws_meter_free(&self->uncore);
-    hws_meter_free(&self->meter);
+    hws_survey_free(&self->uncore);
+    hws_survey_free(&self->survey);
     hws_close_file(self->request->os, &self->cgroup_fd);
+    hws_target_leave(&self->view);
     hws_plan_free(&self->plan);
     free(self);
 }

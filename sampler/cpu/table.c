@@ -8,12 +8,17 @@
 /* A rate is taken over at least this much running time: one turn of the kernel's multiplexing. */
 #define RATE_WINDOW_NS UINT64_C(4000000)
 
+/* No core runs for this long without a cycle or an instruction. */
+#define SILENCE_NS UINT64_C(20000)
+
 /* A weighted time is 16 for each event, which leaves room for fractions of a guess. A row with no events
  * still tells its coverage, in steps of time too coarse to outweigh a row that has some. */
 enum { WEIGHT_OF_EVENT = 16, WEIGHTLESS_STEP_NS = 65536 };
 
 typedef struct hws_tally {
     bool is_measured;
+    bool is_spoilt; /* Some of it could not be counted. */
+    unsigned doubted_pmus; /* They ran, but their 0 means something only once they have counted it. */
     uint64_t raw;
     uint64_t running;
     uint64_t missed;
@@ -26,6 +31,7 @@ typedef enum { NO_TIMES, PLAIN_TIMES, WEIGHTED_TIMES } times_kind;
 /* A count's column, and the two before it if it has times of its own. */
 typedef struct hws_cell {
     hws_tally *tally;
+    const hws_perf_event *event;
     times_kind times;
 } hws_cell;
 
@@ -125,7 +131,7 @@ static bool add_group(builder *b, const hws_group *group, const part *p, hws_tal
         const hws_perf_event *event = &table->plan->events[index];
         if (by == HWS_BY_CORE && (event->pmus & p->pmus) == 0)
             continue;
-        hws_cell cell = {.tally = &tallies[index]};
+        hws_cell cell = {.tally = &tallies[index], .event = event};
         if (has_times && (running == 0 || !p->is_one_place)) {
             cell.times = p->is_one_place ? PLAIN_TIMES : WEIGHTED_TIMES;
             if (!add_times(b, index, p->name))
@@ -166,6 +172,11 @@ hws_status hws_table_publish(hws_table *table, hws_output *output, const char *l
     return status;
 }
 
+static bool is_on_core(const hws_lane *lane)
+{
+    return lane->group != NULL && lane->group->first->by == HWS_BY_CORE;
+}
+
 /* The tallies of the parts that a lane counts in. Returns how many there are. */
 static unsigned parts_of(const hws_table *table, const hws_site *site, const hws_lane *lane,
                          hws_tally *parts[3])
@@ -176,17 +187,37 @@ static unsigned parts_of(const hws_table *table, const hws_site *site, const hws
     int cluster = cpu >= 0 ? cores->topology.cluster_of[cpu] : cores->pmus[lane->pmu].cluster;
     unsigned count = 0;
     parts[count++] = table->tallies;
-    if (table->layout.shows_clusters && cluster >= 0 && (cpu >= 0 || lane->group->first->by == HWS_BY_CORE))
+    if (table->layout.shows_clusters && cluster >= 0 && (cpu >= 0 || is_on_core(lane)))
         parts[count++] = &table->tallies[(1 + (size_t)cluster) * stride];
     if (table->layout.shows_cpus)
         parts[count++] = &table->tallies[(1 + cores->topology.cluster_count + (size_t)cpu) * stride];
     return count;
 }
 
+/* In one mode alone there may be nothing to count. */
+static bool is_silent(const hws_plan *plan, const hws_lane *lane, uint64_t ran)
+{
+    for (const hws_member *member = lane->members; ran >= SILENCE_NS && member < lane->members + lane->count; member++) {
+        const hws_perf_event *event = member->event != HWS_NONE ? &plan->events[member->event] : &hws_dummy_event;
+        if (event->always_counts && !plan->access.user_only && event->user == event->kernel && member->value == member->taken)
+            return true;
+    }
+    return false;
+}
+
+/* On one CPU the first lane tells that the site ran, and on all CPUs each kind of core's own. */
+static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_tally *const *parts, unsigned count)
+{
+    for (size_t at = 0; at < site->absence_count; at++) {
+        const hws_absence *absence = &site->absences[at];
+        bool has_run = site->place.cpu >= 0 ? lane == site->lanes : is_on_core(lane) && lane->pmu == absence->pmu;
+        for (unsigned index = 0; has_run && index < count; index++)
+            parts[index][absence->event].is_spoilt = true;
+    }
+}
+
 void hws_table_add(hws_table *table, const hws_site *site, hws_lane *lane)
 {
-    if (lane->group == NULL)
-        return;
     hws_tally *parts[3];
     unsigned count = parts_of(table, site, lane, parts);
     uint64_t ran = lane->running - lane->taken_running;
@@ -196,19 +227,33 @@ void hws_table_add(hws_table *table, const hws_site *site, hws_lane *lane)
     lane->rated_ns = kept + ran;
     lane->taken_running = lane->running;
     lane->taken_missed = lane->missed;
+    if (ran + missed > 0)
+        spoil_absences(site, lane, parts, count);
+    bool is_spoilt = lane->is_throttled || lane->has_gap;
+    lane->has_gap = false;
+    if (!is_spoilt && is_silent(table->plan, lane, ran)) {
+        is_spoilt = true;
+        __atomic_store_n(&table->has_met_silence, true, __ATOMIC_RELAXED);
+    }
 
     for (hws_member *member = lane->members; member < lane->members + lane->count; member++) {
         if (member->event == HWS_NONE)
             continue;
         uint64_t raw = member->value - member->taken;
         member->taken = member->value;
-        if (table->plan->events[member->event].counts_slots)
+        hws_perf_event *event = &table->plan->events[member->event];
+        unsigned doubted = (unsigned)(ran > 0 && (event->is_unconfirmed || event->always_counts)) << lane->pmu;
+        if (raw > 0 && (doubted & ~__atomic_load_n(&event->proven_pmus, __ATOMIC_RELAXED)) != 0)
+            __atomic_fetch_or(&event->proven_pmus, doubted, __ATOMIC_RELAXED);
+        if (event->counts_slots)
             raw *= table->plan->issue_widths[lane->pmu];
         if (ran > 0)
             member->rate = (member->rate * (double)kept + (double)raw) / (double)lane->rated_ns;
         for (unsigned at = 0; at < count; at++) {
             hws_tally *tally = &parts[at][member->event];
             tally->is_measured = true;
+            tally->is_spoilt |= is_spoilt;
+            tally->doubted_pmus |= doubted;
             tally->raw += raw;
             tally->running += ran;
             tally->missed += missed;
@@ -235,6 +280,15 @@ static void weigh_times(hws_tally *tally, int64_t times[2])
     times[1] = running;
 }
 
+static bool is_believable(hws_table *table, const hws_cell *cell)
+{
+    unsigned proven = __atomic_load_n(&cell->event->proven_pmus, __ATOMIC_RELAXED);
+    bool is_unproven = (cell->tally->doubted_pmus & ~proven) != 0;
+    if (is_unproven && cell->event->always_counts)
+        __atomic_store_n(&table->has_met_silence, true, __ATOMIC_RELAXED);
+    return cell->tally->is_measured && !cell->tally->is_spoilt && !is_unproven && (proven != 0 || !cell->event->is_unconfirmed);
+}
+
 void hws_table_end_row(hws_table *table, int64_t end_ns)
 {
     int64_t *value = hws_row_begin(table->ring);
@@ -249,7 +303,7 @@ void hws_table_end_row(hws_table *table, int64_t end_ns)
                 weigh_times(tally, value);
             value += 2;
         }
-        *value++ = tally->is_measured ? (int64_t)tally->raw : HWS_NOT_MEASURED;
+        *value++ = is_believable(table, cell) ? (int64_t)tally->raw : HWS_NOT_MEASURED;
         *tally = (hws_tally){.unrated_ns = cell->times == WEIGHTED_TIMES ? tally->unrated_ns : 0};
     }
     hws_row_commit(table->ring, table->since_ns, end_ns);

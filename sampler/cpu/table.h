@@ -25,6 +25,7 @@ typedef struct hws_table {
     size_t cell_count;
     hws_ring *ring; /* Atomic. NULL until it is published. */
     int64_t since_ns;
+    bool has_met_silence; /* Atomic: a core has run and counted no cycles or instructions. */
 } hws_table;
 
 hws_status hws_table_init(hws_table *table, const hws_plan *plan, const hws_layout *layout, hws_error *error);

@@ -1,56 +1,9 @@
 #include "cpu/tasks.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "core/array.h"
-#include "os/files.h"
-
-enum { MAX_GENERATIONS = 32 };
-
-static bool add_if_number(void *arg, const char *name)
-{
-    hws_thread_list *list = arg;
-    int id = (int)strtol(name, NULL, 10);
-    if (id > 0 && HWS_GROW(list->tids, list->count))
-        list->tids[list->count++] = id;
-    return true;
-}
-
-static void add_threads(const hws_os *os, int pid, unsigned generations, hws_thread_list *list)
-{
-    char folder[32];
-    snprintf(folder, sizeof folder, "/proc/%d/task", pid);
-    size_t first = list->count;
-    os->list_directory(os, folder, add_if_number, list);
-    for (size_t at = first, end = list->count; generations > 0 && at < end; at++) {
-        char *children = hws_read_whole_file(os, "%s/%d/children", folder, list->tids[at]);
-        char *rest = children;
-        for (long child; rest != NULL && (child = strtol(rest, &rest, 10)) > 0;)
-            add_threads(os, (int)child, generations - 1, list);
-        free(children);
-    }
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
-hws_thread_list hws_list_threads(const hws_os *os, int pid, bool descend)
-{
-    hws_thread_list list = {0};
-    add_threads(os, pid, descend ? MAX_GENERATIONS : 0, &list);
-    if (list.count > 0)
-        qsort(list.tids, list.count, sizeof *list.tids, compare_ids);
-    return list;
-}
-
-const int *hws_thread_list_find(const hws_thread_list *list, int tid)
-{
-    return list->count > 0 ? bsearch(&tid, list->tids, list->count, sizeof tid, compare_ids) : NULL;
-}
+enum { MOST_TRIES = 4 };
 
 /* With one lane for each kind of core, a thread's time on each kind is known only while those lanes are all
  * there is. And where sysfs is closed, only naming a CPU reaches that CPU's PMU. */
@@ -66,13 +19,21 @@ bool hws_threads_need_each_cpu(const hws_plan *plan)
     return groups > 1 && cores->pmu_count > 1;
 }
 
+hws_status hws_explain_process(const hws_os *os, int result, int pid, hws_heirs heirs, hws_error *error)
+{
+    if (result != -EINVAL || heirs != HWS_NEW_THREADS)
+        return hws_access_explain(os, result, pid, error);
+    hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "this kernel cannot count new threads without new children");
+    hws_set_remedy(error, "leave out --no-inherit, or use Linux 5.13 or later");
+    return HWS_ERR_UNSUPPORTED;
+}
+
 /* Threads may end meanwhile. Gives -ESRCH if none is left. */
-static int open_threads(hws_meter *meter, const hws_thread_list *threads, bool skips_denied)
+static int open_threads(hws_survey *survey, const hws_id_list *threads, hws_heirs heirs, bool skips_denied)
 {
     int outcome = -ESRCH;
     for (size_t at = 0; at < threads->count; at++) {
-        int result =
-            hws_meter_open(meter, (hws_place){.pid = threads->tids[at], .cpu = -1, .inherits = true});
+        int result = hws_survey_open(survey, (hws_place){.pid = threads->ids[at], .cpu = -1, .heirs = heirs});
         bool is_denied = result == -EACCES || result == -EPERM;
         if (result == 0)
             outcome = 0;
@@ -82,45 +43,54 @@ static int open_threads(hws_meter *meter, const hws_thread_list *threads, bool s
     return outcome;
 }
 
-static bool has_new_threads(const hws_os *os, int pid, const hws_thread_list *known)
+static hws_id_list threads_now(const hws_os *os, hws_target_view *view)
 {
-    hws_thread_list now = hws_list_threads(os, pid, false);
-    bool any_new = false;
-    for (size_t at = 0; at < now.count; at++)
-        any_new |= hws_thread_list_find(known, now.tids[at]) == NULL;
-    free(now.tids);
-    return any_new;
+    hws_target_look(view, 0);
+    return hws_census_threads(os, &view->census);
 }
 
-/* A thread born meanwhile has inherited counters or not, and nothing tells which: so begin again. */
-hws_status hws_open_process(hws_meter *meter, int pid, hws_error *error)
+static bool has_more(const hws_id_list *now, const hws_id_list *before)
+{
+    for (size_t at = 0; at < now->count; at++)
+        if (hws_id_list_find(before, now->ids[at]) == NULL)
+            return true;
+    return false;
+}
+
+/* A thread or child born meanwhile has inherited counters or not, and nothing tells which: so begin again. */
+hws_status hws_open_processes(hws_survey *survey, hws_target_view *view, hws_heirs heirs, hws_error *error)
 {
     int result = 0;
+    hws_id_list threads = threads_now(survey->os, view);
     bool is_unsure = true;
-    for (int tries = 0; result == 0 && is_unsure && tries < 4; tries++) {
-        hws_meter_discard(meter);
-        hws_thread_list threads = hws_list_threads(meter->os, pid, false);
-        result = open_threads(meter, &threads, false);
-        is_unsure = has_new_threads(meter->os, pid, &threads);
-        free(threads.tids);
+    for (int tries = 0; result == 0 && is_unsure && tries < MOST_TRIES; tries++) {
+        hws_survey_discard(survey);
+        result = open_threads(survey, &threads, heirs, false);
+        hws_id_list after = threads_now(survey->os, view);
+        is_unsure = has_more(&after, &threads);
+        free(threads.ids);
+        threads = after;
     }
+    free(threads.ids);
     if (result == 0)
         return HWS_OK;
-    hws_meter_discard(meter);
-    return hws_access_explain(meter->os, result, pid, error);
+    hws_survey_discard(survey);
+    if (result == -ESRCH)
+        return hws_fail(error, HWS_ERR_NO_TARGET, "the target has exited");
+    return hws_explain_process(survey->os, result, 1, heirs, error);
 }
 
-hws_status hws_open_own_processes(hws_meter *meter, hws_error *error)
+hws_status hws_open_own_processes(hws_survey *survey, hws_error *error)
 {
-    const hws_os *os = meter->os;
-    hws_thread_list processes = {0};
-    hws_thread_list threads = {0};
-    os->list_directory(os, "/proc", add_if_number, &processes);
+    const hws_os *os = survey->os;
+    hws_candidate_list processes = {.os = os};
+    hws_id_list threads = {0};
+    hws_visit_pids(os, "/proc", hws_add_candidate, &processes);
     /* All are listed before any is opened, or a new child could be counted twice. */
     for (size_t at = 0; at < processes.count; at++)
-        add_threads(os, processes.tids[at], 0, &threads);
-    int result = open_threads(meter, &threads, true);
-    free(processes.tids);
-    free(threads.tids);
+        hws_list_threads(os, processes.items[at].pid, &threads);
+    int result = open_threads(survey, &threads, HWS_NEW_THREADS_AND_CHILDREN, true);
+    free(processes.items);
+    free(threads.ids);
     return result == 0 ? HWS_OK : hws_access_explain(os, result == -ESRCH ? -EACCES : result, -1, error);
 }

@@ -2,22 +2,17 @@
 #ifndef HWS_CPU_TASKS_H
 #define HWS_CPU_TASKS_H
 
-#include "cpu/meter.h"
-
-typedef struct hws_thread_list {
-    int *tids; /* Ascending. Free it with free(). */
-    size_t count;
-} hws_thread_list;
-
-/* The threads of a process, and with `descend` those of its descendants too. */
-hws_thread_list hws_list_threads(const hws_os *os, int pid, bool descend);
-const int *hws_thread_list_find(const hws_thread_list *list, int tid);
+#include "cpu/survey.h"
+#include "proc/target/set.h"
 
 /* Whether a thread needs a site on each CPU for its counts to be scaled rightly. */
 bool hws_threads_need_each_cpu(const hws_plan *plan);
 
-hws_status hws_open_process(hws_meter *meter, int pid, hws_error *error);
+/* Opens a site on each thread of the target's processes. */
+hws_status hws_open_processes(hws_survey *survey, hws_target_view *view, hws_heirs heirs, hws_error *error);
+/* Why a site with these heirs could not be opened on that process. */
+hws_status hws_explain_process(const hws_os *os, int result, int pid, hws_heirs heirs, hws_error *error);
 /* Every process that this user may count. */
-hws_status hws_open_own_processes(hws_meter *meter, hws_error *error);
+hws_status hws_open_own_processes(hws_survey *survey, hws_error *error);
 
 #endif

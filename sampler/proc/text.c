@@ -1,5 +1,6 @@
 #include "proc/text.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,8 +36,9 @@ int64_t hws_parse_kilobytes(const char *text, const char *key)
 bool hws_parse_process_stat(const char *text, hws_process_stat *out)
 {
     /* Numbered as in proc(5). */
-    enum { PARENT = 4, FLAGS = 9, USER = 14, SYSTEM, REAPED_USER, REAPED_SYSTEM, THREADS = 20 };
-    enum { STARTED = 22, RESIDENT = 24, EXIT_SIGNAL = 38, KERNEL_THREAD_FLAG = 0x00200000 };
+    enum { PARENT = 4, GROUP, SESSION, FLAGS = 9, MINOR_FAULTS, REAPED_FAULTS, MAJOR_FAULTS };
+    enum { USER = 14, SYSTEM, REAPED_USER, REAPED_SYSTEM, THREADS = 20, STARTED = 22, MAPPED, RESIDENT };
+    enum { IGNORED_SIGNALS = 33, EXIT_SIGNAL = 38, UNEXECUTED_FLAG = 0x40, KERNEL_THREAD_FLAG = 0x00200000 };
     /* A name may hold spaces and brackets. */
     const char *name = strchr(text, '(');
     const char *at = strrchr(text, ')');
@@ -56,10 +58,18 @@ bool hws_parse_process_stat(const char *text, hws_process_stat *out)
         out->is_thread = field == EXIT_SIGNAL && negative;
     }
     out->threads = fields[THREADS];
-    /* The first thread can end before the others. */
-    out->has_exited = (state == 'Z' || state == 'X') && out->threads <= 1;
+    out->first_thread_has_exited = state == 'Z' || state == 'X';
+    out->has_exited = out->first_thread_has_exited && out->threads <= 1;
+    out->is_being_reaped = state == 'X';
+    out->is_unexecuted_fork = (fields[FLAGS] & UNEXECUTED_FLAG) != 0;
+    out->disowns_children = (fields[IGNORED_SIGNALS] >> (SIGCHLD - 1) & 1) != 0;
     out->is_kernel = (fields[FLAGS] & KERNEL_THREAD_FLAG) != 0;
     out->parent = (int)(fields[PARENT] & INT32_MAX);
+    out->group = (int)(fields[GROUP] & INT32_MAX);
+    out->session = (int)(fields[SESSION] & INT32_MAX);
+    out->faults = fields[MINOR_FAULTS] + fields[MAJOR_FAULTS];
+    out->reaped_faults = fields[REAPED_FAULTS];
+    out->mapped_bytes = fields[MAPPED];
     out->cpu_ns = (fields[USER] + fields[SYSTEM]) * HWS_TICK_NS;
     out->reaped_ns = (fields[REAPED_USER] + fields[REAPED_SYSTEM]) * HWS_TICK_NS;
     out->started_ns = fields[STARTED] * HWS_TICK_NS;

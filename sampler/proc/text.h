@@ -24,13 +24,22 @@ int64_t hws_parse_kilobytes(const char *text, const char *key);
 typedef struct hws_process_stat {
     char name[32];
     bool has_exited;
-    bool is_thread; /* Not the first of its process. */
+    bool is_being_reaped;
+    bool first_thread_has_exited; /* Its files then show no arguments and no memory. It is among `threads`. */
+    bool is_thread;               /* Not the first of its process. */
     bool is_kernel;
+    bool is_unexecuted_fork;
+    bool disowns_children; /* It ignores SIGCHLD, so their time never reaches `reaped_ns`. */
     int parent;
+    int group;
+    int session;
     int64_t cpu_ns;
     int64_t reaped_ns; /* The CPU time of the children that it has waited for. */
+    int64_t faults;
+    int64_t reaped_faults;
     int64_t threads;
     int64_t started_ns; /* On CLOCK_BOOTTIME. */
+    int64_t mapped_bytes;
     int64_t resident_pages;
 } hws_process_stat;
 

@@ -65,8 +65,6 @@ typedef struct hws_sensor {
 
 extern const hws_sensor hws_utilisation_sensor;
 extern const hws_sensor hws_memory_sensor;
-extern const hws_sensor hws_process_sensor;
-extern const hws_sensor hws_threads_sensor;
 extern const hws_sensor hws_clocks_sensor;
 extern const hws_sensor hws_bus_sensor;
 extern const hws_sensor hws_pressure_sensor;

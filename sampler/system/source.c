@@ -1,4 +1,4 @@
-/* The source of sys.* and app.*: it lists, opens and paces the sensors, all on one polling thread. */
+/* The source of sys.*: it lists, opens and paces the sensors, all on one polling thread. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +13,8 @@
 
 /* Quick ones first: a thermal zone or a battery can take milliseconds to answer. */
 static const hws_sensor *const sensors[] = {
-    &hws_process_sensor, &hws_utilisation_sensor, &hws_memory_sensor,
-    &hws_clocks_sensor,  &hws_threads_sensor,     &hws_pressure_sensor,
+    &hws_utilisation_sensor, &hws_memory_sensor,
+    &hws_clocks_sensor,  &hws_pressure_sensor,
     &hws_bus_sensor,     &hws_power_sensor,       &hws_thermal_sensor,
 };
 
@@ -23,7 +23,6 @@ static const hws_preset presets[] = {
     {"sys.clocks", "CPU clocks and their caps, and the memory bus's clock."},
     {"sys.heat", "Temperatures, cooling devices and what they throttle."},
     {"sys.battery", "Power, energy and the battery's state."},
-    {"app.process", "The target's CPU time, memory and busiest threads."},
     {NULL},
 };
 
@@ -121,7 +120,7 @@ static bool is_wanted(const hws_sensor *sensor, const hws_request *request)
     for (const hws_counter *counter = sensor->counters; counter->name != NULL; counter++)
         if (hws_request_has(request, counter->name))
             return true;
-    return sensor == &hws_threads_sensor && request->per_thread && hws_request_has(request, "app.cpu_time");
+    return false;
 }
 
 static hws_status add_stream(reader *r, hws_error *error)

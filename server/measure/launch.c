@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hwscope/command.h"
+
 /* The settings come as one packet each. One without "=" says go. */
 static _Noreturn void run_child(int channel, char **command, bool output_to_stderr, const sigset_t *mask)
 {
@@ -23,6 +25,8 @@ static _Noreturn void run_child(int channel, char **command, bool output_to_stde
         *value++ = '\0';
         setenv(setting, value, 1);
     }
+    snprintf(setting, sizeof setting, "%d", (int)getpid());
+    setenv(HWS_COMMAND_VARIABLE, setting, 1);
     if (output_to_stderr)
         dup2(STDERR_FILENO, STDOUT_FILENO);
     sigprocmask(SIG_SETMASK, mask, NULL);
@@ -48,7 +52,24 @@ bool launch_prepare(launch *child, char **command, bool output_to_stderr, const 
     }
     close(ends[1]);
     *child = (launch){.pid = pid, .channel = ends[0]};
+    if (pid > 0)
+        child->clock = exit_clock_start(pid, ends[0]);
     return pid > 0;
+}
+
+static bool has_been_stopped(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGCONT);
+}
+
+void launch_forget_stops(launch *child)
+{
+    sigset_t continued;
+    sigemptyset(&continued);
+    sigaddset(&continued, SIGCONT);
+    if (has_been_stopped() && !launch_has_exited(child))
+        sigtimedwait(&continued, NULL, &(struct timespec){0});
 }
 
 static void *wait_for_exit(void *arg)
@@ -56,8 +77,13 @@ static void *wait_for_exit(void *arg)
     launch *child = arg;
     waitid(P_PID, (id_t)child->pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
     hws_sampler *sampler = __atomic_exchange_n(&child->sampler, NULL, __ATOMIC_ACQ_REL);
-    if (sampler != NULL)
+    if (sampler != NULL && !has_been_stopped()) {
         hws_sampler_command_ended(sampler);
+    } else if (sampler != NULL) {
+        int64_t ended_ns = exit_clock_read(&child->clock);
+        child->is_end_unknown = ended_ns == HWS_NOT_MEASURED;
+        hws_sampler_command_ended_at(sampler, ended_ns);
+    }
     return NULL;
 }
 
@@ -79,6 +105,7 @@ int launch_release(launch *child, hws_sampler *sampler)
 {
     for (const char *const *setting = hws_sampler_environment(sampler); *setting != NULL; setting++)
         send(child->channel, *setting, strlen(*setting), MSG_NOSIGNAL);
+    launch_forget_stops(child);
     child->is_released = true;
     child->sampler = sampler;
     child->has_waiter = pthread_create(&child->waiter, NULL, wait_for_exit, child) == 0;
@@ -102,5 +129,6 @@ void launch_reap(launch *child)
 {
     close(child->channel);
     join_waiter(child);
+    exit_clock_end(&child->clock);
     waitpid(child->pid, NULL, 0);
 }

@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "hwscope/sampler.h"
+#include "measure/exit_clock.h"
 #include "support/problem.h"
 
 typedef struct launch {
@@ -18,9 +19,11 @@ typedef struct launch {
     pthread_t waiter;
     bool has_waiter;
     hws_sampler *sampler; /* Atomic: whoever takes it may use it. */
+    exit_clock clock;
+    bool is_end_unknown; /* It exited while nothing could see when. Set by launch_forget_sampler(). */
 } launch;
 
-/* The command gets `mask` as its signal mask. */
+/* The command gets `mask` as its signal mask. SIGCONT must be blocked until it is reaped. */
 bool launch_prepare(launch *child, char **command, bool output_to_stderr, const sigset_t *mask, problem *why);
 /* Lets it go with the sampler's environment, and tells that when it begins and ends. Gives exec's errno, or
  * 0. */
@@ -30,6 +33,8 @@ void launch_forget_sampler(launch *child);
 /* Once it has, this sets `exit_code` and `signal`. It stays a zombie, whose totals can be read, until reaped.
  */
 bool launch_has_exited(launch *child);
+/* Call now and then, so that a stop of hwscope that the command outlasted is not held against its end. */
+void launch_forget_stops(launch *child);
 /* Waits for it. One that was never released exits without running. */
 void launch_reap(launch *child);
 

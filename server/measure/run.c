@@ -13,6 +13,7 @@
 #include "support/signals.h"
 
 #define EXIT_GRACE_NS (5 * NS_PER_S)
+#define EXIT_POLL_NS (20 * NS_PER_MS)
 
 typedef struct {
     const run_plan *plan;
@@ -20,6 +21,7 @@ typedef struct {
     measurement measuring;
     launch child;
     sigset_t awaited;
+    bool has_ended_itself; /* The command has. */
 } run;
 
 /* Gives false once the deadline has passed, the command has exited or the user has interrupted. */
@@ -47,6 +49,8 @@ static bool pump_until_over(run *r, problem *why)
             continue;
         if (r->result->interrupted || (r->child.pid > 0 && launch_has_exited(&r->child)))
             break;
+        if (r->child.pid > 0)
+            launch_forget_stops(&r->child);
         if (!measurement_pump(m, why))
             return false;
         if (r->plan->on_progress != NULL)
@@ -55,16 +59,41 @@ static bool pump_until_over(run *r, problem *why)
     return true;
 }
 
-/* A command that outlasts its measurement is ended, which is no failure of its own. */
+static void send_signal(void *signal, int pid)
+{
+    kill(pid, *(int *)signal);
+}
+
+/* Another interrupt cuts the grace short. */
+static void end_processes(run *r)
+{
+    hws_command_tree *tree = hws_command_tree_open(r->child.pid);
+    int64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + EXIT_GRACE_NS;
+    bool any_left = tree != NULL && hws_command_tree_visit(tree, send_signal, &(int){SIGTERM}) > 0;
+    /* One that is stopped would not act on it. */
+    any_left = any_left && hws_command_tree_visit(tree, send_signal, &(int){SIGCONT}) > 0;
+    struct timespec pause = timespec_of(EXIT_POLL_NS);
+    while (any_left && clock_ns(CLOCK_MONOTONIC) < deadline_ns) {
+        int signal = sigtimedwait(&r->awaited, NULL, &pause);
+        if (signal > 0 && signal != SIGCHLD) {
+            r->result->interrupted = true;
+            break;
+        }
+        any_left = hws_command_tree_visit(tree, NULL, NULL) > 0;
+    }
+    /* They may fork until they die. */
+    for (int rounds = 0; any_left && rounds < 10; rounds++)
+        any_left = hws_command_tree_visit(tree, send_signal, &(int){SIGKILL}) > 0;
+    hws_command_tree_close(tree);
+    kill(r->child.pid, SIGKILL);
+}
+
+/* A command that outlasts its measurement is ended with its descendants, which is no failure of its own. What
+ * one leaves running when it exits by itself is left alone. */
 static void end_command(run *r)
 {
-    if (r->child.is_released && !launch_has_exited(&r->child)) {
-        kill(r->child.pid, SIGTERM);
-        int64_t deadline_ns = clock_ns(CLOCK_MONOTONIC) + EXIT_GRACE_NS;
-        while (wait_until(r, deadline_ns))
-            continue;
-        kill(r->child.pid, SIGKILL);
-    }
+    if (r->child.is_released && !r->has_ended_itself)
+        end_processes(r);
     launch_reap(&r->child);
 }
 
@@ -95,12 +124,26 @@ static bool refuse_command(run *r, int failure, problem *why)
     measurement_finish(&r->measuring, NULL, &ignored);
     if (r->measuring.session_id != 0)
         sessions_delete(r->plan->sessions, r->measuring.session_id, &ignored);
+    r->has_ended_itself = true;
     r->result->exit_code = failure == ENOENT ? 127 : 126;
     return refuse(why, PROBLEM_FAILED,
                   failure == ENOENT
                       ? "check its spelling and PATH; one in this folder needs ./ before its name"
                       : "check that it is an executable file for this machine",
                   "cannot run %s: %s", r->plan->command[0], strerror(failure));
+}
+
+/* What the measurement lacks although nothing failed. */
+static bool check_whole(const run *r, problem *why)
+{
+    const measurement *m = &r->measuring;
+    if (r->child.is_end_unknown)
+        return refuse(why, PROBLEM_CANNOT_MEASURE, "run it again, and do not stop hwscope meanwhile",
+                      "%s exited while hwscope was stopped, so its time is not known", r->plan->command[0]);
+    return hws_sampler_found_target(m->sampler) ||
+           refuse(why, PROBLEM_CANNOT_MEASURE,
+                  "check the name against `ps -A -o comm,args`: it is a program's, a script's or a package's",
+                  "no process called %.200s appeared", m->wanted->target_name);
 }
 
 static bool measure(run *r, problem *why)
@@ -114,7 +157,9 @@ static bool measure(run *r, problem *why)
         return refuse_command(r, failure, why);
     bool pumped = pump_until_over(r, why);
     launch_forget_sampler(&r->child);
+    r->has_ended_itself = r->child.pid > 0 && !r->result->interrupted && launch_has_exited(&r->child);
     report_failure(r);
+    pumped = pumped && check_whole(r, why);
     problem finishing = {0};
     bool finished = measurement_finish(m, pumped ? NULL : why, &finishing);
     if (pumped && !finished)
@@ -154,7 +199,9 @@ bool run_measurement(const run_plan *plan, run_result *result, problem *why)
     struct rlimit descriptors;
     sigaddset(&r.awaited, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
-    pthread_sigmask(SIG_BLOCK, &r.awaited, &mask);
+    sigset_t blocked = r.awaited;
+    sigaddset(&blocked, SIGCONT);
+    pthread_sigmask(SIG_BLOCK, &blocked, &mask);
     bool knows_affinity = sched_getaffinity(0, sizeof affinity, &affinity) == 0;
     getrlimit(RLIMIT_NOFILE, &descriptors);
 

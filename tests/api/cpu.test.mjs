@@ -121,6 +121,16 @@ for (const [interval_ms, timing] of [[1, 'kernel'], [20, 'thread']]) {
   });
 }
 
+test('counts that the kernel may have throttled are null, not low', wholeSystem, async (t) => {
+  const { server, summary, measured, stop } = await recording(t, { counters: ['cpu-clock'], interval_ms: 1, per_cpu: true });
+  await measured('cpu.cpu-clock');
+  server.child.kill('SIGSTOP');
+  await new Promise((resolve) => setTimeout(resolve, 1800));
+  server.child.kill('SIGCONT');
+  await until(async () => JSON.stringify(await summary()).includes('throttled their timer'));
+  assertNear(seriesOf(await stop(), 'cpu.cpu-clock@cpu0').mean, 1e9, 0.2);
+});
+
 const hierarchy = ['/sys/fs/cgroup/perf_event', '/sys/fs/cgroup/unified', '/sys/fs/cgroup'].find((root) =>
   existsSync(join(root, 'cgroup.procs')),
 );

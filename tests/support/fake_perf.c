@@ -65,6 +65,10 @@ static int open_event(const hws_os *os, struct perf_event_attr *attributes, int 
     int cluster = cluster_for(attributes, cpu);
     if (refusal != 0 || (cluster != NONE && cpu >= 0 && cluster != cluster_of[cpu]))
         return refusal != 0 ? refusal : -ENOENT;
+    if (cluster != NONE && fake.needs_exclude_guest && !attributes->exclude_guest)
+        return -EOPNOTSUPP;
+    if (fake.predates_inherit_thread && attributes->inherit_thread)
+        return -EINVAL;
     int index = 0;
     while (events[index].is_open)
         index++;
@@ -82,6 +86,8 @@ static int open_event(const hws_os *os, struct perf_event_attr *attributes, int 
     events[last].next = last != index ? index : NONE;
     event_count = index >= event_count ? index + 1 : event_count;
     fake.open_count++;
+    if (fake.runs_while_opening)
+        fake_pass(1000, 0);
     return FIRST_FD + index;
 }
 
@@ -111,7 +117,8 @@ static long read_event(const hws_os *os, int fd, void *buffer, size_t size)
 
 static long control_event(const hws_os *os, int fd, uint32_t request, uintptr_t argument)
 {
-    events[fd - FIRST_FD].is_enabled |= request == PERF_EVENT_IOC_ENABLE;
+    if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE)
+        events[fd - FIRST_FD].is_enabled = request == PERF_EVENT_IOC_ENABLE;
     fake.last_counted = events[fd - FIRST_FD].attributes;
     return 0;
 }

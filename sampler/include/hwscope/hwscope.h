@@ -6,6 +6,7 @@
 
 #include "hwscope/annotate.h"
 #include "hwscope/catalog.h"
+#include "hwscope/command.h"
 #include "hwscope/context.h"
 #include "hwscope/error.h"
 #include "hwscope/formula.h"

@@ -144,16 +144,27 @@ START_TEST(a_moving_thread_is_scaled_by_each_clusters_own_coverage)
 }
 END_TEST
 
-START_TEST(an_event_of_one_kind_of_core_is_not_scaled_for_the_other)
+START_TEST(an_event_of_one_kind_of_core_does_not_pass_for_the_whole)
 {
     fake_perf_reset(phone);
     ck_assert_int_eq(cpu_rig_find(HWS_TARGET_THREAD, 0, "l3_mpki").status, HWS_ERR_UNSUPPORTED);
     cpu_rig_start((hws_sampler_options){.counters = "l3d_cache_refill", .target = this_thread});
-    cpu_rig_run(10 * MS, 0);
     cpu_rig_run(10 * MS, 3);
     check_total("l3d_cache_refill", 10 * MS, 0);
+    cpu_rig_forget();
+    fake_pass(10 * MS, 0);
+    cpu_rig_run(10 * MS, 3);
+    ck_assert(isnan(cpu_rig_read("l3d_cache_refill").total));
+    check_total("l3d_cache_refill@cluster1", 10 * MS, 0);
     ck_assert(!cpu_rig_has("l3d_cache_refill@cluster0"));
     ck_assert_has(cpu_rig.statements, "some kinds of core only");
+    cpu_rig_close();
+
+    cpu_rig_start((hws_sampler_options){.counters = "l3d_cache_refill,armv8_pmuv3_1/event=0x2a/", .target = whole_system});
+    cpu_rig_run(10 * MS, FAKE_ASLEEP);
+    ck_assert(isnan(cpu_rig_read("l3d_cache_refill").total));
+    check_total("l3d_cache_refill@cluster1", 20 * MS, 0);
+    check_total("armv8_pmuv3_1/event=0x2a/", 20 * MS, 0);
     cpu_rig_close();
 }
 END_TEST
@@ -211,10 +222,12 @@ END_TEST
 START_TEST(the_default_target_is_the_most_that_the_user_may_see)
 {
     fake_perf_reset(server);
+    scratch_write(fake.root, "proc/1/stat", "1 (init) S 0 0 0 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 0 0 9");
+    scratch_write(fake.root, "proc/70/stat", "70 (sh) S 1 0 0 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 0 0 9");
     scratch_write(fake.root, "proc/1/task/1/comm", "init");
     scratch_write(fake.root, "proc/70/task/70/comm", "sh");
     cpu_rig_start((hws_sampler_options){.counters = "faults"});
-    ck_assert_has(cpu_rig.statements, "cpu_route=system");
+    ck_assert_has(cpu_rig.statements, "cpu_route=root\ncpu_scope=system");
     ck_assert(!fake.last_counted.exclude_kernel);
     cpu_rig_close();
 
@@ -223,7 +236,7 @@ START_TEST(the_default_target_is_the_most_that_the_user_may_see)
     cpu_rig_run(MS, 0);
     check_total("faults", MS, 0);
     ck_assert(fake.last_counted.exclude_kernel);
-    ck_assert_has(cpu_rig.statements, "cpu_route=own processes\ncpu_modes=user\n");
+    ck_assert_has(cpu_rig.statements, "cpu_route=direct\ncpu_scope=own processes\ncpu_modes=user\n");
     ck_assert_has(cpu_rig.statements, "this user's processes only, in user mode");
     cpu_rig_close();
 }
@@ -259,7 +272,7 @@ TESTS(more_events_than_counters_all_run_and_are_scaled, the_inputs_of_a_formula_
       an_event_that_never_ran_is_not_measured, a_total_is_unbiased_when_cpus_differ_in_coverage,
       a_total_is_unbiased_when_groups_sit_out_whole_intervals, time_on_another_cluster_is_not_multiplexing,
       a_sleeping_thread_costs_one_read, a_moving_thread_is_scaled_by_each_clusters_own_coverage,
-      an_event_of_one_kind_of_core_is_not_scaled_for_the_other,
+      an_event_of_one_kind_of_core_does_not_pass_for_the_whole,
       topdown_takes_each_kind_of_core_at_its_own_width, an_offline_cpu_is_a_gap_and_counts_again,
       the_default_target_is_the_most_that_the_user_may_see, a_large_server_gets_a_series_for_each_cpu,
       nothing_stays_open_whichever_event_fails_to_open)

@@ -43,8 +43,8 @@ START_TEST(a_cgroup_has_its_cpu_time)
 }
 END_TEST
 
-/* Each process has used as many ticks as its id after one step, which tells which one was followed. */
-static int followed(const char *name)
+/* Which processes an app's name takes, as a set of bits. Each has used that bit's ticks after one step. */
+static int matched(const char *name)
 {
     static const struct {
         const char *comm;
@@ -52,32 +52,105 @@ static int followed(const char *name)
     } processes[] = {
         {"game", "/usr/bin/launcher|game"},
         {"RenderThread", "/opt/game|--fast"},
-        {"worker", "/opt/game"},
         {"com.example.gam", "com.example.game2"},
+        {"le.game2:remote", "com.example.game2:remote"},
         {"a-long-script-n", "/bin/sh|/opt/a-long-script-name.sh"},
         {"a) b (c", "odd"},
+        {"python3.11", "/usr/bin/python3.11|-u|-W|ignore|./job.py|data.py"},
+        {"python3", "python3|-m|http.server"},
+        {"python3", "python3|-c|job.py"},
+        {"vim", "vim|job.py"},
+        {"java", "java|-cp|lib.jar|-jar|/srv/app.jar"},
+        {"nginx", "nginx: worker process"},
     };
     fake_device *device = fake_device_new(NULL);
-    for (int at = 0; at < 6; at++)
-        fake_process(device, at + 1, processes[at].comm, processes[at].command, 0);
-    fake_start(device,
-               (hws_sampler_options){.counters = "app.cpu_util", .target = {HWS_TARGET_APP, 0, name}});
-    for (int at = 0; at < 6; at++)
-        fake_process(device, at + 1, processes[at].comm, processes[at].command, at + 1);
+    for (int step = 0; step < 2; step++) {
+        for (int at = 0; at < (int)(sizeof processes / sizeof *processes); at++)
+            fake_process(device, at + 10, processes[at].comm, processes[at].command, step << at);
+        if (step == 0)
+            fake_start(device, (hws_sampler_options){.counters = "app.cpu_util", .target = {HWS_TARGET_APP, 0, name}});
+    }
     fake_step(device, 1000);
     double ticks = fake_value(device, "app.cpu_util");
     fake_stop(device);
     return isnan(ticks) ? 0 : (int)(ticks + 0.5);
 }
 
-START_TEST(an_app_is_matched_by_its_first_argument_then_its_comm_and_always_whole)
+START_TEST(an_app_is_every_process_of_a_program_script_or_package)
 {
-    ck_assert_int_eq(followed("game"), 2);
-    ck_assert_int_eq(followed("worker"), 3);
-    ck_assert_int_eq(followed("Launcher"), 1);
-    ck_assert_int_eq(followed("com.example.game"), 0);
-    ck_assert_int_eq(followed("a-long-script-name.sh"), 5);
-    ck_assert_int_eq(followed("a) b (c"), 6);
+    ck_assert_int_eq(matched("game"), 1 << 0 | 1 << 1);
+    ck_assert_int_eq(matched("Launcher"), 1 << 0);
+    ck_assert_int_eq(matched("com.example.game2"), 1 << 2 | 1 << 3);
+    ck_assert_int_eq(matched("com.example.game2:remote"), 1 << 3);
+    ck_assert_int_eq(matched("com.example.game") + matched("com.example.gam"), 0);
+    ck_assert_int_eq(matched("a-long-script-name.sh"), 1 << 4);
+    ck_assert_int_eq(matched("a) b (c"), 1 << 5);
+    ck_assert_int_eq(matched("job.py"), 1 << 6);
+    ck_assert_int_eq(matched("data.py") + matched("ignore") + matched("lib.jar"), 0);
+    ck_assert_int_eq(matched("http.server"), 1 << 7);
+    ck_assert_int_eq(matched("app.jar"), 1 << 10);
+    ck_assert_int_eq(matched("nginx"), 1 << 11);
+}
+END_TEST
+
+static void write_process(const fake_device *device, int pid, int parent, int ticks, int reaped_ticks)
+{
+    char path[64];
+    snprintf(path, sizeof path, "proc/%d/stat", pid);
+    fake_write(device, path, "%d (job) S %d 0 0 0 -1 0 0 0 0 0 %d 0 %d 0 20 0 1 0 1 0 1000\n", pid, parent, ticks,
+               reaped_ticks);
+}
+
+START_TEST(a_child_counts_once_and_time_that_nothing_tells_is_null)
+{
+    fake_device *device = fake_device_new(NULL);
+    write_process(device, 30, 1, 500, 900);
+    write_process(device, 20, 30, 700, 0);
+    write_process(device, 10, 20, 300, 0);
+    write_process(device, 40, 1, 0, 0);
+    fake_start(device, (hws_sampler_options){.counters = "app.cpu_util,app.rss",
+                                             .target = {HWS_TARGET_PROCESS, 30},
+                                             .pids = (const int[]){40},
+                                             .pid_count = 1});
+    write_process(device, 10, 20, 330, 0);
+    fake_step(device, 1000);
+    assert_value(device, "app.cpu_util", 30);
+    assert_null(device, "app.rss");
+    ck_assert_int_eq(fake_logged(device, "what they share cannot be read"), 1);
+
+    fake_exit(device, 10);
+    fake_exit(device, 20);
+    write_process(device, 30, 1, 500, 900 + 705 + 345);
+    fake_step(device, 1000);
+    assert_value(device, "app.cpu_util", 20);
+
+    fake_exit(device, 40);
+    fake_step(device, 1000);
+    assert_null(device, "app.cpu_util");
+    ck_assert_int_eq(fake_logged(device, "a process ended unseen"), 1);
+    ck_assert(!hws_sampler_progress(device->sampler).finished);
+
+    write_process(device, 30, 1, 510, 900 + 705 + 345);
+    fake_step(device, 1000);
+    assert_value(device, "app.cpu_util", 10);
+    fake_stop(device);
+}
+END_TEST
+
+START_TEST(a_threads_total_has_what_it_did_before_it_was_noticed)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_process(device, 10, "game", "game", 0);
+    fake_write(device, "proc/10/task/10/schedstat", "5 0 0\n");
+    fake_start(device, (hws_sampler_options){.counters = "app.process", .target = {HWS_TARGET_PROCESS, 10}});
+    fake_write(device, "proc/10/task/10/schedstat", "40000005 0 0\n");
+    fake_step(device, 1000);
+    ck_assert(!fake_has_series(device, "app.cpu_time@tid10"));
+    fake_write(device, "proc/10/task/10/schedstat", "100000005 0 0\n");
+    fake_step(device, 1000);
+    assert_value(device, "app.cpu_time@tid10", 1e8);
+    assert_value(device, "app.cpu_util@tid10", 5);
+    fake_stop(device);
 }
 END_TEST
 
@@ -138,7 +211,7 @@ static void log_app(void *device, const hws_fact *fact)
         snprintf(log + strlen(log), 200, "%s ", fact->text);
 }
 
-START_TEST(apps_are_listed_once_each_with_the_foreground_one_first)
+START_TEST(every_process_is_listed_with_the_foreground_one_first)
 {
     fake_device *device = fake_device_new(NULL);
     fake_process(device, 1, "init", "/system/bin/init", 0);
@@ -149,12 +222,12 @@ START_TEST(apps_are_listed_once_each_with_the_foreground_one_first)
     fake_write(device, "proc/3/oom_score_adj", "-800\n");
     fake_write(device, "proc/4/cgroup", "3:cpuset:/top-app\n");
     hws_describe(device->context, HWS_TOPIC_APPS, NULL, log_app, device);
-    ck_assert_str_eq(device->log, "org.zoo.game com.android.systemui init ");
+    ck_assert_str_eq(device->log, "org.zoo.game com.android.systemui init init ");
 }
 END_TEST
 
 TESTS(a_missing_sensor_or_target_is_refused_with_its_cause, a_cgroup_has_its_cpu_time,
-      an_app_is_matched_by_its_first_argument_then_its_comm_and_always_whole,
+      an_app_is_every_process_of_a_program_script_or_package, a_child_counts_once_and_time_that_nothing_tells_is_null, a_threads_total_has_what_it_did_before_it_was_noticed,
       an_app_is_waited_for_and_followed_through_a_restart,
       only_busy_threads_get_a_series_unless_all_are_asked_for,
-      apps_are_listed_once_each_with_the_foreground_one_first)
+      every_process_is_listed_with_the_foreground_one_first)

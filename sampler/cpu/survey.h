@@ -1,8 +1,8 @@
-/* A meter reads a changing set of sites into one table. The polling thread opens and closes sites while the
+/* A survey reads a changing set of sites into one table. The polling thread opens and closes sites while the
  * sampling thread reads them, with no lock: a post's state says whose it is, and posts are reused, not freed.
  */
-#ifndef HWS_CPU_METER_H
-#define HWS_CPU_METER_H
+#ifndef HWS_CPU_SURVEY_H
+#define HWS_CPU_SURVEY_H
 
 #include "cpu/table.h"
 
@@ -22,37 +22,37 @@ typedef struct hws_post {
     struct hws_post *next_vacant;
 } hws_post;
 
-typedef struct hws_meter {
+typedef struct hws_survey {
     hws_table table;
     const hws_os *os;
     hws_post *posts; /* Atomic. */
     hws_post *vacant;
     int64_t ticked_until_ns;
-} hws_meter;
+} hws_survey;
 
-/* A meter that is all zero may be freed too. */
-hws_status hws_meter_init(hws_meter *meter, const hws_plan *plan, const hws_layout *layout, hws_error *error);
-void hws_meter_free(hws_meter *meter);
+/* A survey that is all zero may be freed too. */
+hws_status hws_survey_init(hws_survey *survey, const hws_plan *plan, const hws_layout *layout, hws_error *error);
+void hws_survey_free(hws_survey *survey);
 
 /* Opens a site, which is not read until it is enabled. With a CPU of -1 and a layout that is on each CPU, it
  * opens one on each. Gives a negative errno. */
-int hws_meter_open(hws_meter *meter, hws_place place);
+int hws_survey_open(hws_survey *survey, hws_place place);
 /* These two concern the sites opened since the last call of either. */
-void hws_meter_enable(hws_meter *meter);
-void hws_meter_discard(hws_meter *meter);
-/* Lets go of every site after its next reading. */
-void hws_meter_release(hws_meter *meter);
+void hws_survey_enable(hws_survey *survey);
+void hws_survey_discard(hws_survey *survey);
+/* Stops every site that is being read, and lets go of it after its next reading. */
+void hws_survey_release(hws_survey *survey);
 /* Closes the sites that have had their last reading, and returns how many others there are. */
-size_t hws_meter_sweep(hws_meter *meter);
+size_t hws_survey_sweep(hws_survey *survey);
 
 hws_post_state hws_post_state_of(const hws_post *post);
-void hws_post_enable(const hws_meter *meter, hws_post *post);
+void hws_post_enable(const hws_survey *survey, hws_post *post);
 
 /* For the reader: adds what is new at one site to the row. False if it has nothing to read. */
-bool hws_meter_read(hws_meter *meter, hws_post *post, bool is_last);
+bool hws_survey_read(hws_survey *survey, hws_post *post, bool is_last);
 /* For the reader: hands back the spent sites. Until then their stream is not ended, so end the row first. */
-void hws_meter_hand_back(hws_meter *meter);
+void hws_survey_hand_back(hws_survey *survey);
 /* Reads every site and ends the row. */
-void hws_meter_tick(hws_meter *meter, const hws_interval *interval);
+void hws_survey_tick(hws_survey *survey, const hws_interval *interval);
 
 #endif

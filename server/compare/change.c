@@ -61,9 +61,14 @@ static double welch_margin(const change *found, size_t base_runs, size_t new_run
     return student_critical_t(p, freedom) * sqrt(a + b);
 }
 
+static change without_interval(sorted_runs base, sorted_runs new)
+{
+    return (change){describe(base), describe(new), .low = NAN, .high = NAN, .verdict = VERDICT_NOISE_UNKNOWN};
+}
+
 static change by_means(sorted_runs base, sorted_runs new, double p)
 {
-    change found = {describe(base), describe(new), .low = NAN, .high = NAN, .verdict = VERDICT_NOISE_UNKNOWN};
+    change found = without_interval(base, new);
     if (base.count < 2 || new.count < 2)
         return found;
     double margin = welch_margin(&found, base.count, new.count, p);
@@ -94,7 +99,7 @@ static double outlier_reach(sorted_runs base, sorted_runs new)
 {
     base = within(base, 0);
     new = within(new, 0);
-    change trimmed = {describe(base), describe(new)};
+    change trimmed = without_interval(base, new);
     return welch_margin(&trimmed, base.count, new.count, OUTLIER_CHANCE) *
            sqrt((double)(base.count < new.count ? base.count : new.count));
 }
@@ -157,6 +162,12 @@ change change_estimate(run_values base_runs, run_values new_runs, size_t family)
     change ranked = by_ranks(base, new, ranks.pairs);
     return change_is_clear(&ranked) || ranked.high - ranked.low < (found.high - found.low) / 2 ? ranked
                                                                                                : found;
+}
+
+change change_of_means(run_values base, run_values new)
+{
+    double room[2][CHANGE_MAX_RUNS];
+    return without_interval(sort_runs(base, room[0]), sort_runs(new, room[1]));
 }
 
 double change_percent(const change *found, double difference)

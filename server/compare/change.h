@@ -45,6 +45,9 @@ typedef struct change {
 /* `family` is the number of series judged together: each gets that share of the rate (Bonferroni). */
 change change_estimate(run_values base, run_values new, size_t family);
 
+/* The plain means and variances of all runs, with no interval. */
+change change_of_means(run_values base, run_values new);
+
 static inline double change_difference(const change *found)
 {
     return found->new.value - found->base.value;

@@ -108,11 +108,11 @@ static double limit_as_difference(const trial *self)
            (self->limit.kind == LIMIT_PERCENT_CHANGE ? fabs(self->series->found.base.value) / 100 : 1);
 }
 
-static gate_result ask_for_runs(trial *self, const char *reason, double size)
+static gate_result ask_for_runs(trial *self, const char *reason, const change *noise, double size)
 {
     size_t base = run_count(self->all, BASE);
     size_t new = run_count(self->all, NEW);
-    self->runs_needed = change_runs_needed(&self->series->noise, size, self->all->gated_family,
+    self->runs_needed = change_runs_needed(noise, size, self->all->gated_family,
                                            1 + (base < new ? base : new));
     cannot(self, reason);
     if (self->runs_needed > 0)
@@ -122,10 +122,26 @@ static gate_result ask_for_runs(trial *self, const char *reason, double size)
     return GATE_COULD_NOT_MEASURE;
 }
 
+/* One stray run is an accident. Several that are past the limit from every base run may be the change. */
+static bool has_bad_tail(const trial *self, change *all)
+{
+    double room[SIDES][COMPARE_MAX_RUNS];
+    run_values new = side_values(self->all, self->series, NEW, room[NEW]);
+    *all = change_of_means(side_values(self->all, self->series, BASE, room[BASE]), new);
+    double nearest = self->parsed->direction > 0 ? all->base.most : all->base.least;
+    size_t past = 0;
+    for (size_t at = 0; at < new.count; at++)
+        past += trips(self, as_limited(self, new.values[at] - nearest));
+    return past > 1 && trips(self, as_limited(self, change_difference(all)));
+}
+
 /* As a failure must rule out no change at all, a pass must rule out one of twice the limit. It need not if
  * every new run is within the limit of every base run, or if the limit is no change at all. */
 static gate_result judge_pass(trial *self)
 {
+    change all;
+    if (has_bad_tail(self, &all))
+        return ask_for_runs(self, "several new runs are far past it", &all, fabs(change_difference(&all)));
     const change *noise = &self->series->noise;
     int direction = self->parsed->direction;
     double room = (2 * limit_as_difference(self) - change_difference(noise)) * direction;
@@ -134,7 +150,7 @@ static gate_result judge_pass(trial *self)
         direction > 0 ? noise->new.most - noise->base.least : noise->new.least - noise->base.most;
     if (margin <= room || limit_as_difference(self) == 0 || !trips(self, as_limited(self, worst_pair)))
         return GATE_PASS;
-    return ask_for_runs(self, "noise could hide a change of twice the limit", room);
+    return ask_for_runs(self, "noise could hide a change of twice the limit", noise, room);
 }
 
 static gate_result judge_change(trial *self)
@@ -165,7 +181,7 @@ static gate_result judge_change(trial *self)
     if (is_past == demands_gain)
         return is_past ? GATE_FAIL : judge_pass(self);
     if (!change_is_clear(found))
-        return ask_for_runs(self, "noise could explain it", fabs(difference) - cut);
+        return ask_for_runs(self, "noise could explain it", &series->noise, fabs(difference) - cut);
     text_add(&self->reason, " and is not explained by noise");
     return is_past ? GATE_FAIL : GATE_PASS;
 }

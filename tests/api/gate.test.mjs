@@ -90,6 +90,12 @@ test('one outlier neither hides a change nor makes one, on either side', async (
   assert.deepEqual((await hwscopeJson(['compare', '--db', db, 'base', 'doubled'])).series[0].outliers, [8]);
 });
 
+test('several slow runs among many are not passed over as outliers', async () => {
+  const usual = (count) => Array.from({ length: count }, (_, n) => 1000 + n);
+  const db = await storeDescribed([...runs('a', usual(8)), ...runs('b', [...usual(6), 9000, 9500])]);
+  await assertGate(3, /several new runs are far past it; about \d+ runs/, db, 'a', 'b', 'n>+10%');
+});
+
 test('runs too noisy to decide never pass, and as many as it asks for do decide', async () => {
   const around = (name, level, count) =>
     runs(name, Array.from({ length: count }, (_, n) => level + [-150, 150, 0][n % 3]), { length: 100 });

@@ -5,9 +5,9 @@
 #include "cli/sampling_options.h"
 #include "cli/stat_table.h"
 #include "measure/session_writer.h"
-#include "stat/digest.h"
 #include "stat/json.h"
 #include "stat/repeat.h"
+#include "stat/run_statistics.h"
 
 static bool read_options(invocation *call, repetition *all, instruments *chosen, problem *why)
 {

@@ -6,7 +6,7 @@
 #include "cli/summary_table.h"
 #include "cli/table.h"
 #include "session/loss.h"
-#include "stat/digest.h"
+#include "stat/run_statistics.h"
 
 enum { MOST_RUN_COLUMNS = 10 };
 
@@ -47,17 +47,17 @@ static const char *after(const text *remarks)
     return remarks->length > 0 ? "; " : "";
 }
 
-static void remarks_cell(table *out, const stat_figure *one, const digest *figures)
+static void remarks_cell(table *out, const stat_figure *one, const run_statistics *figures)
 {
     text remarks = {0};
     if (one->counts.runs > 0)
-        text_printf(&remarks, "%.9g a run", digest_of(&one->counts).mean);
+        text_printf(&remarks, "%.9g a run", run_statistics_of(&one->counts).mean);
     if (one->estimated)
         text_add(&remarks, "estimated");
     if (figures->coverage < 0.9995)
         text_printf(&remarks, "%sscaled from %.0f%%", after(&remarks), 100 * figures->coverage);
     for (size_t run = 0, found = 0; run < one->runs.runs; run++) {
-        if (!digest_is_outlier(figures, one->runs.values[run]))
+        if (!run_is_outlier(figures, one->runs.values[run]))
             continue;
         if (found++ == 0)
             text_printf(&remarks, "%soutlier:", after(&remarks));
@@ -79,7 +79,7 @@ static void print_statistics(const stat_report *report, stat_list list, FILE *fi
         const stat_figure *one = report->lists[list].rows[at];
         if (one->runs.runs == 0)
             continue;
-        digest figures = digest_of(&one->runs);
+        run_statistics figures = run_statistics_of(&one->runs);
         const instrument_scale *scale = name_cells(&out, report, list, &one->runs, figures.mean);
         value_cell(&out, figures.mean, scale);
         if (several) {
@@ -110,7 +110,8 @@ static void print_values(const stat_report *report, stat_list list, size_t first
         const run_series *series = report->lists[list].rows[at];
         if (series->runs == 0)
             continue;
-        const instrument_scale *scale = name_cells(&out, report, list, series, digest_of(series).mean);
+        const instrument_scale *scale =
+            name_cells(&out, report, list, series, run_statistics_of(series).mean);
         for (size_t run = first; run < end; run++)
             value_cell(&out, run_series_get(series, run).value, scale);
     }

@@ -22,7 +22,7 @@ size_t measured_runs(const struct comparison *self, const compared_series *serie
     return side_values(self, series, which, room).count;
 }
 
-bool is_outlier(const struct comparison *self, const compared_series *series, size_t run)
+bool is_left_out(const struct comparison *self, const compared_series *series, size_t run)
 {
     const change_side *kept = side_of(self, run) == BASE ? &series->found.base : &series->found.new;
     double value = run_series_get(&series->runs, run).value;

@@ -121,7 +121,7 @@ run_values side_values(const struct comparison *self, const compared_series *ser
                        double room[COMPARE_MAX_RUNS]);
 size_t measured_runs(const struct comparison *self, const compared_series *series, side_id which);
 /* Whether that run was left out of its side's mean. */
-bool is_outlier(const struct comparison *self, const compared_series *series, size_t run);
+bool is_left_out(const struct comparison *self, const compared_series *series, size_t run);
 
 /* Why its runs cannot be compared though they have values, or NULL. */
 const char *why_unlike(const struct comparison *self, const compared_series *series);

@@ -112,8 +112,8 @@ static gate_result ask_for_runs(trial *self, const char *reason, const change *n
 {
     size_t base = run_count(self->all, BASE);
     size_t new = run_count(self->all, NEW);
-    self->runs_needed = change_runs_needed(noise, size, self->all->gated_family,
-                                           1 + (base < new ? base : new));
+    self->runs_needed =
+        change_runs_needed(noise, size, self->all->gated_family, 1 + (base < new ? base : new));
     cannot(self, reason);
     if (self->runs_needed > 0)
         text_printf(&self->reason, "; about %zu runs a side would tell", self->runs_needed);

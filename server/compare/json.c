@@ -32,7 +32,7 @@ static void add_row(const struct comparison *self, cJSON *list, const compared_s
     runs[NEW] = json_add_array(object, "new_runs");
     for (size_t at = 0; at < self->first_run[SIDES]; at++) {
         json_add_number(runs[side_of(self, at)], NULL, run_series_get(&series->runs, at).value);
-        if (is_outlier(self, series, at))
+        if (is_left_out(self, series, at))
             json_add_integer(outliers, NULL, self->runs[at].id);
     }
 }

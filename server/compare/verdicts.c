@@ -38,7 +38,7 @@ double cut_margin(const struct comparison *self, const compared_series *series, 
     double count = 0;
     for (size_t run = self->first_run[which]; run < self->first_run[which + 1]; run++) {
         run_value one = run_series_get(&series->runs, run);
-        if (isnan(one.value) || is_outlier(self, series, run))
+        if (isnan(one.value) || is_left_out(self, series, run))
             continue;
         sum += direction < 0 ? one.below : one.above;
         count++;

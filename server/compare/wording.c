@@ -7,7 +7,7 @@ static void word_verdict(const struct comparison *self, const compared_series *s
 {
     size_t outliers = 0;
     for (size_t run = 0; run < self->first_run[SIDES]; run++)
-        outliers += is_outlier(self, series, run);
+        outliers += is_left_out(self, series, run);
     const char *name = verdict_name(series->found.verdict);
     if (outliers > 0)
         snprintf(out, size, "%s (without %zu outlier%s)", name, outliers, outliers == 1 ? "" : "s");

@@ -62,7 +62,11 @@ static input bind_input(examination *self, const char *name)
         return (input){HWS_NONE, &self->gpu_top_hz};
     if (strcmp(name, "throttled_share") == 0)
         return (input){HWS_NONE, &self->throttled_share};
-    return (input){want(self, name), NULL};
+    int32_t series = want(self, name);
+    /* A session may hold the cycles under Arm's name alone. */
+    if (series == HWS_NONE && strcmp(name, "gpu.cycles") == 0)
+        series = want(self, "gpu.MaliGPUActiveCy");
+    return (input){series, NULL};
 }
 
 /* Only then does the absence of a marker show that nothing was throttled. */

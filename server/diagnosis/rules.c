@@ -58,8 +58,8 @@ const probe probes[] = {
      "100 * max(frame.fps - target_fps, target_fps - frame.fps) / target_fps"},
 
     {BIT(GPU_BUSY), "GPU active", "%", "gpu.util"},
-    {BIT(GPU_BUSY), "GPU active, from its mean clock", "%", "100 * gpu.MaliGPUActiveCy / gpu.freq", NULL, true},
-    {BIT(GPU_BUSY), "GPU active, from its top clock", "%", "100 * gpu.MaliGPUActiveCy / gpu_top_hz", NULL, true},
+    {BIT(GPU_BUSY), "GPU active, from its mean clock", "%", "100 * gpu.cycles / gpu.freq", NULL, true},
+    {BIT(GPU_BUSY), "GPU active, from its top clock", "%", "100 * gpu.cycles / gpu_top_hz", NULL, true},
     {BIT(GPU_CLOCK), "GPU clock", "Hz", "gpu.freq"},
     {BIT(THREAD_BUSY), "Busiest thread", "%", "app.busiest_thread"},
     {BIT(CPU_BUSY), "All CPUs", "%", "sys.cpu_util"},
@@ -94,7 +94,7 @@ const probe probes[] = {
     {BIT(VERTEX_THREADS), "Position threads per primitive", "", "gpu.MaliGeomPosShadThreadPerPrim"},
     {BIT(INTERRUPTS), "GPU interrupts pending", "%", "gpu.MaliGPUIRQUtil"},
     {BIT(GPU_BUDGET), "GPU cycles per frame, of top clock / target frame rate", "%",
-     "100 * gpu.MaliGPUActiveCy / frame.count / (gpu_top_hz / target_fps)"},
+     "100 * gpu.cycles / frame.count / (gpu_top_hz / target_fps)"},
 
     {BIT(THROTTLED), "Time throttled", "%", "100 * throttled_share"},
     {BIT(TEMPERATURE), "Hottest sensor", "°C", "sys.temp"},
@@ -107,7 +107,7 @@ const probe probes[] = {
     {BIT(FRONT_END), "Slots lost to the front end", "%", "cpu.topdown_frontend_bound"},
     {BIT(BACK_END), "Slots lost to the back end", "%", "cpu.topdown_backend_bound"},
 
-    {BIT(CYCLES_A_FRAME), "GPU cycles", "cycles", "gpu.MaliGPUActiveCy / frame.count", "frame.count"},
+    {BIT(CYCLES_A_FRAME), "GPU cycles", "cycles", "gpu.cycles / frame.count", "frame.count"},
     {BIT(BYTES_A_FRAME), "GPU memory traffic", "bytes", "gpu.bandwidth / frame.count", "frame.count"},
     {BIT(CPU_TIME_A_FRAME), "CPU time", "ns", "app.cpu_time / frame.count", "frame.count"},
     {BIT(ENERGY_A_FRAME), "Energy", "J", "sys.energy / frame.count", "frame.count"},

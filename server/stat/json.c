@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "session/loss.h"
-#include "stat/digest.h"
+#include "stat/run_statistics.h"
 
 static void add_value(cJSON *parent, const char *key, run_value one)
 {
@@ -22,7 +22,7 @@ static void add_values(cJSON *list, const run_series *series, size_t runs)
 
 static void add_figure(cJSON *list, const stat_figure *one, size_t runs)
 {
-    digest figures = digest_of(&one->runs);
+    run_statistics figures = run_statistics_of(&one->runs);
     cJSON *entry = json_add_object(list, NULL);
     json_add_text(entry, "name", one->runs.name);
     json_add_text(entry, "unit", one->runs.unit);
@@ -41,7 +41,7 @@ static void add_figure(cJSON *list, const stat_figure *one, size_t runs)
     add_value(entry, "max", figures.max);
     cJSON *outliers = json_add_array(entry, "outliers");
     for (size_t run = 0; run < one->runs.runs; run++)
-        if (digest_is_outlier(&figures, one->runs.values[run]))
+        if (run_is_outlier(&figures, one->runs.values[run]))
             json_add_integer(outliers, NULL, (int64_t)run);
 }
 

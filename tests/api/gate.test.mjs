@@ -207,3 +207,16 @@ test('with --scenes, a regression in one scene trips the gate though the whole i
   await assertGate(1, /fail +n>\+5% +boss/, db, '1', '2', 'n>+5%', '--scenes');
   await assertGate(3, /could not measure +n>\+5% +boss/, db, '1', '3', 'n>+5%', '--scenes');
 });
+
+test('a pause among the frames trips the gate, also one that is still open at the end', async () => {
+  const db = newStore();
+  const played = [
+    ['20x10', '1x1500', '2x10'],
+    ['20x10', '1500'],
+  ];
+  for (const [place, frames] of played.entries()) {
+    await hwscopeJson(['record', '--db', db, '-e', 'frame.pacing', '--', program('paced_frames'), ...frames]);
+    for (const rule of ['frame.jank>0', 'frame.time>50ms', 'frame.fps<20'])
+      await assertGate(1, /the budget/, db, '1', `${place + 1}`, rule);
+  }
+});

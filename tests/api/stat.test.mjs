@@ -173,3 +173,16 @@ test('the command owns standard output, and the report goes to standard error or
   assert.equal((await hwscope(['stat', '-o', file, '--', 'no-such-program'])).code, 127);
   assert.deepEqual([JSON.parse(readFileSync(file, 'utf8')).runs, readdirSync(folder)], [1, ['report']]);
 });
+
+test('loss is shown, and a run has no value for what its loss would make smaller', async () => {
+  // hwscope is held up while the second run fills its buffer.
+  const flood = `kill -STOP $PPID; ${program('many_events')} 1000000; kill -CONT $PPID`;
+  const args = () => ['-r', '2', '-e', 'frame.count', ...inTurn([`${program('many_events')} 3`, flood])];
+  const document = await stat(...args());
+  const [step] = document.spans;
+  assert.ok(document.lost.spans > 0 && document.lost.frames > 0);
+  assert.equal(step.counts[1] + document.lost.spans, 1_000_000);
+  assert.deepEqual([step.values[1], step.mean], [null, step.values[0]]);
+  assert.deepEqual(seriesOf(document, 'frame.count').values, [3, null]);
+  assert.match((await hwscope(['stat', ...args()])).stderr, /2 runs of .*\d+ frames and \d+ spans lost/);
+});

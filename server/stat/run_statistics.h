@@ -1,13 +1,13 @@
 /* The statistics of one figure's runs, as Arm Compute Library prints them. */
-#ifndef STAT_DIGEST_H
-#define STAT_DIGEST_H
+#ifndef STAT_RUN_STATISTICS_H
+#define STAT_RUN_STATISTICS_H
 
 #include "support/run_table.h"
 
 enum { STAT_MAX_RUNS = 10000 };
 
 /* Over the runs that measured it. With none, every value is NaN. */
-typedef struct digest {
+typedef struct run_statistics {
     double mean;
     double stddev;
     run_value min;
@@ -15,9 +15,9 @@ typedef struct digest {
     run_value max;
     double coverage;
     double outlier_distance; /* From the median. */
-} digest;
+} run_statistics;
 
-digest digest_of(const run_series *series);
-bool digest_is_outlier(const digest *figures, run_value one);
+run_statistics run_statistics_of(const run_series *series);
+bool run_is_outlier(const run_statistics *figures, run_value one);
 
 #endif

@@ -1,4 +1,4 @@
-#include "stat/digest.h"
+#include "stat/run_statistics.h"
 
 #include <math.h>
 
@@ -19,18 +19,18 @@ static run_value run_with(const run_series *series, double value)
     return RUN_NOT_MEASURED;
 }
 
-digest digest_of(const run_series *series)
+run_statistics run_statistics_of(const run_series *series)
 {
     double values[STAT_MAX_RUNS];
     size_t count = run_series_measured(series, 0, series->runs, values);
     double median = statistics_median(values, count);
-    digest figures = {.mean = statistics_mean(values, count),
-                      .stddev = statistics_population_deviation(values, count),
-                      .min = run_with(series, count > 0 ? values[0] : NAN),
-                      .median = run_with(series, median),
-                      .max = run_with(series, count > 0 ? values[count - 1] : NAN),
-                      .coverage = run_series_coverage(series, 0, series->runs),
-                      .outlier_distance = INFINITY};
+    run_statistics figures = {.mean = statistics_mean(values, count),
+                              .stddev = statistics_population_deviation(values, count),
+                              .min = run_with(series, count > 0 ? values[0] : NAN),
+                              .median = run_with(series, median),
+                              .max = run_with(series, count > 0 ? values[count - 1] : NAN),
+                              .coverage = run_series_coverage(series, 0, series->runs),
+                              .outlier_distance = INFINITY};
     for (size_t at = 0; at < count; at++)
         values[at] = fabs(values[at] - median);
     if (count >= OUTLIER_LEAST_RUNS)
@@ -39,7 +39,7 @@ digest digest_of(const run_series *series)
     return figures;
 }
 
-bool digest_is_outlier(const digest *figures, run_value one)
+bool run_is_outlier(const run_statistics *figures, run_value one)
 {
     return fabs(one.value - figures->median.value) > figures->outlier_distance;
 }

@@ -22,7 +22,6 @@ const allowed = {
   'sampler/proc/': [...core, 'proc/'],
   'sampler/perf/': [...core, 'perf/'],
   'sampler/frames/': [...core, 'frames/'],
-  'sampler/sim/': [...core, 'sim/', 'gpu/'],
   'sampler/inject/': [...core, 'inject/', 'annotate/'],
   ...Object.fromEntries(
     ['cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [`sampler/${source}/`, [...shared, `${source}/`]]),

@@ -8,6 +8,8 @@ extern const hws_source hws_gpu_source;
 extern const hws_source hws_system_source;
 extern const hws_source hws_android_frames_source;
 extern const hws_source hws_android_device_source;
+extern const hws_source hws_android_power_source;
+extern const hws_source hws_android_gpu_source;
 extern const hws_source hws_android_cpu_source;
 extern const hws_source hws_annotate_source;
 extern const hws_preset hws_frame_presets[];
@@ -30,6 +32,8 @@ const hws_source *const hws_sources[] = {
 #ifdef HWS_WITH_ANDROID
     &hws_android_frames_source,
     &hws_android_device_source,
+    &hws_android_power_source,
+    &hws_android_gpu_source,
     &hws_android_cpu_source,
 #endif
 #ifdef HWS_WITH_ANNOTATE

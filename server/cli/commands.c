@@ -15,6 +15,7 @@
     X(record) \
     X(stat) \
     X(info) \
+    X(check) \
     X(list) \
     X(sessions) \
     X(show) \

@@ -1,25 +1,30 @@
 /* The routes that read what was recorded, and take it in or out. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
-#include "diagnosis/diagnosis.h"
+#include "compare/compare.h"
+#include "compare/json.h"
+#include "compare/markdown.h"
+#include "diagnosis/json.h"
 #include "export/export.h"
 #include "http/bounds.h"
-#include "http/live.h"
 #include "http/query.h"
 #include "http/reply.h"
 #include "http/routes.h"
+#include "query/samples.h"
+#include "session/moments.h"
 
 static const char *parameter(const request *r, const char *name)
 {
     return json_text(r->parameters, name, NULL);
 }
 
-static bool read_time(const request *r, const char *name, double *ms, problem *why)
+static bool is_plain_time(const char *typed, double *ms)
 {
     *ms = NAN;
-    return parameter(r, name) == NULL || query_number(name, parameter(r, name), ms, why);
+    return typed == NULL || query_is_number(typed, ms);
 }
 
 static bool read_query(const request *r, session_query *query, problem *why)
@@ -27,7 +32,10 @@ static bool read_query(const request *r, session_query *query, problem *why)
     *query = (session_query){.id = r->session,
                              .series = parameter(r, "series"),
                              .points = (int)json_integer(r->parameters, "points", 0)};
-    return read_time(r, "from", &query->from_ms, why) && read_time(r, "to", &query->to_ms, why);
+    const char *from = parameter(r, "from");
+    const char *to = parameter(r, "to");
+    return (is_plain_time(from, &query->from_ms) && is_plain_time(to, &query->to_ms)) ||
+           sessions_find_range(r->server->options.sessions, from, to, query, why);
 }
 
 static cJSON *ask(const request *r, cJSON *(*answer)(store *, const session_query *, problem *), problem *why)
@@ -38,7 +46,13 @@ static cJSON *ask(const request *r, cJSON *(*answer)(store *, const session_quer
 
 cJSON *get_samples(request *r, problem *why)
 {
-    return ask(r, sessions_samples, why);
+    session_query query;
+    if (!read_query(r, &query, why))
+        return NULL;
+    reply_stream stream;
+    text *out = reply_stream_open(&stream, r, "application/json");
+    reply_stream_close(&stream, sessions_write_samples(r->server->options.sessions, &query, out, why));
+    return NULL;
 }
 
 cJSON *get_summary(request *r, problem *why)
@@ -56,7 +70,7 @@ cJSON *get_diagnosis(request *r, problem *why)
     session_query query;
     if (!read_query(r, &query, why))
         return NULL;
-    return diagnose_session(r->server->options.sessions, &query, parameter(r, "thresholds"), why);
+    return diagnose_as_json(r->server->options.sessions, &query, parameter(r, "thresholds"), why);
 }
 
 cJSON *get_export(request *r, problem *why)
@@ -93,12 +107,13 @@ cJSON *post_import(request *r, problem *why)
     if (json_flag(session, "duplicate"))
         r->status = 200;
     else if (session != NULL)
-        live_announce_sessions(r->server);
+        hub_announce_sessions(r->server->options.sampling);
     return session;
 }
 
-static cJSON *compare(const request *r, problem *why)
+static struct comparison *compare(const request *r, problem *why)
 {
+    const char *raw = mg_get_request_info(r->conn)->query_string;
     compare_query query = {.base = parameter(r, "base"),
                            .new = parameter(r, "new"),
                            .series = parameter(r, "series"),
@@ -106,7 +121,8 @@ static cJSON *compare(const request *r, problem *why)
                            .from = parameter(r, "from"),
                            .to = parameter(r, "to"),
                            .scene = parameter(r, "scene"),
-                           .scenes = json_flag(r->parameters, "scenes")};
+                           .scenes = json_flag(r->parameters, "scenes"),
+                           .space_may_be_plus = raw != NULL &&strchr(raw, '+') != NULL};
     const cJSON *rules = json_get(r->parameters, "fail_if");
     if (query.base == NULL || query.new == NULL) {
         problem_set(why, PROBLEM_INVALID, "give each as ids or a name: ?base=1,2&new=after",
@@ -119,34 +135,43 @@ static cJSON *compare(const request *r, problem *why)
     }
     for (int i = 0; i < cJSON_GetArraySize(rules); i++)
         query.rules[i] = json_text(cJSON_GetArrayItem(rules, i), NULL, "");
-    return compare_sessions(r->server->options.sessions, &query, why);
+    return compare_runs(r->server->options.sessions, &query, why);
+}
+
+static void reply_markdown(request *r, const struct comparison *found)
+{
+    reply_stream stream;
+    comparison_write_markdown(found, reply_stream_open(&stream, r, "text/markdown; charset=utf-8"));
+    reply_stream_close(&stream, true);
+}
+
+static void reply_report(request *r, const struct comparison *found, problem *why)
+{
+    cJSON *document = comparison_json(found, why);
+    reply_stream stream;
+    text *out = reply_stream_open(&stream, r, "text/html; charset=utf-8");
+    reply_stream_name(&stream, "comparison", ".html");
+    reply_stream_close(&stream, document != NULL &&
+                                    export_comparison(r->server->options.sessions, document, out, why));
+    cJSON_Delete(document);
 }
 
 cJSON *get_compare(request *r, problem *why)
 {
     const char *format = json_text(r->parameters, "format", "json");
+    bool is_json = strcasecmp(format, "json") == 0;
     bool is_html = strcasecmp(format, "html") == 0;
-    if (strcasecmp(format, "json") == 0)
-        return compare(r, why);
-    if (!is_html && strcasecmp(format, "markdown") != 0) {
+    if (!is_json && !is_html && strcasecmp(format, "markdown") != 0) {
         problem_set(why, PROBLEM_INVALID, "the formats are json, markdown and html",
                     "there is no format \"%.80s\"", format);
         return NULL;
     }
-    cJSON *comparison = compare(r, why);
-    if (comparison == NULL)
-        return NULL;
-    reply_stream stream;
-    text *out =
-        reply_stream_open(&stream, r, is_html ? "text/html; charset=utf-8" : "text/markdown; charset=utf-8");
-    bool complete = true;
-    if (is_html) {
-        reply_stream_name(&stream, "comparison", ".html");
-        complete = export_comparison(r->server->options.sessions, comparison, out, why);
-    } else {
-        compare_write_markdown(comparison, out);
-    }
-    reply_stream_close(&stream, complete);
-    cJSON_Delete(comparison);
-    return NULL;
+    struct comparison *found = compare(r, why);
+    cJSON *document = found != NULL && is_json ? comparison_json(found, why) : NULL;
+    if (found != NULL && is_html)
+        reply_report(r, found, why);
+    else if (found != NULL && !is_json)
+        reply_markdown(r, found);
+    comparison_free(found);
+    return document;
 }

@@ -8,6 +8,9 @@
 /* Live clients and connections kept alive, together. The other workers are there for whoever comes next. */
 #define HTTP_MAX_KEPT_ALIVE 48
 
+/* When every worker is taken, a connection has this long to send a request that is let in. */
+#define HTTP_STRANGER_MS 500
+
 #define HTTP_MAX_HEADER_BYTES 65536 /* With the request line. */
 #define HTTP_MAX_JSON_BYTES (128 << 10)
 

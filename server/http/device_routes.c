@@ -14,7 +14,7 @@ static void copy_member(cJSON *to, const char *key, const cJSON *member)
 /* The query in the shape of a POST /sessions body. */
 static cJSON *sampling_request(const request *r)
 {
-    static const char *const same[] = {"interval_ms", "per_cpu", "per_thread"};
+    static const char *const same[] = {"interval_ms", "per_cpu", "per_thread", "no_inherit"};
     static const char *const targets[] = {"pid", "app", "cgroup"};
     cJSON *wanted = cJSON_CreateObject();
     cJSON *target = cJSON_CreateObject();

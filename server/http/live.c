@@ -69,10 +69,12 @@ static bool send_backlog(client *c)
     return good;
 }
 
-static void enqueue_problem(client *c, const problem *why)
+/* Answers the watch that has this `id`, which may be NULL: with the problem, or without one as accepted. */
+static void enqueue_answer(client *c, const cJSON *id, const problem *why)
 {
-    cJSON *message = json_problem(why);
-    json_add_text(message, "type", "error");
+    cJSON *message = why != NULL ? json_problem(why) : cJSON_CreateObject();
+    json_add_text(message, "type", why != NULL ? "error" : "accepted");
+    json_add_number(message, "id", json_number(id, NULL));
     text printed = {0};
     json_print(&printed, message);
     enqueue(c, printed.bytes, printed.length);
@@ -99,8 +101,11 @@ static void obey(client *c, const char *payload, size_t size)
 {
     problem why = {0};
     cJSON *message = json_parse(payload, size, "the message", &why);
+    const cJSON *id = json_get(message, "id");
     if (message == NULL || !check_watch(message, &why) || !watch(c, message, &why))
-        enqueue_problem(c, &why);
+        enqueue_answer(c, id, &why);
+    else if (id != NULL)
+        enqueue_answer(c, id, NULL);
     cJSON_Delete(message);
 }
 
@@ -147,7 +152,7 @@ static void *converse(void *arg)
     problem why = {0};
     /* A page cannot read a refused upgrade's answer, so it hears of bad settings here. */
     if (!watch(c, c->state->live_settings, &why))
-        enqueue_problem(c, &why);
+        enqueue_answer(c, NULL, &why);
     for (bool open = true; open;) {
         struct pollfd ready[] = {{c->wake, POLLIN}, {c->state->live_socket, POLLIN}};
         open = (poll(ready, 2, -1) >= 0 || errno == EINTR) && (ready[0].revents == 0 || send_backlog(c)) &&
@@ -227,11 +232,4 @@ void live_release(http_server *server, connection *state)
     if (state->live_settings != NULL)
         atomic_fetch_sub(&server->live_clients, 1);
     cJSON_Delete(state->live_settings);
-}
-
-void live_announce_sessions(http_server *server)
-{
-    cJSON *message = cJSON_CreateObject();
-    json_add_text(message, "type", "sessions");
-    hub_broadcast(server->options.sampling, message);
 }

@@ -13,7 +13,4 @@ bool live_admit(request *r, cJSON *wanted, problem *why);
 /* Gives the place back, if the connection has one. */
 void live_release(http_server *server, connection *state);
 
-/* Tells every client that the list of sessions has changed. */
-void live_announce_sessions(http_server *server);
-
 #endif

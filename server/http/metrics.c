@@ -5,27 +5,32 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support/quantity.h"
+
 enum { NAME_SIZE = 2 * HWS_NAME_SIZE + 64 };
 
 /* Prometheus wants base units, named in the metric. */
 typedef struct base_unit {
-    const char *unit;
     const char *suffix;
     double divisor;
 } base_unit;
 
-static const base_unit base_units[] = {
-    {"ns", "_seconds", 1e9}, {"ms", "_seconds", 1e3}, {"%", "_ratio", 100},
-    {"Hz", "_hertz", 1},     {"°C", "_celsius", 1},   {"W", "_watts", 1},
-    {"J", "_joules", 1},     {"bytes", "_bytes", 1},  {"bytes/s", "_bytes_per_second", 1},
-};
-
 static base_unit base_unit_of(const cJSON *series)
 {
-    for (size_t i = 0; i < sizeof base_units / sizeof *base_units; i++)
-        if (strcmp(base_units[i].unit, json_text(series, "unit", "")) == 0)
-            return base_units[i];
-    return (base_unit){"", "", 1};
+    static const char *const suffixes[][2] = {{"s", "_seconds"},
+                                              {"Hz", "_hertz"},
+                                              {"°C", "_celsius"},
+                                              {"W", "_watts"},
+                                              {"J", "_joules"},
+                                              {"bytes", "_bytes"},
+                                              {"bytes/s", "_bytes_per_second"}};
+    double divisor;
+    const char *unit = json_text(series, "unit", "");
+    const char *base = unit_base(unit, &divisor);
+    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
+        if (strcmp(suffixes[i][0], base) == 0)
+            return (base_unit){suffixes[i][1], divisor};
+    return strcmp(unit, "%") == 0 ? (base_unit){"_ratio", 100} : (base_unit){"", 1};
 }
 
 static bool is_count(const cJSON *series)
@@ -135,6 +140,11 @@ void metrics_write(text *out, const cJSON *device, const cJSON *totals)
     add_heading(out, "hwscope_lost_samples_total", "counter", "Samples that were due and not taken.");
     start_sample(out, "hwscope_lost_samples_total", device);
     text_printf(out, "} %lld\n", (long long)json_integer(totals, "lost_samples", 0));
+
+    add_heading(out, "hwscope_lost_events_total", "counter",
+                "Frames, spans, kernels and markers that were dropped.");
+    start_sample(out, "hwscope_lost_events_total", device);
+    text_printf(out, "} %lld\n", (long long)json_integer(totals, "lost_events", 0));
 
     const cJSON *all = json_get(totals, "series");
     const cJSON *series;

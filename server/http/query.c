@@ -24,8 +24,8 @@ static const struct {
     parameter_type type;
 } types[] = {
     {"series", LIST},        {"names", LIST},   {"thresholds", LIST}, {"fail_if", REPEATED},
-    {"interval_ms", NUMBER}, {"pid", POSITIVE}, {"points", POSITIVE}, {"per_cpu", FLAG},
-    {"per_thread", FLAG},    {"scenes", FLAG},
+    {"interval_ms", NUMBER}, {"pid", LIST},     {"no_inherit", FLAG}, {"charts", LIST},
+    {"points", POSITIVE},    {"per_cpu", FLAG}, {"per_thread", FLAG}, {"scenes", FLAG},
 };
 
 static parameter_type type_of(const char *name)
@@ -46,13 +46,11 @@ static bool is_among(const char *word, const char *words)
     return false;
 }
 
-bool query_number(const char *name, const char *value, double *out, problem *why)
+bool query_is_number(const char *value, double *out)
 {
     char *end;
     *out = strtod(value, &end);
-    return (end != value && end[strspn(end, " ")] == '\0' && isfinite(*out)) ||
-           refuse(why, PROBLEM_INVALID, "give a plain number, with no unit", "%s=%.80s is not a number", name,
-                  value);
+    return end != value && end[strspn(end, " ")] == '\0' && isfinite(*out);
 }
 
 static bool add_value(cJSON *parameters, const char *name, const char *value, problem *why)
@@ -75,8 +73,9 @@ static bool add_value(cJSON *parameters, const char *name, const char *value, pr
                refuse(why, PROBLEM_INVALID, "give true or false", "%s=%.80s is not a flag", name, value);
     }
     double number;
-    if (!query_number(name, value, &number, why))
-        return false;
+    if (!query_is_number(value, &number))
+        return refuse(why, PROBLEM_INVALID, "give a plain number, with no unit", "%s=%.80s is not a number",
+                      name, value);
     if (type == POSITIVE && (number < 1 || number > INT_MAX || number != floor(number)))
         return refuse(why, PROBLEM_INVALID, "give a whole number from 1 up", "%s=%.80s is out of range", name,
                       value);

@@ -9,6 +9,6 @@
 cJSON *query_parse(const char *query, const char *accepted, problem *why);
 
 /* For a parameter that is a number in some routes only. */
-bool query_number(const char *name, const char *value, double *out, problem *why);
+bool query_is_number(const char *value, double *out);
 
 #endif

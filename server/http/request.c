@@ -12,13 +12,18 @@ const char *request_header(const request *r, const char *name)
     return value != NULL ? value : "";
 }
 
-int request_socket(const request *r)
+endpoint request_remote(const request *r)
 {
     const struct mg_request_info *info = mg_get_request_info(r->conn);
-    endpoint remote;
-    return endpoint_parse(&remote, info->remote_addr, info->remote_port)
-               ? socket_find(info->server_port, &remote)
-               : -1;
+    endpoint remote = {0};
+    endpoint_parse(&remote, info->remote_addr, info->remote_port);
+    return remote;
+}
+
+int request_socket(const request *r)
+{
+    endpoint remote = request_remote(r);
+    return socket_find(mg_get_request_info(r->conn)->server_port, &remote);
 }
 
 /* Negative if the client did not say. */

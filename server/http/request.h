@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "http/credentials.h"
+#include "http/doorway.h"
 #include "http/server.h"
 
 struct http_server {
@@ -16,6 +17,7 @@ struct http_server {
     int port;
     char url[96];
     char token_url[160];
+    doorway door;
     atomic_int kept_alive;
     atomic_int live_clients;
     cJSON *_Atomic device; /* As of the first scrape. */
@@ -23,6 +25,7 @@ struct http_server {
 
 /* What lasts from one request to the next. */
 typedef struct connection {
+    doorway_place *place;
     bool is_counted; /* In the server's `kept_alive`. */
     bool peer_checked;
     bool peer_trusted;
@@ -40,6 +43,7 @@ typedef struct request {
     cJSON *parameters; /* The query, typed. */
     cJSON *body;       /* For a route that takes JSON; {} if none was sent. */
     int64_t session;   /* For a route under /sessions/{id}. */
+    int64_t marker;    /* For a route under /markers/{marker}. */
     int status;        /* Of a successful answer. */
     char allow[32];    /* The methods to name in a 405. */
     bool answered;
@@ -51,6 +55,7 @@ typedef struct request {
 /* "" if it was not sent. */
 const char *request_header(const request *r, const char *name);
 
+endpoint request_remote(const request *r);
 /* The connection's socket, or -1. */
 int request_socket(const request *r);
 

@@ -1,6 +1,7 @@
 #include "http/router.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "http/access.h"
@@ -14,6 +15,7 @@ typedef struct call {
     request *r;
     const route *chosen; /* NULL if none has this path and method. */
     char id[64];
+    char marker[64];
     problem *why;
 } call;
 
@@ -27,8 +29,9 @@ static bool path_matches(const char *pattern, const char *path, call *c)
     while (*pattern != '\0') {
         size_t length = strcspn(path, "/");
         if (*pattern == '{' && length > 0 && length < sizeof c->id) {
-            snprintf(c->id, sizeof c->id, "%.*s", (int)length, path);
-            pattern += strlen("{id}");
+            snprintf(strncmp(pattern, "{id}", 4) == 0 ? c->id : c->marker, sizeof c->id, "%.*s", (int)length,
+                     path);
+            pattern = strchr(pattern, '}') + 1;
             path += length;
         } else if (*pattern++ != *path++) {
             return false;
@@ -80,6 +83,28 @@ static bool serve_page(request *r, problem *why)
     return true;
 }
 
+static bool find_session(call *c)
+{
+    request *r = c->r;
+    const http_options *options = &r->server->options;
+    int64_t latest = c->chosen->flags & FOR_RECORDING ? hub_recording_id(options->sampling) : 0;
+    if (latest == 0 && (c->chosen->flags & FOR_RECORDING))
+        sessions_recording(options->sessions, &latest, &(problem){0});
+    return latest != 0 || (c->chosen->flags & UNCHECKED_ID)
+               ? sessions_identify(options->sessions, c->id, latest, &r->session, c->why)
+               : sessions_resolve(options->sessions, c->id, &r->session, c->why);
+}
+
+static bool find_marker(call *c)
+{
+    size_t digits = strspn(c->marker, "0123456789");
+    if (digits > 18 || c->marker[digits] != '\0')
+        return refuse(c->why, PROBLEM_NOT_FOUND, "give the `id` of one of the session's markers",
+                      "there is no marker \"%s\"", c->marker);
+    c->r->marker = strtoll(c->marker, NULL, 10);
+    return true;
+}
+
 static bool read_input(call *c)
 {
     request *r = c->r;
@@ -88,8 +113,7 @@ static bool read_input(call *c)
         return false;
     if ((c->chosen->flags & TAKES_JSON) && (r->body = request_read_json(r, c->why)) == NULL)
         return false;
-    return strchr(c->chosen->path, '{') == NULL ||
-           sessions_resolve(r->server->options.sessions, c->id, &r->session, c->why);
+    return strchr(c->chosen->path, '{') == NULL || (find_session(c) && find_marker(c));
 }
 
 static void *run_route(void *arg)
@@ -133,8 +157,12 @@ static bool dispatch(request *r, problem *why)
         return serve_page(r, why);
     if (c.chosen == NULL)
         return refuse_method(r, why);
-    if (!(c.chosen->flags & OPEN_TO_ALL) && !access_check_caller(r, why))
-        return false;
+    if (!(c.chosen->flags & OPEN_TO_ALL)) {
+        if (!access_check_caller(r, why))
+            return false;
+        endpoint remote = request_remote(r);
+        doorway_pass(&r->server->door, r->state->place, &remote);
+    }
     return run_on_roomy_stack(run_route, &c);
 }
 

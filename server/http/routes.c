@@ -2,7 +2,7 @@
 
 #define SESSION API_ROOT "/sessions/{id}"
 #define TARGET "pid app cgroup"
-#define SAMPLING "series interval_ms per_cpu per_thread " TARGET
+#define SAMPLING "series interval_ms per_cpu per_thread no_inherit " TARGET
 
 const route routes[] = {
     {"GET", API_ROOT "/device", get_device, TARGET},
@@ -16,9 +16,11 @@ const route routes[] = {
     {"POST", API_ROOT "/sessions", post_session, "", TAKES_JSON | CREATES},
     {"GET", SESSION, get_session, ""},
     {"PATCH", SESSION, patch_session, "", TAKES_JSON},
-    {"DELETE", SESSION, delete_session, ""},
-    {"POST", SESSION "/stop", post_stop, ""},
-    {"POST", SESSION "/markers", post_marker, "", TAKES_JSON | CREATES},
+    {"DELETE", SESSION, delete_session, "", UNCHECKED_ID},
+    {"POST", SESSION "/stop", post_stop, "", FOR_RECORDING},
+    {"POST", SESSION "/markers", post_marker, "", TAKES_JSON | CREATES | FOR_RECORDING},
+    {"PATCH", SESSION "/markers/{marker}", patch_marker, "", TAKES_JSON | FOR_RECORDING},
+    {"DELETE", SESSION "/markers/{marker}", delete_marker, "", FOR_RECORDING},
 
     {"GET", SESSION "/samples", get_samples, "series from to points"},
     {"GET", SESSION "/summary", get_summary, "series from to"},
@@ -26,7 +28,8 @@ const route routes[] = {
     {"GET", SESSION "/diagnosis", get_diagnosis, "from to points thresholds"},
     {"GET", SESSION "/export", get_export, "format series from to"},
     {"POST", API_ROOT "/import", post_import, "", CREATES},
-    {"GET", API_ROOT "/compare", get_compare, "base new series per from to scene scenes fail_if format"},
+    {"GET", API_ROOT "/compare", get_compare,
+     "base new series per from to scene scenes fail_if format charts"},
 
     {"GET", API_ROOT "/openapi.json", get_openapi, ""},
     {"POST", API_ROOT "/codes", post_code, "", CREATES},

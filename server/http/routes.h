@@ -12,7 +12,9 @@ typedef cJSON *route_handler(request *r, problem *why);
 enum route_flags {
     TAKES_JSON = 1,
     CREATES = 2, /* Answers 201. */
-    OPEN_TO_ALL = 4
+    OPEN_TO_ALL = 4,
+    FOR_RECORDING = 8, /* `latest` is the session that is recording, though a newer one has come and gone. */
+    UNCHECKED_ID = 16  /* The session need not exist. */
 };
 
 typedef struct route {
@@ -29,7 +31,8 @@ extern const route routes[];
 /* device_routes.c */
 route_handler get_device, get_counters, get_apps, get_now, get_live, get_metrics;
 /* session_routes.c */
-route_handler get_sessions, post_session, get_session, patch_session, delete_session, post_stop, post_marker;
+route_handler get_sessions, post_session, get_session, patch_session, delete_session, post_stop, post_marker,
+    patch_marker, delete_marker;
 /* analysis_routes.c */
 route_handler get_samples, get_summary, get_events, get_diagnosis, get_export, post_import, get_compare;
 /* server_routes.c */

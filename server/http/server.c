@@ -18,9 +18,18 @@ static http_server *server_of(const struct mg_connection *conn)
     return mg_get_user_data(mg_get_context(conn));
 }
 
+static int bound_port(const struct mg_context *civetweb)
+{
+    struct mg_server_port bound = {0};
+    mg_get_server_ports(civetweb, 1, &bound);
+    return bound.port;
+}
+
 static int on_open(const struct mg_connection *conn, void **state)
 {
-    *state = calloc(1, sizeof(connection));
+    connection *opened = *state = calloc(1, sizeof *opened);
+    if (opened != NULL)
+        opened->place = doorway_enter(&server_of(conn)->door, bound_port(mg_get_context(conn)));
     return 0;
 }
 
@@ -31,6 +40,7 @@ static void on_close(const struct mg_connection *conn)
         return;
     live_release(server_of(conn), state);
     server_of(conn)->kept_alive -= state->is_counted;
+    doorway_leave(&server_of(conn)->door, state->place);
     free(state);
 }
 
@@ -94,7 +104,7 @@ http_server *http_server_start(const http_options *options, problem *why)
         (void)refuse_memory(why);
         return NULL;
     }
-    *server = (http_server){.options = *options, .keys = keys};
+    *server = (http_server){.options = *options, .keys = keys, .door = {PTHREAD_MUTEX_INITIALIZER}};
     mg_init_library(0);
     server->civetweb = start_civetweb(server, &address);
     if (server->civetweb == NULL) {
@@ -104,9 +114,7 @@ http_server *http_server_start(const http_options *options, problem *why)
         return NULL;
     }
     live_install(server);
-    struct mg_server_port bound = {0};
-    mg_get_server_ports(server->civetweb, 1, &bound);
-    server->port = bound.port;
+    server->port = bound_port(server->civetweb);
     snprintf(server->url, sizeof server->url, "http://%s:%d/", address.url_host, server->port);
     snprintf(server->token_url, sizeof server->token_url, "%s#token=%s", server->url, keys.token.digits);
     return server;
@@ -127,7 +135,7 @@ void http_server_stop(http_server *server)
     if (server == NULL)
         return;
     /* Left alone, civetweb's threads notice the stop only at their next timeout, 2 s away. */
-    sockets_shut_down(server->port);
+    sockets_shut_down(server->port, NULL, NULL);
     mg_stop(server->civetweb);
     mg_exit_library();
     cJSON_Delete(server->device);

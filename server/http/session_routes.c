@@ -1,7 +1,6 @@
 /* The routes that list, record and change sessions. */
 #include <math.h>
 
-#include "http/live.h"
 #include "http/routes.h"
 
 cJSON *get_sessions(request *r, problem *why)
@@ -23,18 +22,21 @@ cJSON *patch_session(request *r, problem *why)
 {
     cJSON *session = sessions_edit(r->server->options.sessions, r->session, r->body, why);
     if (session != NULL)
-        live_announce_sessions(r->server);
+        hub_announce_sessions(r->server->options.sampling);
     return session;
+}
+
+static cJSON *deleted(request *r, int64_t id)
+{
+    hub_announce_sessions(r->server->options.sampling);
+    cJSON *document = cJSON_CreateObject();
+    json_add_integer(document, "deleted", id);
+    return document;
 }
 
 cJSON *delete_session(request *r, problem *why)
 {
-    if (!sessions_delete(r->server->options.sessions, r->session, why))
-        return NULL;
-    live_announce_sessions(r->server);
-    cJSON *document = cJSON_CreateObject();
-    json_add_integer(document, "deleted", r->session);
-    return document;
+    return sessions_delete(r->server->options.sessions, r->session, why) ? deleted(r, r->session) : NULL;
 }
 
 cJSON *post_stop(request *r, problem *why)
@@ -60,4 +62,19 @@ cJSON *post_marker(request *r, problem *why)
         return NULL;
     return hub_mark(r->server->options.sampling, r->session, json_text(r->body, "text", ""),
                     json_number(r->body, "t"), why);
+}
+
+cJSON *patch_marker(request *r, problem *why)
+{
+    cJSON *marker = sessions_edit_marker(r->server->options.sessions, r->session, r->marker, r->body, why);
+    if (marker != NULL)
+        hub_announce_sessions(r->server->options.sampling);
+    return marker;
+}
+
+cJSON *delete_marker(request *r, problem *why)
+{
+    return sessions_delete_marker(r->server->options.sessions, r->session, r->marker, why)
+               ? deleted(r, r->marker)
+               : NULL;
 }

@@ -89,14 +89,19 @@ static int next_socket(DIR *descriptors, int port)
     return -1;
 }
 
+bool socket_is_from(int fd, const endpoint *remote)
+{
+    endpoint near, far;
+    return socket_endpoints(fd, &near, &far) && endpoint_equal(&far, remote);
+}
+
 int socket_find(int port, const endpoint *remote)
 {
     DIR *descriptors = opendir("/proc/self/fd");
     int found = -1;
     int matches = 0;
     for (int fd; (fd = next_socket(descriptors, port)) >= 0;) {
-        endpoint near, far;
-        if (socket_endpoints(fd, &near, &far) && endpoint_equal(&far, remote)) {
+        if (socket_is_from(fd, remote)) {
             found = fd;
             matches++;
         }
@@ -116,11 +121,12 @@ void socket_linger(int fd)
             poll(&(struct pollfd){fd, POLLIN}, 1, LINGER_MS) > 0 && recv(fd, dropped, sizeof dropped, 0) > 0;
 }
 
-void sockets_shut_down(int port)
+void sockets_shut_down(int port, bool (*which)(int fd, const void *arg), const void *arg)
 {
     DIR *descriptors = opendir("/proc/self/fd");
     for (int fd; (fd = next_socket(descriptors, port)) >= 0;)
-        shutdown(fd, SHUT_RDWR);
+        if (which == NULL || which(fd, arg))
+            shutdown(fd, SHUT_RDWR);
     if (descriptors != NULL)
         closedir(descriptors);
 }

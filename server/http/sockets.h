@@ -1,5 +1,10 @@
-/* The sockets behind civetweb's connections, which it does not give out: found among this process's
- * descriptors by their addresses. */
+/* The sockets behind civetweb's connections, found among this process's descriptors by their addresses. Up to
+ * version 1.16 it has no call that gives a socket or closes another thread's connection, and these need one:
+ *   the user at the other end                       peer.c      api/access.test.mjs
+ *   a frame refused at its header, a slow client    live.c      api/limits.test.mjs, api/load.test.mjs
+ *   an answer that an unread body must not reset    router.c    api/limits.test.mjs
+ *   strangers that hold every worker                doorway.c   api/load.test.mjs
+ *   a stop that does not wait for timeouts          server.c    api/http.test.mjs */
 #ifndef HTTP_SOCKETS_H
 #define HTTP_SOCKETS_H
 
@@ -20,6 +25,8 @@ bool endpoint_is_loopback(const endpoint *end);
 /* False for a descriptor that is no connected TCP socket. */
 bool socket_endpoints(int fd, endpoint *local, endpoint *remote);
 
+bool socket_is_from(int fd, const endpoint *remote);
+
 /* The connection from `remote` to our `port`, or -1 unless there is exactly one. */
 int socket_find(int port, const endpoint *remote);
 
@@ -27,7 +34,8 @@ int socket_find(int port, const endpoint *remote);
  * connection, and the peer could miss our answer. */
 void socket_linger(int fd);
 
-/* Shuts down the listener on `port` and its connections, which wakes every thread that waits on them. */
-void sockets_shut_down(int port);
+/* Shuts down some connections to `port`, which wakes every thread that waits on them. For NULL,
+ * all of them and the listener. */
+void sockets_shut_down(int port, bool (*which)(int fd, const void *arg), const void *arg);
 
 #endif

@@ -1,4 +1,4 @@
-/* The hub's one thread, which pumps every feed at once so that writer and watchers share a wake-up. */
+/* The hub's life, and the thread that pumps every feed at once so that they share a wake-up. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,16 +36,17 @@ static bool pump_feed(hub *h, feed *f, const own_cost *cost)
     bool watched = is_watched(h, f);
     live_view_set_watched(f->view, watched);
     problem why = {0};
-    int64_t committed_ns = f->measuring.committed_ns;
-    bool pumped = measurement_pump(&f->measuring, &why);
-    if (f == h->recording && (!pumped || f->measuring.progress.finished)) {
-        end_recording(h, pumped ? NULL : &why, &(problem){0});
+    measurement_drain(&f->measuring);
+    if (f == h->recording && f->measuring.progress.finished) {
+        end_recording(h, NULL);
         return false;
     }
-    if (f->measuring.committed_ns != committed_ns)
-        tell_new_markers(h);
+    if (measurement_commit_is_due(&f->measuring)) {
+        h->commit_is_due = true;
+        pthread_cond_signal(&h->to_store);
+    }
     if (f->measuring.progress.finished)
-        measurement_finish(&f->measuring, NULL, &why);
+        measurement_stop(&f->measuring);
     if (watched) {
         cJSON *batch = feed_batch(f);
         json_add_number(batch, "own_cpu_percent", cost->percent);
@@ -65,7 +66,7 @@ static bool has_work(const hub *h)
     const feed *f = h->feeds;
     while (f != NULL && !feed_is_running(f))
         f = f->next;
-    return f != NULL || h->totals.measuring.sampler != NULL;
+    return f != NULL || h->ending != NULL || h->totals.measuring.sampler != NULL;
 }
 
 static void *run_pump(void *arg)
@@ -86,6 +87,9 @@ static void *run_pump(void *arg)
         } else {
             int64_t began_ns = clock_ns(CLOCK_MONOTONIC);
             update_cost(&cost);
+            /* The store is slow to take the recording's end, and the watchers need not wait for that. */
+            if (h->ending != NULL)
+                feed_watchers(h);
             for (feed *f = h->feeds; f != NULL && (!feed_is_running(f) || pump_feed(h, f, &cost));)
                 f = f->next;
             if (running_totals_pump(&h->totals))
@@ -99,12 +103,24 @@ static void *run_pump(void *arg)
     return NULL;
 }
 
+static void ask_threads_to_end(hub *h)
+{
+    pthread_mutex_lock(&h->lock);
+    h->is_closing = true;
+    pthread_cond_broadcast(&h->changed);
+    pthread_cond_signal(&h->to_store);
+    pthread_mutex_unlock(&h->lock);
+}
+
 hub *hub_open(const machine *host, store *sessions)
 {
     hub *h = malloc(sizeof *h);
     if (h == NULL)
         return NULL;
-    *h = (hub){.host = host, .sessions = sessions, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *h = (hub){.host = host,
+               .sessions = sessions,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .to_store = PTHREAD_COND_INITIALIZER};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -113,7 +129,14 @@ hub *hub_open(const machine *host, store *sessions)
         free(h);
         return NULL;
     }
+    if (pthread_create(&h->keeper, NULL, run_keeper, h) != 0) {
+        ask_threads_to_end(h);
+        pthread_join(h->pump, NULL);
+        free(h);
+        return NULL;
+    }
     pthread_setname_np(h->pump, "hws-pump");
+    pthread_setname_np(h->keeper, "hws-store");
     return h;
 }
 
@@ -121,11 +144,10 @@ void hub_close(hub *h)
 {
     if (h == NULL)
         return;
-    pthread_mutex_lock(&h->lock);
-    h->is_closing = true;
-    pthread_cond_broadcast(&h->changed);
-    pthread_mutex_unlock(&h->lock);
+    hub_finish_recording(h);
+    ask_threads_to_end(h);
     pthread_join(h->pump, NULL);
+    pthread_join(h->keeper, NULL);
     close_all_feeds(h);
     running_totals_free(&h->totals);
     free(h);

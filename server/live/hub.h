@@ -24,6 +24,9 @@ cJSON *hub_start_recording(hub *h, const cJSON *request, problem *why);
 /* Stops this server's or another process's recording, waits for it to finish, and gives the session. */
 cJSON *hub_stop_recording(hub *h, int64_t id, problem *why);
 
+/* The session that this server is recording, or 0. */
+int64_t hub_recording_id(hub *h);
+
 /* As sessions_mark(), and tells the watchers. They also hear of other processes' markers in the recording. */
 cJSON *hub_mark(hub *h, int64_t id, const char *label, double at_ms, problem *why);
 /* Finishes this server's recording, if there is one. */
@@ -39,8 +42,8 @@ watcher *hub_watch(hub *h, const cJSON *request, watcher_send send, void *arg, p
 bool hub_change_watch(hub *h, watcher *who, const cJSON *request, problem *why);
 /* Nothing is sent once this returns. */
 void hub_unwatch(hub *h, watcher *who);
-/* Sends a message to every watcher, and deletes it. */
-void hub_broadcast(hub *h, cJSON *message);
+/* Tells every watcher that the stored sessions have changed. */
+void hub_announce_sessions(hub *h);
 
 /* GET /now: {duration_ms, simulated, series: [{name, kind, unit, value, total, coverage}], messages}. */
 cJSON *hub_now(hub *h, const cJSON *request, problem *why);

@@ -6,47 +6,37 @@
 
 enum { STOP_PATIENCE_MS = 10000, STOP_POLL_MS = 50 };
 
-static void tell_sessions_changed(hub *h)
+static int64_t id_of(const feed *f)
 {
-    cJSON *message = cJSON_CreateObject();
-    json_add_text(message, "type", "sessions");
-    tell_watchers(h, NULL, message);
+    return f != NULL ? f->measuring.session_id : 0;
 }
 
-static void tell_marker(hub *h, int64_t id, const cJSON *marker)
+int64_t hub_recording_id(hub *h)
 {
-    cJSON *message = cJSON_Duplicate(marker, true);
-    json_add_text(message, "type", "marker");
-    json_add_integer(message, "session", id);
-    tell_watchers(h, NULL, message);
-}
-
-void tell_new_markers(hub *h)
-{
-    int64_t id = h->recording->measuring.session_id;
-    cJSON *markers = sessions_new_markers(h->sessions, id, &h->marker_cursor, &(problem){0});
-    const cJSON *marker;
-    cJSON_ArrayForEach (marker, markers)
-        tell_marker(h, id, marker);
-    cJSON_Delete(markers);
+    pthread_mutex_lock(&h->lock);
+    int64_t id = id_of(h->recording);
+    pthread_mutex_unlock(&h->lock);
+    return id;
 }
 
 cJSON *hub_mark(hub *h, int64_t id, const char *label, double at_ms, problem *why)
 {
     cJSON *marker = sessions_mark(h->sessions, id, label, at_ms, why);
     pthread_mutex_lock(&h->lock);
-    if (h->recording != NULL && h->recording->measuring.session_id == id)
-        tell_new_markers(h);
-    else if (marker != NULL)
+    if (id_of(h->recording) == id) {
+        h->markers_are_due = true;
+        pthread_cond_signal(&h->to_store);
+    } else if (marker != NULL) {
         tell_marker(h, id, marker);
+    }
     pthread_mutex_unlock(&h->lock);
     return marker;
 }
 
 static bool read_request(hub *h, const cJSON *request, settings *wanted, problem *why)
 {
-    static const char *const keys[] = {"name",    "counters",   "interval_ms", "duration_s",
-                                       "per_cpu", "per_thread", "target",      NULL};
+    static const char *const keys[] = {"name",       "counters", "interval_ms", "duration_s", "per_cpu",
+                                       "per_thread", "target",   "no_inherit",  NULL};
     const cJSON *name = json_get(request, "name");
     if (request != NULL && !json_check_keys(request, keys, why))
         return false;
@@ -56,54 +46,63 @@ static bool read_request(hub *h, const cJSON *request, settings *wanted, problem
            measurement_check(h->host, wanted, why);
 }
 
+/* Takes the counters away from the watchers, so that nothing competes with the recording for them. */
+static bool make_way(hub *h, problem *why)
+{
+    pthread_mutex_lock(&h->lock);
+    while (h->is_starting || h->ending != NULL)
+        pthread_cond_wait(&h->changed, &h->lock);
+    int64_t other = id_of(h->recording);
+    if (other == 0) {
+        h->is_starting = true;
+        close_all_feeds(h);
+    }
+    pthread_mutex_unlock(&h->lock);
+    return other == 0 ||
+           refuse(why, PROBLEM_CONFLICT, "stop it first, with POST /api/v1/sessions/latest/stop",
+                  "session %lld is recording", (long long)other);
+}
+
 static int64_t start(hub *h, const settings *wanted, const char *name, problem *why)
 {
-    if (h->recording != NULL) {
-        problem_set(why, PROBLEM_CONFLICT, "stop it first, with POST /api/v1/sessions/latest/stop",
-                    "session %lld is recording", (long long)h->recording->measuring.session_id);
+    /* Waiting for a busy store comes first, while the watchers still have their feeds. */
+    if ((hub_recording_id(h) == 0 && !sessions_await_turn(h->sessions, why)) || !make_way(h, why))
         return 0;
-    }
-    close_all_feeds(h);
-    h->marker_cursor = 0;
-    h->feeds = h->recording = feed_open(h->host, wanted, h->sessions, name, why);
+    feed *opened = feed_open(h->host, wanted, h->sessions, name, why);
+    int64_t id = id_of(opened);
+    pthread_mutex_lock(&h->lock);
+    h->is_starting = false;
+    h->feeds = h->recording = opened;
     feed_watchers(h);
-    if (h->recording == NULL)
-        return 0;
-    tell_sessions_changed(h);
+    if (opened != NULL)
+        tell_sessions_changed(h);
     pthread_cond_broadcast(&h->changed);
-    return h->recording->measuring.session_id;
+    pthread_mutex_unlock(&h->lock);
+    return id;
 }
 
 cJSON *hub_start_recording(hub *h, const cJSON *request, problem *why)
 {
     settings wanted = settings_default();
-    int64_t id = 0;
-    if (read_request(h, request, &wanted, why)) {
-        pthread_mutex_lock(&h->lock);
-        id = start(h, &wanted, json_text(request, "name", NULL), why);
-        pthread_mutex_unlock(&h->lock);
-    }
+    int64_t id =
+        read_request(h, request, &wanted, why) ? start(h, &wanted, json_text(request, "name", NULL), why) : 0;
     settings_free(&wanted);
     return id != 0 ? sessions_get(h->sessions, id, why) : NULL;
 }
 
-bool end_recording(hub *h, const problem *cut_short_by, problem *why)
+/* Ends the recording, and waits until it is stored. Needs the lock. */
+static void finish(hub *h)
 {
-    bool finished = measurement_finish(&h->recording->measuring, cut_short_by, why);
-    tell_watchers(h, h->recording, feed_batch(h->recording));
-    close_all_feeds(h);
-    tell_sessions_changed(h);
-    feed_watchers(h);
-    if (cut_short_by != NULL || !finished)
-        tell_problem(h, NULL, cut_short_by != NULL ? cut_short_by : why);
-    return finished;
+    if (h->recording != NULL)
+        end_recording(h, NULL);
+    for (int64_t id = id_of(h->ending); id != 0 && id_of(h->ending) == id;)
+        pthread_cond_wait(&h->changed, &h->lock);
 }
 
 void hub_finish_recording(hub *h)
 {
     pthread_mutex_lock(&h->lock);
-    if (h->recording != NULL)
-        end_recording(h, NULL, &(problem){0});
+    finish(h);
     pthread_mutex_unlock(&h->lock);
 }
 
@@ -127,10 +126,17 @@ cJSON *stop_other_recorder(store *sessions, int64_t id, problem *why)
 cJSON *hub_stop_recording(hub *h, int64_t id, problem *why)
 {
     pthread_mutex_lock(&h->lock);
-    bool is_ours = h->recording != NULL && h->recording->measuring.session_id == id;
-    bool ended = is_ours && end_recording(h, NULL, why);
+    problem outcome = {0};
+    bool is_ours = id != 0 && (id_of(h->recording) == id || id_of(h->ending) == id);
+    if (is_ours) {
+        finish(h);
+        outcome = h->outcome;
+    }
     pthread_mutex_unlock(&h->lock);
     if (!is_ours)
         return stop_other_recorder(h->sessions, id, why);
-    return ended ? sessions_get(h->sessions, id, why) : NULL;
+    if (outcome.code == PROBLEM_NONE)
+        return sessions_get(h->sessions, id, why);
+    *why = outcome;
+    return NULL;
 }

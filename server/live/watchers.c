@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "live/hub_state.h"
+#include "support/clock.h"
 
 enum { MAX_FEEDS = 8 };
 
@@ -21,6 +22,7 @@ static cJSON *error_message(const problem *why)
 {
     cJSON *message = json_problem(why);
     json_add_text(message, "type", "error");
+    json_add(message, "id", cJSON_CreateNull());
     return message;
 }
 
@@ -34,11 +36,33 @@ void tell_problem(hub *h, const feed *of, const problem *why)
     send_message(h, of, NULL, error_message(why));
 }
 
-void hub_broadcast(hub *h, cJSON *message)
+void tell_sessions_changed(hub *h)
+{
+    cJSON *message = cJSON_CreateObject();
+    json_add_text(message, "type", "sessions");
+    tell_watchers(h, NULL, message);
+}
+
+void tell_marker(hub *h, int64_t session, const cJSON *marker)
+{
+    cJSON *message = cJSON_Duplicate(marker, true);
+    json_add_text(message, "type", "marker");
+    json_add_integer(message, "session", session);
+    tell_watchers(h, NULL, message);
+}
+
+void hub_announce_sessions(hub *h)
 {
     pthread_mutex_lock(&h->lock);
-    tell_watchers(h, NULL, message);
+    tell_sessions_changed(h);
     pthread_mutex_unlock(&h->lock);
+}
+
+static void lock_to_open_feed(hub *h)
+{
+    pthread_mutex_lock(&h->lock);
+    while (h->is_starting)
+        pthread_cond_wait(&h->changed, &h->lock);
 }
 
 static void leave_feed(hub *h, watcher *who)
@@ -64,7 +88,8 @@ void close_all_feeds(hub *h)
     while (h->feeds != NULL) {
         feed *first = h->feeds;
         h->feeds = first->next;
-        feed_close(first);
+        if (first != h->recording)
+            feed_close(first);
     }
     h->recording = NULL;
 }
@@ -91,9 +116,12 @@ static feed *feed_for(hub *h, const settings *wanted, problem *why)
 
 static bool join_feed(hub *h, watcher *who, const settings *wanted, problem *why)
 {
-    if ((who->source = feed_for(h, wanted, why)) != NULL)
-        send_message(h, NULL, who, feed_describe(who->source));
-    return who->source != NULL;
+    if ((who->source = feed_for(h, wanted, why)) == NULL)
+        return false;
+    cJSON *message = feed_describe(who->source);
+    json_add_milliseconds(message, "now", clock_ns(CLOCK_BOOTTIME) - who->source->measuring.start_ns);
+    send_message(h, NULL, who, message);
+    return true;
 }
 
 void feed_watchers(hub *h)
@@ -110,8 +138,8 @@ void feed_watchers(hub *h)
 
 bool watch_settings(settings *out, const cJSON *request, problem *why)
 {
-    static const char *const keys[] = {"type",       "counters", "interval_ms", "per_cpu",
-                                       "per_thread", "target",   NULL};
+    static const char *const keys[] = {"type",   "counters",   "interval_ms", "per_cpu", "per_thread",
+                                       "target", "no_inherit", "id",          NULL};
     *out = settings_default();
     return request == NULL || (json_check_keys(request, keys, why) && settings_from_json(out, request, why));
 }
@@ -122,7 +150,7 @@ bool hub_change_watch(hub *h, watcher *who, const cJSON *request, problem *why)
     if (!watch_settings(&wanted, request, why))
         return false;
     bool changed = measurement_check(h->host, &wanted, why);
-    pthread_mutex_lock(&h->lock);
+    lock_to_open_feed(h);
     if (changed) {
         /* First, since some drivers serve one client at a time. */
         leave_feed(h, who);
@@ -160,7 +188,7 @@ watcher *hub_watch(hub *h, const cJSON *request, watcher_send send, void *arg, p
         (void)refuse_memory(why);
         return NULL;
     }
-    pthread_mutex_lock(&h->lock);
+    lock_to_open_feed(h);
     *who = (watcher){.next = h->watchers, .wanted = wanted, .send = send, .arg = arg};
     h->watchers = who;
     if (!join_feed(h, who, &wanted, why)) {

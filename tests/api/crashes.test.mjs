@@ -44,7 +44,10 @@ async function killAfter(ms, { child, done }) {
   return (await done).signal === 'SIGKILL';
 }
 
-test('a killed recording is interrupted, and keeps every sample that it had committed', async (t) => {
+/** How long the thread that commits has been kept from a CPU, for which no program can answer. */
+const starvedMs = (pid) => readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[1] / 1e6;
+
+test('a killed recording is interrupted, and lacks at most its last second', async (t) => {
   const { db, assertSound } = await storeWithBystander();
   const server = await serve({ db });
   t.after(server.stop);
@@ -52,17 +55,22 @@ test('a killed recording is interrupted, and keeps every sample that it had comm
   for (let id = 2; id < 2 + killsEach; id++) {
     const recorder = start(binary, ['record', '--db', db, ...recording]);
     await until(async () => (await server.request('GET', `/sessions/${id}`)).status === 200);
+    const starvedBefore = starvedMs(recorder.child.pid);
     await sleep(random() * 1800);
     const seen = await server.api('GET', `/sessions/${id}`);
     assert.equal(seen.state, 'recording');
-    await killAfter(random() * 20, recorder);
+    await sleep(random() * 20);
     const killedAt = Date.now();
+    const starved = starvedMs(recorder.child.pid) - starvedBefore;
+    await killAfter(0, recorder);
 
     const { session, series } = await hwscopeJson(['show', String(id), '--db', db]);
     assert.equal(session.state, 'interrupted');
     assert.ok(session.samples >= seen.samples && session.duration_ms >= seen.duration_ms);
     assert.equal(Math.max(0, ...series.map((one) => one.samples)), session.samples);
-    mostLostMs = Math.max(mostLostMs, killedAt - Date.parse(session.started_at) - session.duration_ms);
+    const lostMs = killedAt - Date.parse(session.started_at) - session.duration_ms;
+    assert.ok(lostMs - starved <= 1000, `${lostMs} ms were lost, ${starved} of them waiting for a CPU`);
+    mostLostMs = Math.max(mostLostMs, lostMs);
     await assertSound();
   }
   t.diagnostic(`${killsEach} kills; the most that one lost was ${mostLostMs.toFixed(0)} ms`);

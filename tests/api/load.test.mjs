@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { serve, seriesOf, start, until } from '../support/hwscope.mjs';
-import { openBareLive, openLive, openSocket } from '../support/wire.mjs';
+import { isSanitized, serve, seriesOf, start, until } from '../support/hwscope.mjs';
+import { head, openBareLive, openLive, openSocket } from '../support/wire.mjs';
 
 const NAME = 'sys.mem_used';
 const PING = Buffer.concat([Buffer.from([0x89, 0x80 | 125]), Buffer.alloc(4 + 125)]);
@@ -59,6 +59,35 @@ describe('under load', { concurrency: true }, () => {
       assert.ok(seen.length > 5);
       assert.deepEqual(seen.map(Math.round), stored.t.slice(-seen.length).map(Math.round));
     }
+  });
+
+  const strangers = {
+    silent: '',
+    'half-sent': 'GET /api/v1/sessions HTTP/1.1\r\nHost: localhost\r\nSlow: ',
+    bodiless: head('POST /api/v1/token', 'Content-Length: 100'),
+  };
+  for (const [kind, bytes] of Object.entries(strangers))
+    test(`70 ${kind} connections give way to the owner, whose live client stays`, async (t) => {
+      const server = await serve();
+      t.after(server.stop);
+      const live = await openLive(server.url, `?series=${NAME}`);
+      const crowd = await times(70, () => openSocket(server, bytes));
+      await server.api('GET', '/sessions');
+      // Had they only timed out, none would be left, or each would have been told so.
+      assert.ok(crowd.some(({ socket }) => !socket.destroyed));
+      await until(() => crowd.some(({ socket }) => socket.destroyed));
+      assert.deepEqual(crowd.filter(({ received }) => received() !== ''), []);
+      await live.next('batch', () => live.socket.readyState === live.socket.OPEN);
+    });
+
+  test('it serves within 400 MB of addresses', { skip: isSanitized && 'a sanitizer needs more' }, async (t) => {
+    const server = await serve({ under: ['prlimit', `--as=${400_000 * 1024}`] });
+    t.after(server.stop);
+    const clients = await times(16, () => openLive(server.url));
+    await server.api('POST', '/sessions', {});
+    await times(16, () => server.api('GET', '/sessions/latest/summary'));
+    for (const { next } of clients) await next('batch');
+    assert.equal((await server.api('POST', '/sessions/latest/stop')).state, 'complete');
   });
 
   test('a live client that reads, but too slowly, is dropped', async (t) => {

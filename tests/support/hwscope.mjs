@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,6 +11,8 @@ import { fileURLToPath } from 'node:url';
 export const sourceFolder = fileURLToPath(new URL('../..', import.meta.url));
 export const buildFolder = resolve(process.env.HWSCOPE_BUILD ?? join(sourceFolder, 'build/native'));
 export const binary = join(buildFolder, 'hwscope');
+
+export const isSanitized = /^HWSCOPE_SANITIZE:STRING=./m.test(readFileSync(join(buildFolder, 'CMakeCache.txt'), 'utf8'));
 
 /** The built tests/programs/NAME.c. */
 export const program = (name) => join(buildFolder, 'tests/programs', name);
@@ -40,6 +42,8 @@ export function start(file, args, { env, ...options } = {}) {
   child.stderr?.setEncoding('utf8').on('data', (text) => (output.stderr += text));
   const done = once(child, 'close').then(([code, signal]) => {
     children.delete(child);
+    // A sanitizer exits with 1, as a gate that trips does, so a test of the exit code alone could miss it.
+    assert.doesNotMatch(output.stderr, /^(==\d+==ERROR|WARNING): \w+Sanitizer|: runtime error: /m, output.stderr);
     return { code, signal, ...output };
   });
   return { child, output, done };
@@ -63,9 +67,10 @@ export async function until(ask, what = String(ask)) {
   assert.fail(`gave up waiting for ${what}`);
 }
 
-/** Starts `hwscope serve` on a free loopback port. Call stop() when done, as in t.after(server.stop). */
-export async function serve({ db = newStore(), args = [], listen = '127.0.0.1:0', ...options } = {}) {
-  const running = start(binary, ['serve', '--listen', listen, '--db', db, ...args], options);
+/** Starts `hwscope serve` on a free loopback port, `under` a launcher if one is given. Call stop() when done, as in t.after(server.stop). */
+export async function serve({ db = newStore(), args = [], listen = '127.0.0.1:0', under = [], ...options } = {}) {
+  const [file, ...words] = [...under, binary, 'serve', '--listen', listen, '--db', db, ...args];
+  const running = start(file, words, options);
   const { child, output, done } = running;
   await until(() => output.stdout.includes('\n') || child.exitCode !== null, 'the URL');
   const url = output.stdout.match(/http:\/\/[^\s/]+/)?.[0];
@@ -86,9 +91,14 @@ export async function serve({ db = newStore(), args = [], listen = '127.0.0.1:0'
     return answer.body;
   }
 
-  function stop() {
+  /** Ends the server, which must exit with 0: a sanitizer's report gives another code. */
+  async function stop() {
+    const wasSignalled = child.killed;
     child.kill('SIGTERM');
-    return done;
+    const ended = await done;
+    const wasKilled = wasSignalled && ended.signal === 'SIGKILL';
+    assert.ok(wasKilled || ended.code === 0, `the server ended with ${ended.code ?? ended.signal}:\n${ended.stderr}`);
+    return ended;
   }
 
   return { ...running, url, db, request, api, stop };

@@ -185,13 +185,3 @@ bool cli_query(invocation *call, session_query *query, problem *why)
     return sessions != NULL &&
            sessions_find_range(sessions, cli_value(call, "from"), cli_value(call, "to"), query, why);
 }
-
-bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why)
-{
-    int64_t from_ns = -1;
-    int64_t to_ns = -1;
-    bool valid = cli_duration(call, "from", &from_ns, why) && cli_duration(call, "to", &to_ns, why);
-    *from_ms = from_ns < 0 ? NAN : (double)from_ns / 1e6;
-    *to_ms = to_ns < 0 ? NAN : (double)to_ns / 1e6;
-    return valid;
-}

@@ -62,7 +62,6 @@ bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, pro
 extern const cli_option range_options[];
 /* Sets the query's id from the first operand, and its range from those options. */
 bool cli_query(invocation *call, session_query *query, problem *why);
-bool cli_range(const invocation *call, double *from_ms, double *to_ms, problem *why);
 
 /* What --db names, or the default, which is written to `standard`. */
 const char *cli_store_path(const invocation *call, char standard[PATH_MAX], problem *why);

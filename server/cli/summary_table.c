@@ -229,11 +229,7 @@ int cli_answer_summary(invocation *call, const session_query *query, problem *wh
 {
     cli_answer(call, sessions_summary(call->sessions, query, why),
                query->series != NULL ? print_named : print_chosen);
-    if (call->answered && !call->json) {
-        session_query whole = {.id = query->id, .from_ms = query->from_ms, .to_ms = query->to_ms};
-        cJSON *diagnosis = diagnose_session(call->sessions, &whole, NULL, why);
-        print_findings(diagnosis);
-        cJSON_Delete(diagnosis);
-    }
+    if (call->answered && !call->json)
+        print_findings_of(call->sessions, query, why);
     return 0;
 }

@@ -8,18 +8,14 @@
 
 enum { MAX_COLUMNS = 16 };
 
-/* Users' text must not move the cursor: C0 controls, DEL, and C1 controls in UTF-8 are replaced. */
+/* Users' text must not move the cursor. */
 static char *format_printable(const char *format, va_list arguments)
 {
     char *line;
     if (vasprintf(&line, format, arguments) < 0)
         return NULL;
-    for (unsigned char *at = (unsigned char *)line; *at != '\0'; at++) {
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0)
-            at[0] = at[1] = '?';
-        else if (*at < ' ' || *at == 0x7F)
-            *at = '?';
-    }
+    for (char *at = line; *at != '\0'; at++)
+        memset(at, '?', control_length(at));
     return line;
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "compare/compare.h"
+#include "session/sessions.h"
 
 typedef struct export_format {
     const char *name;

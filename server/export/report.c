@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "diagnosis/diagnosis.h"
+#include "diagnosis/json.h"
 #include "export/export.h"
 #include "export/writers.h"
 #include "query/samples.h"
@@ -127,7 +127,7 @@ bool write_report(export_source *source, text *out, problem *why)
     session_query events = {query.id, NULL, query.from_ms, query.to_ms, SESSION_EVENTS};
     cJSON *data = cJSON_CreateObject();
     bool gathered = json_add(data, "summary", sessions_summary(sessions, &query, why)) != NULL &&
-                    json_add(data, "diagnosis", diagnose_session(sessions, &query, NULL, why)) != NULL &&
+                    json_add(data, "diagnosis", diagnose_as_json(sessions, &query, NULL, why)) != NULL &&
                     json_add(data, "events", sessions_events(sessions, &events, why)) != NULL &&
                     (charted.count == 0 || add_samples(data, "samples", source->session, charted,
                                                        source->range, SESSION_POINTS, why));

@@ -153,3 +153,11 @@ bool text_to_file(void *file, const void *bytes, size_t size)
 {
     return fwrite(bytes, 1, size, file) == size;
 }
+
+size_t control_length(const char *string)
+{
+    const unsigned char *at = (const unsigned char *)string;
+    if (at[0] == 0xC2)
+        return at[1] >= 0x80 && at[1] < 0xA0 ? 2 : 0;
+    return at[0] != '\0' && (at[0] < ' ' || at[0] == 0x7F);
+}

@@ -43,6 +43,9 @@ const char *text_string(text *out);
 /* Passes the rest to the sink, if there is one, and frees the memory. False if anything failed. */
 bool text_finish(text *out);
 
+/* The length of the control character (C0, DEL, or C1 in UTF-8) that a string starts with, or 0. */
+size_t control_length(const char *string);
+
 /* A text_sink for a FILE *. */
 bool text_to_file(void *file, const void *bytes, size_t size);
 

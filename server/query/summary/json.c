@@ -1,6 +1,7 @@
 /* A session's summary as JSON. */
 #include <stdlib.h>
 
+#include "query/summary/frames_json.h"
 #include "query/summary/parts.h"
 #include "query/summary/series.h"
 
@@ -50,9 +51,9 @@ cJSON *sessions_summary(store *sessions, const session_query *query, problem *wh
     reader *source = reader_open_query(sessions, query, &range, &series, why);
     if (source == NULL)
         return NULL;
-    spread frame_times = {0};
-    cJSON *frames = summary_frames(source, range, &frame_times);
-    series_summaries all = summarise_series(source, series, range, &frame_times);
+    frame_statistics *frames = frame_statistics_of(source, range);
+    series_summaries all =
+        summarise_series(source, series, range, frames != NULL ? &frames->times : &(spread){0});
 
     /* The session is described after its samples are read, so that it names the damage among them. */
     cJSON *document = cJSON_CreateObject();
@@ -63,8 +64,9 @@ cJSON *sessions_summary(store *sessions, const session_query *query, problem *wh
     cJSON *list = json_add_array(document, "series");
     for (size_t at = 0; at < all.count; at++)
         add_series(source, &all.items[at], json_add_object(list, NULL));
-    json_add(document, "frames", frames);
+    json_add(document, "frames", frames_json(frames));
     summary_add_spans(source, series, range, document);
+    free(frames);
     free(all.items);
     free(series.indexes);
     return reader_conclude(source, document, why);

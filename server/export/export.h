@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "session/sessions.h"
+#include "compare/compare.h"
 
 typedef struct export_format {
     const char *name;
@@ -20,8 +20,12 @@ typedef struct export_format {
 /* csv (also for NULL), json, perfetto, sqlite, html or hwscope. */
 const export_format *export_format_find(const char *name, problem *why);
 
-/* One HTML page that shows a comparison, with its charts. */
-bool export_comparison(store *sessions, const cJSON *comparison, text *out, problem *why);
+/* One HTML page that shows a comparison. `charts` lists the series to draw, if any of them is in it; NULL is
+ * those at the top of its table. */
+bool export_comparison_report(store *sessions, const cJSON *comparison, const char *charts, text *out,
+                              problem *why);
+#define export_comparison(sessions, comparison, out, why)                                                    \
+    export_comparison_report(sessions, comparison, NULL, out, why)
 
 /* Adds the session of a `hwscope` export, from a file that can seek. Gives it as sessions_get() does, with
  * `duplicate` true if the store held it already. */

@@ -11,7 +11,7 @@
 
 /* These bound the file's size, however long or wide the sessions are. */
 enum { SESSION_SERIES = 150, SESSION_POINTS = 1000, SESSION_EVENTS = 3000 };
-enum { COMPARED_SERIES = 8, COMPARED_RUNS = 10, COMPARED_POINTS = 400 };
+enum { COMPARED_SERIES = 8, MOST_COMPARED_SERIES = 40, COMPARED_RUNS = 10, COMPARED_POINTS = 400 };
 
 /* JSON inside a script element, where a "<" could end the element. */
 static bool write_escaping_tags(void *out, const void *bytes, size_t size)
@@ -94,20 +94,20 @@ static bool add_samples(cJSON *parent, const char *key, reader *source, series_l
     return written;
 }
 
-static bool lists_all(const char *list)
+static bool lists(const char *list, const char *name)
 {
-    char item[2] = "*";
-    bool found = list == NULL;
-    for (size_t length; !found && (length = hws_next_list_item(&list, item, sizeof item)) > 0;)
-        found = length == 1 && *item == '*';
-    return found;
+    char item[HWS_NAME_SIZE];
+    while (hws_next_list_item(&list, item, sizeof item) > 0)
+        if (hws_name_matches(name, item))
+            return true;
+    return false;
 }
 
 /* Totals first, then parts for as long as there is room. Inputs only if the user named each series. */
 static series_list list_charted(const export_source *source, int32_t indexes[SESSION_SERIES])
 {
     series_list charted = {indexes, 0};
-    bool with_inputs = !lists_all(source->query->series);
+    bool with_inputs = source->query->series != NULL && !lists(source->query->series, "*");
     for (int parts = 0; parts <= 1; parts++)
         for (size_t at = 0; at < source->series.count && charted.count < SESSION_SERIES; at++) {
             const hws_series *series = hws_series_set_get(source->set, source->series.indexes[at]);
@@ -137,16 +137,17 @@ bool write_report(export_source *source, text *out, problem *why)
     return gathered;
 }
 
-/* The series at the top of the table, as far as one run measured them, and the definitions of all its
- * formulas, which may not have been recorded and may use each other. */
-static void list_compared(const cJSON *comparison, const char *runs_key, int place, text *charted,
-                          text *formulas)
+/* The series to chart, as far as one run measured them, and the definitions of all its formulas, which may
+ * not have been recorded and may use each other. */
+static void list_compared(const cJSON *comparison, const char *charts, const char *runs_key, int place,
+                          text *charted, text *formulas)
 {
     int count = 0;
     const cJSON *series;
     cJSON_ArrayForEach (series, json_get(comparison, "series")) {
         const char *name = json_text(series, "name", "");
-        bool is_charted = strcmp(name, "wall.time") != 0 && count++ < COMPARED_SERIES;
+        bool is_charted = strcmp(name, "wall.time") != 0 && (charts == NULL || lists(charts, name)) &&
+                          count++ < (charts == NULL ? COMPARED_SERIES : MOST_COMPARED_SERIES);
         if (cJSON_IsNull(cJSON_GetArrayItem(json_get(series, runs_key), place)))
             continue;
         if (is_charted)
@@ -157,12 +158,12 @@ static void list_compared(const cJSON *comparison, const char *runs_key, int pla
     }
 }
 
-static bool add_run(store *sessions, const cJSON *comparison, const char *runs_key, int place,
-                    const cJSON *session, cJSON *runs, problem *why)
+static bool add_run(store *sessions, const cJSON *comparison, const char *charts, const char *runs_key,
+                    int place, const cJSON *session, cJSON *runs, problem *why)
 {
     text names = {0};
     text formulas = {0};
-    list_compared(comparison, runs_key, place, &names, &formulas);
+    list_compared(comparison, charts, runs_key, place, &names, &formulas);
     series_list defined = {0};
     series_list charted = {0};
     time_range range;
@@ -180,7 +181,8 @@ static bool add_run(store *sessions, const cJSON *comparison, const char *runs_k
     return added;
 }
 
-bool export_comparison(store *sessions, const cJSON *comparison, text *out, problem *why)
+bool export_comparison_report(store *sessions, const cJSON *comparison, const char *charts, text *out,
+                              problem *why)
 {
     static const char *const sides[][2] = {{"base", "base_runs"}, {"new", "new_runs"}};
     cJSON *data = cJSON_CreateObject();
@@ -190,8 +192,8 @@ bool export_comparison(store *sessions, const cJSON *comparison, text *out, prob
         const cJSON *all = json_get(json_get(comparison, sides[side][0]), "sessions");
         cJSON *runs = json_add_array(data, sides[side][0]);
         for (int at = 0; gathered && at < cJSON_GetArraySize(all) && at < COMPARED_RUNS; at++)
-            gathered =
-                add_run(sessions, comparison, sides[side][1], at, cJSON_GetArrayItem(all, at), runs, why);
+            gathered = add_run(sessions, comparison, charts, sides[side][1], at, cJSON_GetArrayItem(all, at),
+                               runs, why);
     }
     if (gathered)
         write_page(data, json_flag(comparison, "simulated"), out);

@@ -84,8 +84,10 @@ sample export_sample(const export_rows *rows, size_t at)
     int64_t stored = is_as_stored ? of->row[HWS_ROW_HEAD + series->column] : HWS_NOT_MEASURED;
     if (stored != HWS_NOT_MEASURED && series->enabled == HWS_NONE)
         return (sample){true, stored, (double)stored, 1};
+    if (!hws_series_has_total(series))
+        return (sample){.number = track_step_value(rows->followed, at, of)};
     hws_reading reading = track_read_step(rows->followed, at, of);
-    double number = hws_series_has_total(series) ? reading.total : reading.value;
+    double number = reading.total;
     if (is_cut)
         number = number * (double)range_length(rows->inside) / (double)(of->end_ns - of->start_ns);
     return (sample){reading.exact && !is_cut, stored, number, reading.coverage};

@@ -16,8 +16,12 @@ void plot_write_figures(text *out, const plot *points, size_t series, plot_figur
 {
     text_add(out, "[");
     for (size_t at = 0; at < points->count; at++) {
-        text_append(out, ",", at > 0);
-        text_number(out, plot_figure_at(points, at, series, which));
+        char *first = text_reserve(out, TEXT_NUMBER_SIZE + 1);
+        if (first == NULL)
+            return;
+        *first = ',';
+        out->length +=
+            (size_t)(format_number(first + (at > 0), plot_figure_at(points, at, series, which)) - first);
     }
     text_add(out, "]");
 }

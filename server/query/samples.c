@@ -25,13 +25,15 @@ typedef struct {
 static bool each_step_fits(reader *source, const track *drawn, time_range range, int most)
 {
     int64_t steps = count_steps(source, drawn, range);
-    if (steps == 0 || steps - 2 > most) /* The last may end after the window, and a join is counted roughly. */
+    if (steps == 0 ||
+        steps - 2 > most) /* The last may end after the window, and a join is counted roughly. */
         return steps == 0;
     int points = 0;
     step before = {0};
     if (drawn->input_count > 1) {
         trace *joined = trace_open(source, drawn, range);
-        for (const step *next; (next = trace_next(joined)) != NULL && next->end_ns <= range.to_ns; before = *next)
+        for (const step *next; (next = trace_next(joined)) != NULL && next->end_ns <= range.to_ns;
+             before = *next)
             points += 1 + is_gap(&before, next);
         trace_close(joined);
         return points <= most;
@@ -57,12 +59,13 @@ static void add_step(void *arg, const step *next)
     }
     self->after = *next;
     for (size_t at = 0; at < self->points.drawn->series.count; at++)
-        self->after_values[at] = track_read_step(self->points.drawn, at, next).value;
+        self->after_values[at] = track_step_value(self->points.drawn, at, next);
 }
 
 static bool draw(chart *self, reader *source, const track *drawn, time_range range, int points)
 {
-    int64_t bin_ns = each_step_fits(source, drawn, range, points) ? 0 : (range_length(range) - 1) / points + 1;
+    int64_t bin_ns =
+        each_step_fits(source, drawn, range, points) ? 0 : (range_length(range) - 1) / points + 1;
     if (!plot_open(&self->points, drawn, range, bin_ns) ||
         (self->after_values = calloc(drawn->series.count, sizeof *self->after_values)) == NULL)
         return false;
@@ -140,7 +143,8 @@ static bool choose_points(int *points, size_t series, problem *why)
     int most = MOST_VALUES / (series > 0 ? (int)series : 1);
     *points = *points > 0 ? *points : most < DEFAULT_POINTS ? most : DEFAULT_POINTS;
     return *points <= most ||
-           refuse(why, PROBLEM_TOO_LARGE, "ask for fewer series or points; `hwscope export` gives every sample",
+           refuse(why, PROBLEM_TOO_LARGE,
+                  "ask for fewer series or points; `hwscope export` gives every sample",
                   "%zu series of %d points are more than %d values", series, *points, MOST_VALUES);
 }
 
@@ -184,7 +188,9 @@ bool sessions_write_samples(store *sessions, const session_query *query, text *o
 cJSON *sessions_samples(store *sessions, const session_query *query, problem *why)
 {
     text written = {0};
-    cJSON *document = sessions_write_samples(sessions, query, &written, why) ? cJSON_CreateRaw(text_string(&written)) : NULL;
+    cJSON *document = sessions_write_samples(sessions, query, &written, why)
+                          ? cJSON_CreateRaw(text_string(&written))
+                          : NULL;
     text_finish(&written);
     return document;
 }

@@ -202,11 +202,15 @@ hws_reading track_read_step(const track *self, size_t at, const step *of)
                            : track_read(self, at, of->sums);
 }
 
+double track_step_value(const track *self, size_t at, const step *of)
+{
+    return of->row != NULL ? hws_series_row_value(self->layout.set, self->series.indexes[at], of->row)
+                           : track_read(self, at, of->sums).value;
+}
+
 peaks track_peaks(const track *self, size_t at, const step *of)
 {
-    int32_t index = self->series.indexes[at];
-    if (of->row == NULL)
-        return peaks_of(track_read(self, at, of->sums).value);
-    return of->level == 0 ? peaks_of(hws_series_row_value(self->layout.set, index, of->row))
-                          : summary_peaks(of->row + HWS_ROW_HEAD + self->layout.summary_columns[index]);
+    if (of->level == 0)
+        return peaks_of(track_step_value(self, at, of));
+    return summary_peaks(of->row + HWS_ROW_HEAD + self->layout.summary_columns[self->series.indexes[at]]);
 }

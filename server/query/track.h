@@ -100,8 +100,10 @@ void track_add_step(const track *self, const step *next, int64_t inside_ns, hws_
 
 /* In these, `at` is a place in the track's series. */
 hws_reading track_read(const track *self, size_t at, const hws_sum *sums);
-/* Of a step of level 0. */
+/* Of a step of level 0, and just its `value`. */
 hws_reading track_read_step(const track *self, size_t at, const step *of);
+double track_step_value(const track *self, size_t at, const step *of);
+/* Of a step of any level. */
 peaks track_peaks(const track *self, size_t at, const step *of);
 
 #endif

@@ -4,8 +4,8 @@
 #include "session/circumstances.h"
 #include "support/clock.h"
 
-/* A stream's last sample may end this much before the session does. */
-#define EDGE_NS (10 * NS_PER_MS)
+/* A stream may start this much after its session, and end before it. */
+#define EDGE_NS (10.0 * NS_PER_MS)
 
 static const hws_series *series_at(const reduction *self, int32_t index)
 {
@@ -77,29 +77,34 @@ double reduce_to_peak(const reduction *self, int32_t series)
     return isfinite(found.high) ? found.high : NAN;
 }
 
-static int64_t first_sample_ns(const reduction *self, int32_t leaf)
+static bool has_gap_between_rows(const reduction *self, int32_t leaf)
 {
+    const time_range *next = self->over->items;
+    const time_range *end = next + self->over->count;
     store_cursor *rows =
         reader_rows(self->session, series_at(self, leaf)->stream, (series_list){&leaf, 1}, 0);
-    const int64_t *row = store_cursor_next(rows);
-    int64_t start_ns = row != NULL ? row[HWS_ROW_START] : 0;
+    bool found = false;
+    int64_t until_ns = INT64_MAX;
+    for (const int64_t *row; !found && next < end && (row = store_cursor_next(rows)) != NULL;) {
+        while (next < end && until_ns != INT64_MAX && next->to_ns <= until_ns)
+            next++;
+        found = next < end && row[HWS_ROW_START] > until_ns && row[HWS_ROW_START] > next->from_ns;
+        until_ns = row[HWS_ROW_END];
+    }
     store_cursor_close(rows);
-    return start_ns;
+    return found;
 }
 
-/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole. */
-static bool has_hole(const reduction *self, int32_t leaf)
+/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole. A
+ * series also lacks time of its own accord, as when its process has exited, so time that is not between two
+ * rows is a hole only if the lost samples could account for it. */
+static bool has_hole(const reduction *self, int32_t leaf, int64_t lost_samples)
 {
-    int64_t period_ns = reader_stream(self->session, series_at(self, leaf)->stream)->period_ns;
-    int64_t hole_ns = period_ns * 9 / 10 > EDGE_NS ? period_ns * 9 / 10 : EDGE_NS;
-    int64_t missing_ns = self->over->length_ns - meter_sum(self->sums, leaf).measured_ns;
-    if (missing_ns < hole_ns)
-        return false;
-    int64_t began_ns = first_sample_ns(self, leaf);
-    const time_range *end = self->over->items + self->over->count;
-    for (const time_range *one = self->over->items; one < end && one->from_ns < began_ns; one++)
-        missing_ns -= (one->to_ns < began_ns ? one->to_ns : began_ns) - one->from_ns;
-    return missing_ns >= hole_ns;
+    double missing_ns = (double)(self->over->length_ns - meter_sum(self->sums, leaf).measured_ns);
+    double missing = missing_ns / (double)reader_session(self->session)->interval_ns;
+    if (missing >= 0.9 && missing <= (double)lost_samples + 0.1 && missing_ns > EDGE_NS)
+        return true;
+    return missing_ns > 0 && has_gap_between_rows(self, leaf);
 }
 
 bool reduction_is_spoiled(const reduction *self, int32_t series)
@@ -109,7 +114,7 @@ bool reduction_is_spoiled(const reduction *self, int32_t series)
     size_t count;
     const int32_t *leaves = hws_series_set_leaves(set, series, &count);
     for (size_t at = 0; lost.of[HWS_LOST_SAMPLES] > 0 && at < count; at++)
-        if (has_hole(self, leaves[at]))
+        if (has_hole(self, leaves[at], lost.of[HWS_LOST_SAMPLES]))
             return true;
     bool is_per_frame = self->per == PER_FRAME && hws_series_is_rate(series_at(self, series));
     return loss_spoils(&lost, set, series) || (is_per_frame && loss_touches(&lost, HWS_LOST_FRAMES));

@@ -152,6 +152,15 @@ test('loss is shown, and nothing that it touches passes', async () => {
   }
 });
 
+test('a missed interval leaves no hole, but a sample that was dropped does', async () => {
+  const run = (more) => ({ lost: 1, series: { 'prog.n': (t) => (t < 700 ? 100 : null) }, ...more });
+  const rows = [0, 100, 300, 400].map((t) => [t, t + 100, 100]);
+  const db = await storeDescribed([run(), run({ streams: [{ period: 100, width: 1, rows }] })]);
+  await assertGate(0, /1 sample lost/, db, '1', '1', 'n>+5%');
+  await assertGate(3, /lost some/, db, '1', '2', 'n>+5%');
+  await assertGate(0, /1 sample lost/, db, '1', '2', 'n>+5%', '--to', '200ms');
+});
+
 test('a + that a URL turned into a space makes no budget, and every fail_if counts', async (t) => {
   const server = await serve({ db: await storeDescribed(runs('a', [100, 130])) });
   t.after(server.stop);

@@ -51,8 +51,8 @@ static bool write_as(invocation *call, const struct comparison *found, layout as
     cJSON *document = comparison_json(found, why);
     if (document != NULL && as == AS_JSON)
         json_print(out, document);
-    bool complete =
-        document != NULL && (as == AS_JSON || export_comparison(call->sessions, document, out, why));
+    bool complete = document != NULL &&
+                    (as == AS_JSON || export_comparison_report(call->sessions, document, NULL, out, why));
     cJSON_Delete(document);
     return complete;
 }

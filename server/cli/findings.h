@@ -10,7 +10,4 @@ void print_findings_of(store *sessions, const session_query *query, problem *why
 bool print_diagnosis_of(store *sessions, const session_query *query, const char *typed_thresholds,
                         bool thresholds_alone, problem *why);
 
-#include "diagnosis/diagnosis.h"
-void print_findings(const cJSON *diagnosis);
-
 #endif

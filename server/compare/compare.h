@@ -12,7 +12,4 @@ struct comparison; /* See comparison.h. */
 struct comparison *compare_runs(store *sessions, const compare_query *query, problem *why);
 void comparison_free(struct comparison *self); /* Accepts NULL. */
 
-cJSON *compare_sessions(store *sessions, const compare_query *query, problem *why);
-void compare_write_markdown(const cJSON *comparison, text *out);
-
 #endif

@@ -46,7 +46,7 @@ const char *doubt_words(doubt_id doubt)
         [DOUBT_CUT_SAMPLES] =
             "samples that reach beyond the range could decide it; record with a shorter --interval",
         [DOUBT_ESTIMATE] = "it is only an estimate",
-        [DOUBT_LOSS] = "a run lost some of what it is made of"};
+        [DOUBT_LOSS] = "a run lost some of what it is made of, or did not measure all of it"};
     return words[doubt];
 }
 

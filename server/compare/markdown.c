@@ -10,12 +10,11 @@
 static void write_plain(text *out, const char *words)
 {
     for (const char *at = words; *at != '\0'; at++) {
-        bool is_c1 = (unsigned char)at[0] == 0xC2 && ((unsigned char)at[1] & 0xE0) == 0x80;
-        bool is_control = (unsigned char)*at < ' ' || *at == 0x7F || is_c1;
-        at += is_c1;
+        size_t control = control_length(at);
+        at += control > 1 ? control - 1 : 0;
         if (strchr("\\`*_[]<>|&~#$!", *at) != NULL || strncmp(at, "://", 3) == 0)
             text_add(out, "\\");
-        text_append(out, is_control ? " " : at, 1);
+        text_append(out, control > 0 ? " " : at, 1);
         if (*at == '@' && (at == words || !isalnum((unsigned char)at[-1])))
             text_add(out, "&#8203;");
     }

@@ -77,45 +77,47 @@ double reduce_to_peak(const reduction *self, int32_t series)
     return isfinite(found.high) ? found.high : NAN;
 }
 
-static bool has_gap_between_rows(const reduction *self, int32_t leaf)
+static bool has_hole(const reduction *self, int32_t leaf)
 {
+    const hws_series *series = series_at(self, leaf);
     const time_range *next = self->over->items;
     const time_range *end = next + self->over->count;
-    store_cursor *rows =
-        reader_rows(self->session, series_at(self, leaf)->stream, (series_list){&leaf, 1}, 0);
+    store_cursor *rows = reader_rows(self->session, series->stream, (series_list){&leaf, 1}, 0);
+    hole_search search = {0};
     bool found = false;
-    int64_t until_ns = INT64_MAX;
     for (const int64_t *row; !found && next < end && (row = store_cursor_next(rows)) != NULL;) {
-        while (next < end && until_ns != INT64_MAX && next->to_ns <= until_ns)
+        found = hole_before(&search, series, row) > 0 && row[HWS_ROW_START] > next->from_ns;
+        while (next < end && search.has_begun && next->to_ns <= search.until_ns)
             next++;
-        found = next < end && row[HWS_ROW_START] > until_ns && row[HWS_ROW_START] > next->from_ns;
-        until_ns = row[HWS_ROW_END];
     }
     store_cursor_close(rows);
     return found;
 }
 
-/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole. A
- * series also lacks time of its own accord, as when its process has exited, so time that is not between two
- * rows is a hole only if the lost samples could account for it. */
-static bool has_hole(const reduction *self, int32_t leaf, int64_t lost_samples)
+/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole.
+ * Time before a series' first value or after its last is mostly its own, as when its process has exited, and
+ * counts only if the lost samples could account for it. */
+static bool lacks_samples(const reduction *self, int32_t leaf, int64_t lost_samples)
 {
     double missing_ns = (double)(self->over->length_ns - meter_sum(self->sums, leaf).measured_ns);
     double missing = missing_ns / (double)reader_session(self->session)->interval_ns;
     if (missing >= 0.9 && missing <= (double)lost_samples + 0.1 && missing_ns > EDGE_NS)
         return true;
-    return missing_ns > 0 && has_gap_between_rows(self, leaf);
+    return missing_ns > 0 && has_hole(self, leaf);
 }
 
 bool reduction_is_spoiled(const reduction *self, int32_t series)
 {
     const hws_series_set *set = reader_series(self->session);
+    const hws_series *described = series_at(self, series);
     hws_loss lost = reader_loss(self->session);
+    /* A hole makes a total smaller whatever its cause. */
+    bool is_total = hws_series_has_total(described) && (self->per == IN_TOTAL || self->per == PER_SPAN);
     size_t count;
     const int32_t *leaves = hws_series_set_leaves(set, series, &count);
-    for (size_t at = 0; lost.of[HWS_LOST_SAMPLES] > 0 && at < count; at++)
-        if (has_hole(self, leaves[at], lost.of[HWS_LOST_SAMPLES]))
+    for (size_t at = 0; (is_total || lost.of[HWS_LOST_SAMPLES] > 0) && at < count; at++)
+        if (lacks_samples(self, leaves[at], lost.of[HWS_LOST_SAMPLES]))
             return true;
-    bool is_per_frame = self->per == PER_FRAME && hws_series_is_rate(series_at(self, series));
+    bool is_per_frame = self->per == PER_FRAME && hws_series_is_rate(described);
     return loss_spoils(&lost, set, series) || (is_per_frame && loss_touches(&lost, HWS_LOST_FRAMES));
 }

@@ -20,7 +20,7 @@ run_value reduce(const reduction *self, int32_t series);
 double reduce_step(const reduction *self, int32_t series);
 /* The highest of its samples. NaN if it has none. */
 double reduce_to_peak(const reduction *self, int32_t series);
-/* Whether the run lost some of what the value is made of. */
+/* Whether the run lost, or has a hole in, what the value is made of. */
 bool reduction_is_spoiled(const reduction *self, int32_t series);
 
 #endif

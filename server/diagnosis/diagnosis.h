@@ -65,7 +65,4 @@ void diagnosis_free(diagnosis_result *self); /* Accepts NULL. */
 /* The share of the range, from 0 to 1, that has this limit. */
 double diagnosis_share(const diagnosis_result *self, limit_id limit);
 
-#include "diagnosis/json.h"
-#define diagnose_session diagnose_as_json
-
 #endif

@@ -9,6 +9,11 @@
 
 enum { MAX_EVENT_NAMES = 10000, MAX_TIMESTAMPS = 200000 };
 
+struct series_holes {
+    hole_search search;
+    bool found;
+};
+
 void stat_report_add_message(stat_report *report, const char *message, const char *hint)
 {
     problem added;
@@ -96,16 +101,20 @@ static stat_report *report_of(void *counted)
     return (stat_report *)((char *)counted - offsetof(stat_report, counted));
 }
 
-/* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole. */
 static void on_rows(void *counted, int32_t stream, const int64_t *rows, size_t count)
 {
     stat_report *report = report_of(counted);
     report->add_rows(counted, stream, rows, count);
-    int64_t *until_ns = &report->rows_until_ns[stream];
-    for (; !report->counted.failed && count > 0;
-         count--, rows += HWS_ROW_HEAD + report->counted.streams[stream].width) {
-        report->has_hole[stream] |= *until_ns != 0 && rows[HWS_ROW_START] > *until_ns;
-        *until_ns = rows[HWS_ROW_END];
+    while (!report->counted.failed && report->hole_count < report->counted.series_count)
+        report->counted.failed = ARRAY_ADD(report->holes, report->hole_count) == NULL;
+    if (report->counted.failed)
+        return;
+    const tally_stream *of = &report->counted.streams[stream];
+    for (const int32_t *member = of->members; member < of->members + of->member_count; member++) {
+        const hws_series *series = hws_series_set_get(report->counted.set, *member);
+        struct series_holes *holes = &report->holes[*member];
+        for (size_t at = 0; at < count; at++)
+            holes->found |= hole_before(&holes->search, series, rows + at * (HWS_ROW_HEAD + of->width)) > 0;
     }
 }
 
@@ -127,8 +136,7 @@ hws_sink stat_report_begin_run(stat_report *report)
     if (report->chosen->timestamps[FAMILY_WALL_CLOCK])
         add_timestamp(report, (stat_timestamp){.list = STAT_SERIES, .name = "wall.time"});
     hws_sink sink = tally_sink(&report->counted);
-    memset(report->rows_until_ns, 0, sizeof report->rows_until_ns);
-    memset(report->has_hole, 0, sizeof report->has_hole);
+    report->hole_count = 0;
     report->add_rows = sink.rows;
     sink.rows = on_rows;
     sink.event = on_event;
@@ -140,8 +148,10 @@ static bool is_spoiled(const stat_report *report, int32_t index, const hws_loss 
     const hws_series_set *set = report->counted.set;
     size_t count;
     const int32_t *leaves = hws_series_set_leaves(set, index, &count);
-    for (size_t at = 0; lost->of[HWS_LOST_SAMPLES] > 0 && at < count; at++)
-        if (report->has_hole[hws_series_set_get(set, leaves[at])->stream])
+    bool holes_matter =
+        lost->of[HWS_LOST_SAMPLES] > 0 || hws_series_has_total(hws_series_set_get(set, index));
+    for (size_t at = 0; holes_matter && at < count; at++)
+        if (leaves[at] < report->hole_count && report->holes[leaves[at]].found)
             return true;
     return loss_spoils(lost, set, index);
 }
@@ -159,8 +169,12 @@ static void take_series(stat_report *report, int32_t index, const hws_loss *lost
     one->kind = series_kind_name(series);
     one->estimated |= (series->traits & HWS_ESTIMATED) != 0;
     run_value value = run_value_of(series, tally_read(counted, index), counted->sums[index]);
-    report->out_of_memory |=
-        !run_series_set(&one->runs, report->runs, is_spoiled(report, index, lost) ? RUN_NOT_MEASURED : value);
+    if (!isnan(value.value) && is_spoiled(report, index, lost)) {
+        value = RUN_NOT_MEASURED;
+        stat_report_add_message(
+            report, "A run has no value for a series of which it lost or could not measure a part", NULL);
+    }
+    report->out_of_memory |= !run_series_set(&one->runs, report->runs, value);
 }
 
 /* In the runs before its first, an event did not happen: that is 0, and not unmeasured. A sum from which some
@@ -177,6 +191,9 @@ static void take_events(stat_report *report, stat_list list, bool counts, bool l
                 !run_series_set(&one->counts, run, run_value_exactly(now ? one->count : 0)) ||
                 !run_series_set(&one->runs, run, now && lost_some ? RUN_NOT_MEASURED : total);
         }
+        if (counts && is_known && lost_some)
+            stat_report_add_message(report, "A run that lost spans or kernels has no sum of their times",
+                                    "have the program report fewer each second");
         one->count = one->total_ns = 0;
     }
 }
@@ -205,9 +222,6 @@ static void take_run(stat_report *report, const run_result *result)
     else
         report->out_of_memory |= result->session_id != 0;
     loss_add(&report->lost, &result->progress.lost);
-    if (hws_loss_events(&result->progress.lost) > 0)
-        stat_report_add_message(report, "A run that lost events has no value for what is made of them",
-                                "have the program report fewer each second");
     report->runs++;
 }
 
@@ -233,6 +247,7 @@ void stat_report_free(stat_report *report)
 {
     for (stat_list list = 0; list < STAT_LISTS; list++)
         run_table_free(&report->lists[list], free_counts);
+    free(report->holes);
     free(report->timestamps);
     free(report->sessions);
     free(report->failures);

@@ -71,8 +71,8 @@ typedef struct stat_report {
     tally counted;
     size_t first_timestamp;
     void (*add_rows)(void *counted, int32_t stream, const int64_t *rows, size_t count);
-    int64_t rows_until_ns[HWS_MAX_STREAMS];
-    bool has_hole[HWS_MAX_STREAMS];
+    struct series_holes *holes; /* By series. */
+    int32_t hole_count;
 } stat_report;
 
 /* The sink for the next run. */

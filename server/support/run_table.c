@@ -19,6 +19,15 @@ run_value run_value_exactly(int64_t integer)
     return (run_value){.value = (double)integer, .exact = true, .integer = integer, .coverage = 1};
 }
 
+int64_t hole_before(hole_search *search, const hws_series *series, const int64_t *row)
+{
+    if (row[HWS_ROW_HEAD + series->column] == HWS_NOT_MEASURED)
+        return 0;
+    int64_t hole_ns = search->has_begun ? row[HWS_ROW_START] - search->until_ns : 0;
+    *search = (hole_search){true, row[HWS_ROW_END]};
+    return hole_ns;
+}
+
 run_value run_series_get(const run_series *series, size_t run)
 {
     return run < series->runs ? series->values[run] : RUN_NOT_MEASURED;

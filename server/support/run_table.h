@@ -25,6 +25,15 @@ typedef struct run_value {
 run_value run_value_of(const hws_series *series, hws_reading reading, hws_sum sum);
 run_value run_value_exactly(int64_t integer);
 
+/* Follows a count's or gauge's rows for time that it lacks between two values. Start from {0}. */
+typedef struct hole_search {
+    bool has_begun;
+    int64_t until_ns;
+} hole_search;
+
+/* How long the hole is that ends where this row starts. 0 if there is none. */
+int64_t hole_before(hole_search *search, const hws_series *series, const int64_t *row);
+
 /* The first member of a table's rows. */
 typedef struct run_series {
     char *name;

@@ -161,6 +161,12 @@ test('a missed interval leaves no hole, but a sample that was dropped does', asy
   await assertGate(0, /1 sample lost/, db, '1', '2', 'n>+5%', '--to', '200ms');
 });
 
+test('a total with a hole in it is no total, though nothing was lost', async () => {
+  const db = await storeDescribed([...runs('whole', [100]), ...runs('holed', [(t) => (t === 500 ? null : 110)])]);
+  await assertGate(3, /did not measure all of it/, db, '1', '2', 'n>+5%', '--per', 'total');
+  await assertGate(1, /\+10% is past/, db, '1', '2', 'n>+5%');
+});
+
 test('a + that a URL turned into a space makes no budget, and every fail_if counts', async (t) => {
   const server = await serve({ db: await storeDescribed(runs('a', [100, 130])) });
   t.after(server.stop);

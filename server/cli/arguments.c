@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "session/moments.h"
 #include "support/array.h"
 #include "support/quantity.h"
 
@@ -178,10 +177,3 @@ const cli_option range_options[] = {
     {"to", 0, "MOMENT", "end at the next such marker, or at that time"},
     {NULL},
 };
-
-bool cli_query(invocation *call, session_query *query, problem *why)
-{
-    store *sessions = cli_session(call, call->operands[0], &query->id, why);
-    return sessions != NULL &&
-           sessions_find_range(sessions, cli_value(call, "from"), cli_value(call, "to"), query, why);
-}

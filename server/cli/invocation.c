@@ -2,7 +2,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
+#include "cli/command.h"
+#include "session/moments.h"
 
 static bool default_store(char *path, size_t size, problem *why)
 {
@@ -39,6 +40,13 @@ store *cli_session(invocation *call, const char *id_text, int64_t *id, problem *
 {
     store *sessions = cli_store(call, false, why);
     return sessions != NULL && sessions_resolve(sessions, id_text, id, why) ? sessions : NULL;
+}
+
+bool cli_query(invocation *call, session_query *query, problem *why)
+{
+    store *sessions = cli_session(call, call->operands[0], &query->id, why);
+    return sessions != NULL &&
+           sessions_find_range(sessions, cli_value(call, "from"), cli_value(call, "to"), query, why);
 }
 
 machine *cli_machine(invocation *call, problem *why)

@@ -63,14 +63,11 @@ static hws_status resolve_inputs(hws_selection *selection, hws_choice *choice, u
         if (status != HWS_OK)
             return status;
         choice->has_parts |= input->choice->has_parts && *input->part == '\0';
+        choice->lacks_input |= input->choice->kept.counter.status != HWS_OK || input->choice->lacks_input;
         growths[choice->input_count] = input->choice->growth;
     }
     choice->growth = hws_growth_of_formula(choice->formula, growths);
     /* An input that cannot be had was not looked into, and is the better reason to give. */
-    for (size_t at = 0; at < count; at++)
-        if (choice->inputs[at].choice->kept.counter.status != HWS_OK ||
-            choice->inputs[at].choice->lacks_input)
-            choice->lacks_input = true;
     return choice->lacks_input ? HWS_OK : hws_growth_check(choice->growth, counter->name, error);
 }
 

@@ -59,7 +59,7 @@ hws_status hws_selection_settle(hws_selection *selection, hws_error *error);
 hws_status hws_selection_check_parts(const hws_selection *selection, const hws_series_set *series,
                                      hws_error *error);
 
-/* One note for each reason that chosen counters were left out. */
+/* sampling/missing.c: one note for each reason that chosen counters were left out. */
 void hws_selection_note_missing(const hws_selection *selection, hws_output *output);
 
 #endif

@@ -5,6 +5,7 @@
 #include "android/tools.h"
 #include "core/lines.h"
 #include "os/files.h"
+#include "proc/target/set.h"
 
 /* A driver reports its work in periods of up to a second. */
 #define POLL_NS INT64_C(1000000000)
@@ -22,12 +23,16 @@ static const hws_counter gpu_time = {
     NULL,
     "overview app.process"};
 
+enum { MOST_USERS = 32 };
+
 typedef struct {
     const hws_os *os;
     hws_output *output;
     hws_pace *pace;
     hws_ring *ring;
-    int64_t uid; /* -1 until the app has been seen. */
+    hws_target_view view;
+    int64_t users[MOST_USERS]; /* All that the target has had. */
+    size_t user_count;
     hws_gpu_work before;
     int64_t read_ns; /* 0 when there is no reading to count from. */
     bool is_missing;
@@ -36,7 +41,8 @@ typedef struct {
 static bool has_table(const hws_os *os)
 {
     char *text;
-    bool has = hws_run_tool(os, GPU_WORK, &text) == 0 && hws_parse_gpu_work(text, 0, &(hws_gpu_work){0});
+    bool has =
+        hws_run_tool(os, GPU_WORK, &text) == 0 && hws_parse_gpu_work(text, NULL, 0, &(hws_gpu_work){0});
     free(text);
     return has;
 }
@@ -65,22 +71,23 @@ static hws_status open_watch(const hws_request *request, hws_output *output, hws
     gpu_watch *w = *self = malloc(sizeof *w);
     if (w == NULL)
         return hws_fail_memory(error);
-    *w = (gpu_watch){request->os, output, pace, .uid = -1};
+    *w = (gpu_watch){request->os, output, pace};
     pace->poll_ns = FIRST_POLL_NS;
-    return HWS_OK;
+    return hws_target_join(&w->view, request, output, error);
 }
 
-static void follow_user(gpu_watch *w)
+static void follow_users(gpu_watch *w)
 {
-    int pid = hws_target_pid(w->output);
-    char status[1024];
-    if (pid == 0 || hws_read_text(w->os, status, sizeof status, "/proc/%d/status", pid) <= 0)
-        return;
-    const char *value = hws_find_value(status, "Uid");
-    int64_t uid;
-    if (hws_take_number(&value, &uid) && uid != w->uid) {
-        w->uid = uid;
-        w->read_ns = 0;
+    hws_target_look(&w->view, HWS_TARGET_POLL_NS);
+    for (size_t at = 0; at < w->view.census.count && w->user_count < MOST_USERS; at++) {
+        char status[1024];
+        hws_read_text(w->os, status, sizeof status, "/proc/%d/status", w->view.census.processes[at].pid);
+        const char *value = hws_find_value(status, "Uid");
+        int64_t uid;
+        if (hws_take_number(&value, &uid) && !hws_is_among_users(uid, w->users, w->user_count)) {
+            w->users[w->user_count++] = uid;
+            w->read_ns = 0;
+        }
     }
 }
 
@@ -105,13 +112,13 @@ static void write_row(gpu_watch *w, const hws_gpu_work *now, int64_t end_ns)
 static void poll_watch(void *self, const hws_interval *interval)
 {
     gpu_watch *w = self;
-    follow_user(w);
-    w->pace->poll_ns = w->uid >= 0 ? POLL_NS : 2 * FIRST_POLL_NS;
-    if (w->uid < 0 || w->is_missing)
+    follow_users(w);
+    w->pace->poll_ns = w->user_count > 0 ? POLL_NS : 2 * FIRST_POLL_NS;
+    if (w->user_count == 0 || w->is_missing)
         return;
     char *text = hws_ask_dumpsys(w->output, w->os, GPU_WORK, &(bool){false});
     hws_gpu_work now;
-    bool understood = text != NULL && hws_parse_gpu_work(text, w->uid, &now);
+    bool understood = text != NULL && hws_parse_gpu_work(text, w->users, w->user_count, &now);
     if (understood) {
         write_row(w, &now, interval->end_ns);
         w->before = now;
@@ -123,10 +130,16 @@ static void poll_watch(void *self, const hws_interval *interval)
     free(text);
 }
 
+static void close_watch(void *self)
+{
+    hws_target_leave(&((gpu_watch *)self)->view);
+    free(self);
+}
+
 const hws_source hws_android_gpu_source = {
     .name = "gpu-work",
     .list = list,
     .open = open_watch,
     .poll = poll_watch,
-    .close = free,
+    .close = close_watch,
 };

@@ -9,8 +9,16 @@ static void add(int64_t *total, int64_t amount)
     *total = amount < INT64_MAX - *total ? *total + amount : INT64_MAX;
 }
 
+bool hws_is_among_users(int64_t uid, const int64_t *users, size_t user_count)
+{
+    for (size_t at = 0; at < user_count; at++)
+        if (users[at] == uid)
+            return true;
+    return false;
+}
+
 /* A row is "GPU UID ACTIVE INACTIVE", perhaps after "[errors:N]". */
-bool hws_parse_gpu_work(const char *text, int64_t uid, hws_gpu_work *out)
+bool hws_parse_gpu_work(const char *text, const int64_t *users, size_t user_count, hws_gpu_work *out)
 {
     *out = (hws_gpu_work){0};
     const char *heading = strstr(text, "gpu_id uid total_active_duration_ns");
@@ -26,8 +34,10 @@ bool hws_parse_gpu_work(const char *text, int64_t uid, hws_gpu_work *out)
         if (!hws_take_number(&at, &gpu) || !hws_take_number(&at, &owner) || !hws_take_number(&at, &active_ns))
             break;
         add(&out->everyones_ns, active_ns);
-        add(&out->active_ns, owner == uid ? active_ns : 0);
-        add(&out->errors, owner == uid ? errors : 0);
+        if (hws_is_among_users(owner, users, user_count)) {
+            add(&out->active_ns, active_ns);
+            add(&out->errors, errors);
+        }
     }
     return true;
 }

@@ -15,7 +15,7 @@ const messagesOf = ({ session }) => session.messages.map(({ message }) => messag
 
 /** Records until stop(), which gives the summary. Tests run side by side, so each has a process of its own name. */
 function record(phone, app, counters, run = (args) => start(binary, args, { env: phone.env }), db = newStore()) {
-  const { child, output, done } = run(['record', '--json', '--db', db, '--app', app, ...counters]);
+  const { child, output, done } = run(['record', '--json', '--db', db, ...(app ? ['--app', app] : []), ...counters]);
   const count = (word) => phone.calls().filter((call) => call.join(' ').includes(word)).length;
   return {
     pid: child.pid,
@@ -203,7 +203,7 @@ function powerTests() {
   /** This machine's own battery is hidden, as a Snapdragon phone's is. */
   async function powerOf(scene, word) {
     const phone = standInPhone({ plugged: 0, ...scene });
-    const recording = record(phone, newName(), ['-e', 'sys.battery', '--sysroot', scratch()]);
+    const recording = record(phone, null, ['-e', 'sys.battery', '--sysroot', scratch()]);
     await recording.after(4, word);
     const summary = await recording.stop();
     return (name) => seriesOf(summary, name);
@@ -336,6 +336,19 @@ function routeTests() {
     assert.match(messagesOf(summary), /through simpleperf/);
   });
 
+  it("come through simpleperf for just the target's processes, a later one too", async (t) => {
+    const { phone, newGame, record } = await lockedDown('profileable');
+    const recording = record('-e', 'page-faults');
+    const pids = [];
+    while (pids.length < 2) {
+      const game = await newGame();
+      t.after(game.exit);
+      pids.push(game.pid);
+      await until(() => phone.calls().some((call) => call.slice(-2).join(' ') === `-p ${pids}`));
+    }
+    await recording.stop();
+  });
+
   it('lose only the clocks where simpleperf may not count the kernel', async (t) => {
     const { newGame, record } = await lockedDown('profileable', { version: 16, userModeOnly: 1 });
     t.after((await newGame()).exit);
@@ -354,7 +367,7 @@ function routeTests() {
     assert.equal(await route(), 'proc');
     const refused = await run(['record', '-e', 'page-faults', '--duration', '1s']);
     assert.equal(refused.code, 3);
-    assert.match(refused.stderr, /neither debuggable nor profileable/);
+    assert.match(refused.stderr, /cpu.page-faults cannot be measured[^]*debuggable/);
     const recording = record('--per-thread');
     await recording.after(1, 'thermalservice');
     await game.work(100);

@@ -30,7 +30,7 @@ describe('annotated frames', { concurrency: true }, () => {
   it('fail a gate on jank with such a pause', async () => {
     const db = newStore();
     await hwscopeJson(['record', '--db', db, ...command('20x10', '1x1500', '5x10')]);
-    const { code, stderr } = await hwscope(['compare', '1', '--db', db, '--fail-if', 'frame.jank>0']);
+    const { code, stderr } = await hwscope(['compare', '1', '1', '--db', db, '--fail-if', 'frame.jank>0']);
     assert.equal(code, 1, stderr);
   });
 

@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_streams(text, data, size);
     hws_parse_timestats(text, GAME, &(hws_layer_totals){0});
     hws_parse_battery_service(text, &(hws_battery_report){0});
-    hws_parse_gpu_work(text, 10234, &(hws_gpu_work){0});
+    hws_parse_gpu_work(text, &(int64_t){10234}, 1, &(hws_gpu_work){0});
     hws_parse_thermal_service(text, &(hws_thermal_report){0});
     hws_simpleperf_report report = {{"cpu-cycles:u", "task-clock"}, {true}, 2};
     for (const char *line = text; *line != '\0'; line = hws_next_line(line))

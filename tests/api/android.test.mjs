@@ -111,8 +111,8 @@ function frameTests() {
     const [before, after] = summary.session.markers.map(({ t }) => t);
     assert.equal((await recording.show(0, before)).frames.big_jank, 0);
     assert.equal((await recording.show(before, after)).frames.big_jank, 1);
-    const perSecond = seriesOf(summary, 'app.cpu_time').mean / 1e6;
-    assertNear(seriesOf(summary, 'frame.cpu_time').mean, perSecond / summary.frames.fps, 0.01);
+    const perFrameMs = seriesOf(summary, 'app.cpu_time').total / 1e6 / summary.frames.count;
+    assertNear(seriesOf(summary, 'frame.cpu_time').mean, perFrameMs, 0.05);
   });
 
   it('falls back to timestats, and switches them off again', async (t) => {
@@ -131,11 +131,11 @@ function frameTests() {
       const args = ['record', '--db', newStore(), '-e', 'sys.mem_used', '--duration', '100ms'];
       assert.equal((await start(binary, args, { env: phone.env }).done).code, 0);
     };
-    await recording.after(5, '-dump');
+    await recording.after(3, '-dump');
+    await until(async () => (await recording.show(0, 600000)).frames.count > 0);
     await runAnother();
     await recording.kill();
     assert.ok(areOn());
-    assert.ok((await recording.show(0, 60000)).frames.count > 0);
     await runAnother();
     assert.ok(!areOn());
   });

@@ -1,8 +1,6 @@
 #include "query/summary/frames_json.h"
 
-#include <stdlib.h>
-
-#include "query/summary/parts.h"
+#include "support/json.h"
 
 static void add_count(cJSON *parent, const char *key, int64_t count)
 {
@@ -62,17 +60,5 @@ cJSON *frames_json(const frame_statistics *frames)
         json_add_integer(bucket, "count", frames->histogram[ms].count);
         add_place(bucket, frames->histogram[ms].longest);
     }
-    return out;
-}
-
-cJSON *summary_frames(reader *source, time_range range, spread *times)
-{
-    frame_statistics *frames = frame_statistics_of(source, range);
-    if (frames == NULL)
-        return cJSON_CreateNull();
-    if (frames->times.samples > 0)
-        *times = frames->times;
-    cJSON *out = frames_json(frames);
-    free(frames);
     return out;
 }

@@ -1,6 +1,5 @@
 /* Opening a store's file: making it, recognising it, and reading it where nothing can be written. */
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@ static const char settings[] = "PRAGMA cache_size = -512; PRAGMA temp_store = ME
                                "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 4194304;"
                                "PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON;";
 
-static bool exists_beside(const store *owner, const char *suffix)
+bool store_has_file(const store *owner, const char *suffix)
 {
     char path[PATH_MAX + 8];
     snprintf(path, sizeof path, "%s%s", owner->path, suffix);
@@ -37,7 +36,7 @@ static void open_sqlite(database *db, const char *name, int flags)
  */
 static void open_without_index(database *db)
 {
-    bool has_log = exists_beside(db->owner, "-wal");
+    bool has_log = store_has_file(db->owner, "-wal");
     char uri[3 * PATH_MAX + 32];
     char *end = stpcpy(uri, "file:");
     for (const char *at = db->owner->path; *at != '\0'; at++)
@@ -48,11 +47,11 @@ static void open_without_index(database *db)
         db_check(db, sqlite3_exec(db->sqlite, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL));
 }
 
-/* Whether the database has nothing in it yet. It fails unless it is that or a store of this format. */
+/* Whether the database has nothing in it yet. It fails unless it is that or a store that this version reads. */
 static bool is_blank(database *db)
 {
     /* Closing a file that is refused must not fold its log into it. */
-    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)exists_beside(db->owner, "-wal"),
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)store_has_file(db->owner, "-wal"),
                       NULL);
     struct stat status;
     if (stat(db->owner->path, &status) == 0 && status.st_size == 1) /* SQLite would take it for empty. */
@@ -69,6 +68,8 @@ static bool is_blank(database *db)
     if (!blank && (application != STORE_APPLICATION_ID || format < 1))
         return store_fail(&db->error, STORE_BAD_FILE, "name another file with --db",
                           "%s is another program's database, not a store of hwscope", db->owner->path);
+    db->is_old = !blank && format < STORE_FORMAT;
+    db->reusable &= !db->is_old;
     if (db_ok(db))
         sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     return blank && db_ok(db);
@@ -125,10 +126,10 @@ database *db_connect(store *owner, bool create, store_error *error)
     if (file >= 0)
         close(file);
 
-    bool blank = !create && !exists_beside(owner, "");
+    bool blank = !create && !store_has_file(owner, "");
     if (!blank) {
         db->reusable = access(owner->folder, W_OK) == 0;
-        if (db->reusable || exists_beside(owner, "-shm"))
+        if (db->reusable || store_has_file(owner, "-shm"))
             open_sqlite(db, owner->path, SQLITE_OPEN_READWRITE);
         else
             open_without_index(db);
@@ -148,95 +149,4 @@ database *db_connect(store *owner, bool create, store_error *error)
     *error = db->error;
     db_disconnect(db);
     return NULL;
-}
-
-bool store_make_folders(store *self, store_error *error)
-{
-    char *path = self->folder;
-    for (char *end = path; *end != '\0';) {
-        end += 1 + strcspn(end + 1, "/");
-        char kept = *end;
-        *end = '\0';
-        if (access(path, F_OK) != 0 && (mkdir(path, 0700) != 0 || chmod(path, 0700) != 0) && errno != EEXIST)
-            return store_fail(error, STORE_DISK, "name another store with --db",
-                              "cannot make the folder %s: %s", path, strerror(errno));
-        *end = kept;
-    }
-    return true;
-}
-
-/* Links are followed, so that all who share a file share its locks. The path never looks like a URI. */
-static bool find_paths(store *self, const char *path, store_error *error)
-{
-    struct stat status;
-    if (*path == '\0' || strlen(path) >= PATH_MAX - 2 || path[strlen(path) - 1] == '/' ||
-        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
-        return store_fail(error, STORE_BAD_FILE, "give --db the name of a file, such as sessions.db",
-                          "\"%.300s\" is not a file", path);
-    char full[PATH_MAX];
-    if (realpath(path, full) == NULL)
-        snprintf(full, sizeof full, "%s%s", *path == '/' ? "" : "./", path);
-    self->path = strdup(full);
-    self->folder = strdup(dirname(full));
-    return (self->path != NULL && self->folder != NULL) || store_fail_memory(error);
-}
-
-store *store_at(const char *path, store_error *error)
-{
-    *error = (store_error){0};
-    store *self = calloc(1, sizeof *self);
-    if (self == NULL) {
-        (void)store_fail_memory(error);
-        return NULL;
-    }
-    pthread_mutex_init(&self->mutex, NULL);
-    if (find_paths(self, path, error))
-        return self;
-    store_close(self);
-    return NULL;
-}
-
-/* A writer that is at work has looked already, and may be just between a checkpoint and vouching for it. */
-static bool check_log_unless_written(store *self, store_error *error)
-{
-    if (!log_is_in_doubt(self))
-        return true;
-    store_error no_lock = {0};
-    int lock = lock_for_writing(self, 0, &no_lock);
-    bool fits = no_lock.status == STORE_BUSY || db_check_log(self, error);
-    if (lock >= 0)
-        lock_release(lock);
-    return fits;
-}
-
-store *store_open(const char *path, bool create, store_error *error)
-{
-    store *self = store_at(path, error);
-    bool opened = self != NULL && check_log_unless_written(self, error);
-    if (opened && create && !exists_beside(self, ""))
-        opened = store_make_folders(self, error) &&
-                 db_end(db_begin_write(self, WRITE_QUICKLY, WAIT_MS, error), error);
-    else if (opened)
-        opened = db_end(db_begin_read(self, error), error);
-    if (opened)
-        return self;
-    store_close(self);
-    return NULL;
-}
-
-void store_close(store *self)
-{
-    if (self == NULL)
-        return;
-    while (self->idle_count > 0)
-        db_disconnect(self->idle[--self->idle_count]);
-    pthread_mutex_destroy(&self->mutex);
-    free(self->path);
-    free(self->folder);
-    free(self);
-}
-
-const char *store_path(const store *self)
-{
-    return self->path;
 }

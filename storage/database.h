@@ -12,6 +12,7 @@ typedef struct database {
     store *owner;
     sqlite3 *sqlite;
     bool reusable;
+    bool is_old; /* The store is of an older format. */
     int write_lock; /* -1 while it only reads. */
     store_error error;
 } database;
@@ -24,7 +25,10 @@ struct store {
     pthread_mutex_t mutex; /* Guards the idle connections only. */
     database *idle[MOST_IDLE];
     size_t idle_count;
+    store_upgrade_listener tell_upgrade; /* May be NULL. */
 };
+
+#define HINT_WRITABLE "make it and its folder writable, or name another store with --db"
 
 /* Gives false. */
 #define store_fail(...) (store_set_error(__VA_ARGS__), false)
@@ -33,10 +37,12 @@ struct store {
 void store_set_error(store_error *error, store_status status, const char *hint, const char *message, ...)
     __attribute__((format(printf, 4, 5)));
 
-/* From connection.c: a new connection to a store of this format. A store that is not there yet is made if
+/* From connection.c: a new connection to a store. A store that is not there yet is made if
  * `create` is set, which takes the write lock for granted, and otherwise reads as empty. */
 database *db_connect(store *owner, bool create, store_error *error);
 void db_disconnect(database *db);
+/* Whether FILE with this suffix exists. */
+bool store_has_file(const store *owner, const char *suffix);
 /* A store whose file has not been looked at yet. */
 store *store_at(const char *path, store_error *error);
 bool store_make_folders(store *self, store_error *error);
@@ -93,6 +99,8 @@ sqlite3_stmt *db_query(database *db, const char *sql, const db_value *values);
 /* Steps to the next row. To leave before the last, call sqlite3_reset(). */
 bool db_next(database *db, sqlite3_stmt *statement);
 void db_run(database *db, const char *sql, const db_value *values);
+/* Any number of statements that are not worth keeping. `sql` is a printf format. */
+void db_exec(database *db, const char *sql, ...) __attribute__((format(printf, 2, 3)));
 /* The first column of the first row, or 0. */
 int64_t db_integer(database *db, const char *sql, const db_value *values);
 /* Never NULL. */

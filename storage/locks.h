@@ -6,8 +6,6 @@
 
 #include "database.h"
 
-#define HINT_WRITABLE "make it and its folder writable, or name another store with --db"
-
 /* FILE.lock, held around every write and checkpoint. Gives -1 on failure. */
 int lock_for_writing(const store *owner, int wait_ms, store_error *error);
 void lock_release(int lock);

@@ -1,7 +1,7 @@
 /* The `markers` table. */
 #include <inttypes.h>
 
-#include "records.h"
+#include "tables.h"
 #include "sessions.h"
 #include "view_parts.h"
 

@@ -8,7 +8,9 @@
 
 #include "chunk.h"
 #include "locks.h"
-#include "records.h"
+#include "tables.h"
+#include "records/writer.h"
+#include "removal.h"
 #include "sessions.h"
 
 enum {
@@ -33,8 +35,8 @@ typedef struct {
 
 /* What has been sealed and not yet written. */
 typedef struct {
-    byte_buffer records;
-    byte_buffer tails; /* Records too. */
+    byte_buffer rows;
+    byte_buffer tails; /* Table rows too. */
     bool drops_tails;  /* The samples of the tails that are stored are in chunks now. */
     store_progress progress;
 } outgoing;
@@ -47,7 +49,8 @@ struct store_recorder {
     byte_buffer streams; /* Of open_stream. */
     int32_t stream_count;
     int32_t series_count;
-    byte_buffer records; /* All that has been added since the last seal. */
+    byte_buffer rows; /* All that has been added since the last seal. */
+    store_record_writer *records;
     outgoing sealed;
     byte_buffer scratch;
     size_t tail_rows;
@@ -74,9 +77,10 @@ static void free_recorder(store_recorder *self)
     for (int32_t stream = 0; stream < self->stream_count; stream++)
         for (int level = 0; level < STORE_LEVELS; level++)
             buffer_free(&chunk_of(self, stream, level)->rows);
+    record_writer_free(self->records);
     buffer_free(&self->streams);
-    buffer_free(&self->records);
-    buffer_free(&self->sealed.records);
+    buffer_free(&self->rows);
+    buffer_free(&self->sealed.rows);
     buffer_free(&self->sealed.tails);
     buffer_free(&self->scratch);
     free(self);
@@ -103,6 +107,8 @@ store_recorder *store_record(store *owner, const store_session *session, const c
                              .id = sqlite3_last_insert_rowid(db->sqlite),
                              .boot_ns = session->boot_ns,
                              .synced_at_ns = now_ns()};
+    if ((self->records = record_writer_new(&self->rows)) == NULL)
+        (void)store_fail_memory(&db->error);
     db_run(db, "UPDATE sessions SET name = 'session ' || id WHERE id = ? AND name = ''",
            VALUES(INTEGER(self->id)));
     db_run(db, store_tables[TABLE_SETUPS].insert, VALUES(INTEGER(self->id), TEXT(settings), TEXT(device)));
@@ -121,9 +127,9 @@ int64_t store_recorder_id(const store_recorder *self)
 void store_add_stream(store_recorder *self, const store_stream *stream)
 {
     buffer_append(&self->streams, &(open_stream){0}, sizeof(open_stream));
-    self->records.failed |= self->streams.failed;
+    self->rows.failed |= self->streams.failed;
     if (!self->streams.failed)
-        record_append(&self->records, TABLE_STREAMS,
+        row_append(&self->rows, TABLE_STREAMS,
                       VALUES(INTEGER(self->stream_count++), TEXT(stream->source), TEXT(stream->label),
                              INTEGER(stream->width), INTEGER(stream->period_ns)));
 }
@@ -135,7 +141,7 @@ static db_value number_or_null(int32_t number)
 
 void store_add_series(store_recorder *self, const store_series *series)
 {
-    record_append(&self->records, TABLE_SERIES,
+    row_append(&self->rows, TABLE_SERIES,
                   VALUES(INTEGER(self->series_count++), TEXT(series->name), TEXT(series->kind),
                          TEXT(series->role), TEXT(series->unit), TEXT(series->group),
                          TEXT(series->description), TEXT(series->formula), REAL(series->scale),
@@ -146,17 +152,19 @@ void store_add_series(store_recorder *self, const store_series *series)
 
 void store_add_marker(store_recorder *self, const store_marker *marker)
 {
-    record_append(&self->records, TABLE_MARKERS,
+    row_append(&self->rows, TABLE_MARKERS,
                   VALUES(TEXT(NULL), INTEGER(marker->at_ns), TEXT(marker->text), TEXT(marker->kind),
                          TEXT(marker->source), INTEGER(marker->thread)));
 }
 
-void store_add_event(store_recorder *self, const store_event *event)
+void store_add_remark(store_recorder *self, const store_remark *remark)
 {
-    record_append(&self->records, TABLE_EVENTS,
-                  VALUES(INTEGER(event->kind), INTEGER(event->start_ns), INTEGER(event->end_ns),
-                         TEXT(event->name), TEXT(event->detail), TEXT(event->source), INTEGER(event->thread),
-                         INTEGER(event->depth)));
+    row_append(&self->rows, TABLE_REMARKS, VALUES(TEXT(remark->kind), INTEGER(remark->at_ns), TEXT(remark->name), TEXT(remark->detail), TEXT(remark->source)));
+}
+
+store_record_writer *store_recorder_records(store_recorder *self)
+{
+    return self->records;
 }
 
 /* Leaves the chunk's rows from `first` on in the scratch buffer. */
@@ -165,7 +173,7 @@ static bool encode(store_recorder *self, const open_chunk *chunk, size_t first, 
     const int64_t *rows = (const int64_t *)chunk->rows.data + first * (STORE_ROW_HEAD + (size_t)chunk->width);
     self->scratch.size = 0;
     *head = chunk_encode(&self->scratch, rows, chunk->count - first, chunk->width);
-    self->records.failed |= self->scratch.failed;
+    self->rows.failed |= self->scratch.failed;
     return !self->scratch.failed;
 }
 
@@ -174,7 +182,7 @@ static void seal(store_recorder *self, int32_t stream, int level)
     open_chunk *chunk = chunk_of(self, stream, level);
     chunk_head head;
     if (chunk->count > 0 && encode(self, chunk, 0, &head))
-        record_append(&self->records, TABLE_CHUNKS,
+        row_append(&self->rows, TABLE_CHUNKS,
                       VALUES(INTEGER(stream), INTEGER(level), INTEGER(head.start_ns), INTEGER(head.end_ns),
                              INTEGER(head.rows), BLOB(self->scratch.data, head.size)));
     chunk->rows.size = chunk->count = chunk->in_tail = 0;
@@ -182,12 +190,12 @@ static void seal(store_recorder *self, int32_t stream, int level)
 
 void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width)
 {
-    if (self->records.failed)
+    if (self->rows.failed)
         return;
     open_chunk *chunk = chunk_of(self, stream, level);
     chunk->width = width;
     buffer_append(&chunk->rows, row, (STORE_ROW_HEAD + (size_t)width) * sizeof *row);
-    self->records.failed = chunk->rows.failed;
+    self->rows.failed = chunk->rows.failed;
     if (!chunk->rows.failed &&
         (++chunk->count == chunk_capacity(width) || (level > 0 && chunk->count == MOST_SUMMARY_ROWS)))
         seal(self, stream, level);
@@ -221,9 +229,10 @@ static void send_out(store_recorder *self, const store_progress *progress, bool 
 {
     outgoing *out = &self->sealed;
     out->progress = *progress;
-    buffer_append(&out->records, self->records.data, self->records.size);
-    out->records.failed |= self->records.failed;
-    self->records.size = 0;
+    record_writer_flush(self->records);
+    buffer_append(&out->rows, self->rows.data, self->rows.size);
+    out->rows.failed |= self->rows.failed;
+    self->rows.size = 0;
     if (drops_tails) {
         out->drops_tails = true;
         out->tails.size = self->tail_rows = self->tail_bytes = 0;
@@ -239,7 +248,7 @@ void store_seal(store_recorder *self, const store_progress *progress)
     if (pack) {
         seal_all_samples(self);
     } else if (tail.size > 0) {
-        record_append(&self->sealed.tails, TABLE_TAILS, VALUES(BLOB(tail.data, tail.size)));
+        row_append(&self->sealed.tails, TABLE_TAILS, VALUES(BLOB(tail.data, tail.size)));
         self->tail_rows++;
         self->tail_bytes += tail.size;
     }
@@ -253,7 +262,7 @@ static void write_sealed(store_recorder *self, database *db)
 {
     const outgoing *out = &self->sealed;
     const store_progress *progress = &out->progress;
-    if (out->records.failed || out->tails.failed)
+    if (out->rows.failed || out->tails.failed)
         (void)store_fail_memory(&db->error);
     /* Counting commits makes each one a real write, which a sync needs. */
     db_run(db,
@@ -267,7 +276,7 @@ static void write_sealed(store_recorder *self, database *db)
                         "%s was removed or replaced during the recording", self->owner->path);
     if (out->drops_tails)
         db_run(db, "DELETE FROM tails WHERE session = ?", VALUES(INTEGER(self->id)));
-    if (!records_insert(db, self->id, &out->records) || !records_insert(db, self->id, &out->tails))
+    if (!rows_insert(db, self->id, &out->rows) || !rows_insert(db, self->id, &out->tails))
         db_check(db, SQLITE_CONSTRAINT);
 }
 
@@ -280,14 +289,14 @@ bool store_commit(store_recorder *self, bool *stop_asked, store_error *error)
 
     database *db = db_begin_write(self->owner, sync ? WRITE_DURABLY : WRITE_QUICKLY, COMMIT_WAIT_MS, error);
     if (db != NULL) {
-        db_require_space(db, out->records.size + out->tails.size);
+        db_require_space(db, out->rows.size + out->tails.size);
         write_sealed(self, db);
         *stop_asked =
             db_integer(db, "SELECT stop_asked FROM sessions WHERE id = ?", VALUES(INTEGER(self->id))) != 0;
     }
     if (!db_end(db, error))
         return false;
-    out->records.size = out->tails.size = 0;
+    out->rows.size = out->tails.size = 0;
     out->drops_tails = false;
     if (sync) {
         self->synced_at_ns = began_ns;

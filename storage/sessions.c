@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "locks.h"
-#include "records.h"
+#include "tables.h"
 
 #define SELECT_SESSIONS                                                                                      \
     "SELECT id, name, notes, tags, state, started_at, boot_ns, interval_ns, simulated, duration_ns, "        \

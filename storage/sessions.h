@@ -12,9 +12,5 @@ sqlite3_stmt *session_find(database *db, int64_t id, store_session *out);
 database *session_begin_change(store *self, int64_t id, write_mode mode, store_state *state,
                                store_error *error);
 
-/* Removes a hidden session whose lock the caller holds, a little at a time. */
-bool session_remove(store *owner, int64_t id, store_error *error);
-/* Finishes the imports and deletions that were cut short. */
-void sessions_remove_abandoned(store *owner);
 
 #endif

@@ -2,7 +2,7 @@
  * all once and sorts the pieces. */
 #include <stdlib.h>
 
-#include "records.h"
+#include "tables.h"
 #include "view_parts.h"
 
 static int compare_pieces(const void *left, const void *right)

@@ -1,13 +1,16 @@
 /* A view is a read transaction. What is stored may be damaged or imported, so nothing read is trusted. */
 #include <stdlib.h>
 
-#include "records.h"
+#include "tables.h"
+#include "migration/upgrade.h"
 #include "sessions.h"
 #include "view_parts.h"
 
 store_view *view_open_within(database *db, int64_t id)
 {
     store_session session = {0};
+    if (db->is_old)
+        upgrade_session_for_reading(db, id);
     session_find(db, id, &session);
     sqlite3_stmt *setup = db_query(db, store_tables[TABLE_SETUPS].select, VALUES(INTEGER(id)));
     db_next(db, setup);
@@ -26,9 +29,7 @@ void view_free(store_view *self)
 {
     if (self == NULL)
         return;
-    buffer_free(&self->scratch);
-    buffer_free(&self->tail);
-    buffer_free(&self->pieces);
+    view_release(self);
     free(self);
 }
 
@@ -121,45 +122,12 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
     sqlite3_reset(row);
 }
 
-void store_view_events(store_view *self, int kind, int64_t from_ns, int64_t to_ns,
-                       bool (*visit)(void *arg, const store_event *event), void *arg)
+void store_view_remarks(store_view *self, const char *kind, bool (*visit)(void *arg, const store_remark *remark), void *arg)
 {
-    static const char others[] = "SELECT start_ns, end_ns, name, detail, source, thread, depth FROM events "
-                                 "WHERE session = ?1 AND kind = ?2 AND end_ns >= ?3 AND start_ns <= ?4 "
-                                 "ORDER BY start_ns";
-    sqlite3_stmt *row = db_query(
-        self->db, others, VALUES(INTEGER(self->session.id), INTEGER(kind), INTEGER(from_ns), INTEGER(to_ns)));
-    while (db_next(self->db, row)) {
-        store_event event = {.kind = kind,
-                             .start_ns = db_time(row, 0),
-                             .end_ns = db_time(row, 1),
-                             .name = db_text(row, 2),
-                             .detail = db_text(row, 3),
-                             .source = db_text(row, 4),
-                             .thread = sqlite3_column_int(row, 5),
-                             .depth = sqlite3_column_int(row, 6)};
-        event.end_ns = event.end_ns < event.start_ns ? event.start_ns : event.end_ns;
-        if (!visit(arg, &event))
+    sqlite3_stmt *row = db_query(self->db, "SELECT t_ns, name, detail, source FROM remarks WHERE session = ? AND kind = ? ORDER BY t_ns",
+                                 VALUES(INTEGER(self->session.id), TEXT(kind)));
+    while (db_next(self->db, row))
+        if (!visit(arg, &(store_remark){kind, db_time(row, 0), db_text(row, 1), db_text(row, 2), db_text(row, 3)}))
             break;
-    }
     sqlite3_reset(row);
-}
-
-store_damage store_view_damage(const store_view *self)
-{
-    return self->damage;
-}
-
-void view_note_damage(store_view *self, int64_t id, int64_t from_ns, int64_t to_ns)
-{
-    store_damage *damage = &self->damage;
-    if (to_ns > 0 && (damage->to_ns == 0 || from_ns < damage->from_ns))
-        damage->from_ns = from_ns;
-    if (to_ns > damage->to_ns)
-        damage->to_ns = to_ns;
-    for (size_t at = 0; at < damage->chunks; at++)
-        if (self->damaged_ids[at] == id)
-            return;
-    if (damage->chunks < DAMAGE_REMEMBERED)
-        self->damaged_ids[damage->chunks++] = id;
 }

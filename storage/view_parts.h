@@ -28,8 +28,17 @@ struct store_view {
 store_view *view_open_within(database *db, int64_t id);
 void view_free(store_view *self);
 
+static inline void view_release(store_view *self)
+{
+    buffer_free(&self->scratch);
+    buffer_free(&self->tail);
+    buffer_free(&self->pieces);
+}
+
 /* The id is a chunk's, or below 0 for something in the tail. `to_ns` is 0 if no samples are lost. */
 void view_note_damage(store_view *self, int64_t id, int64_t from_ns, int64_t to_ns);
+/* The same for a node of records. */
+void view_note_record_damage(store_view *self, int64_t id, int64_t from_ns, int64_t to_ns);
 
 /* The first piece of a stream's tail that ends after `after_ns`, or NULL. */
 const tail_piece *view_find_piece(store_view *self, int32_t stream, int64_t after_ns);

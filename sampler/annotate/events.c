@@ -141,9 +141,10 @@ static bool may_yet_be_sealed(hws_channel_reader *reader, const hws_interval *in
     return !interval->last && interval->end_ns - reader->stuck_since_ns < ABANDONED_NS;
 }
 
-void hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
+uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
 {
     hws_channel *channel = reader->channel;
+    uint32_t first = reader->tail;
     uint32_t waiting = HWS_LOAD(channel->head) - reader->tail;
     /* A message is stamped before it takes its ticket, so none of these is later than this. */
     int64_t now_ns = reader->request->os->now(reader->request->os, CLOCK_BOOTTIME);
@@ -172,4 +173,5 @@ void hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
         open_frames(reader);
         hws_add_note(reader->output, "The program reported no frames", "have it call hws_frame_end()");
     }
+    return reader->tail - first;
 }

@@ -8,6 +8,7 @@
 typedef struct hws_channel_reader {
     const hws_request *request;
     hws_output *output;
+    hws_pace *pace;
     hws_channel *channel;
     int channel_fd;
     hws_totals totals;
@@ -26,8 +27,8 @@ typedef struct hws_channel_reader {
     bool follows_opencl;
 } hws_channel_reader;
 
-/* events.c: spans, markers, frames and kernels. */
-void hws_read_events(hws_channel_reader *reader, const hws_interval *interval);
+/* events.c: spans, markers, frames and kernels. Gives how many messages there were. */
+uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval);
 
 /* program_counters.c: prog.* */
 void hws_program_counters_offer(const hws_query *query, const hws_error *why_not);

@@ -8,6 +8,9 @@
 #include "os/files.h"
 
 #define POLL_NS INT64_C(25000000)
+/* While messages come this fast, the channel is emptied more often, which leaves more of it for when hwscope has to wait for a CPU. */
+#define BUSY_POLL_NS INT64_C(5000000)
+#define BUSY_NS_PER_MESSAGE 20000
 
 static const hws_preset presets[] = {
     {"cl.timer", "A command's OpenCL kernels and their times."},
@@ -64,6 +67,7 @@ static hws_status annotate_open(const hws_request *request, hws_output *output, 
         return hws_fail_memory(error);
     reader->request = request;
     reader->output = output;
+    reader->pace = pace;
     reader->tracer_fd = -1;
     reader->wants_frames = hws_frames_wanted(request);
     reader->expects_frames = reader->wants_frames && hws_is_asked_for(output, "frame.");
@@ -87,7 +91,9 @@ static void annotate_tick(void *self, const hws_interval *interval)
 static void annotate_poll(void *self, const hws_interval *interval)
 {
     hws_channel_reader *reader = self;
-    hws_read_events(reader, interval);
+    int64_t messages = hws_read_events(reader, interval);
+    if (!interval->last)
+        reader->pace->poll_ns = messages * BUSY_NS_PER_MESSAGE > reader->pace->poll_ns ? BUSY_POLL_NS : POLL_NS;
     hws_program_counters_find(reader, interval);
     hws_opencl_poll(reader, interval);
     /* For a total that was added while the last tick ran. */

@@ -7,6 +7,7 @@
 
 #include "export/export.h"
 #include "export/scratch_file.h"
+#include "storage/transfer.h"
 #include "support/quantity.h"
 
 /* The store needs as much again, and a recording must not find the disk full. */
@@ -16,6 +17,20 @@ static int64_t most_bytes(FILE *file)
     int64_t half =
         fstatvfs(fileno(file), &disk) == 0 ? (int64_t)disk.f_bavail * (int64_t)disk.f_frsize / 2 : INT64_MAX;
     return half < IMPORT_MAX_STREAMED_BYTES ? half : IMPORT_MAX_STREAMED_BYTES;
+}
+
+/* So that a pipe of something else is refused at once, however long it is. */
+static bool copy_head(import_source source, void *arg, FILE *file, problem *why)
+{
+    uint8_t head[STORE_FILE_HEAD_SIZE];
+    size_t count = 0;
+    for (ssize_t size; count < sizeof head && (size = source(arg, head + count, sizeof head - count)) > 0;)
+        count += (size_t)size;
+    store_error error;
+    if (!store_check_file_head(head, count, &error))
+        return refuse_store(why, &error);
+    fwrite(head, 1, count, file);
+    return true;
 }
 
 static bool copy_in(import_source source, void *arg, FILE *file, problem *why)
@@ -42,11 +57,10 @@ static bool copy_in(import_source source, void *arg, FILE *file, problem *why)
 
 cJSON *import_file(store *sessions, FILE *file, problem *why)
 {
-    int64_t id = 0;
-    bool duplicate = false;
-    cJSON *session =
-        sessions_import(sessions, file, &id, &duplicate, why) ? sessions_get(sessions, id, why) : NULL;
-    json_add_flag(session, "duplicate", duplicate);
+    import_result result = {0};
+    cJSON *session = sessions_import(sessions, file, &result, why) ? sessions_get(sessions, result.id, why) : NULL;
+    json_add_flag(session, "duplicate", result.was_here && !result.merged);
+    json_add_flag(session, "merged", result.merged);
     return session;
 }
 
@@ -57,7 +71,7 @@ cJSON *import_session(store *sessions, import_source source, void *arg, problem 
     if (file == NULL)
         return NULL;
     unlink(path);
-    cJSON *session = copy_in(source, arg, file, why) ? import_file(sessions, file, why) : NULL;
+    cJSON *session = copy_head(source, arg, file, why) && copy_in(source, arg, file, why) ? import_file(sessions, file, why) : NULL;
     fclose(file);
     return session;
 }

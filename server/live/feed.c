@@ -14,13 +14,14 @@ static void catch_up(feed *f)
 feed *feed_open(const machine *host, const settings *wanted, store *sessions, const char *name, problem *why)
 {
     feed *f = calloc(1, sizeof *f);
-    if (f == NULL || (f->view = live_view_new(&f->counted, &f->measuring.start_ns)) == NULL) {
-        free(f);
+    if (f == NULL || (f->view = live_view_new(&f->counted, &f->measuring.start_ns)) == NULL || (f->events = live_events_new(&f->measuring.start_ns)) == NULL) {
+        feed_close(f);
         (void)refuse_memory(why);
         return NULL;
     }
     f->measuring =
-        (measurement){host, &f->wanted, sessions, name, {tally_sink(&f->counted), live_view_sink(f->view)}};
+        (measurement){host, &f->wanted, sessions, name, {tally_sink(&f->counted), live_view_sink(f->view), live_events_sink(f->events)}};
+    f->measuring.sinks[1].event = NULL;
     if (!settings_copy(&f->wanted, wanted, why) || !measurement_start(&f->measuring, why)) {
         feed_close(f);
         return NULL;
@@ -42,6 +43,7 @@ void feed_close(feed *f)
         return;
     measurement_finish(&f->measuring, NULL, &(problem){0});
     live_view_free(f->view);
+    live_events_free(f->events);
     tally_free(&f->counted);
     settings_free(&f->wanted);
     free(f);
@@ -83,6 +85,8 @@ cJSON *feed_batch(feed *f)
     json_add_text(batch, "type", "batch");
     json_add_milliseconds(batch, "until", now - f->measuring.start_ns);
     live_view_take(f->view, now, batch);
+    cJSON_DeleteItemFromObject(batch, "events");
+    live_events_take(f->events, batch);
     add_series(f, f->told_series, f->counted.series_count, json_add_array(batch, "added"));
     add_messages(f, f->told_messages, cJSON_GetArraySize(f->counted.messages),
                  json_add_array(batch, "messages"));

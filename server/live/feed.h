@@ -2,6 +2,7 @@
 #ifndef LIVE_FEED_H
 #define LIVE_FEED_H
 
+#include "live/events.h"
 #include "live/view.h"
 #include "measure/measurement.h"
 
@@ -11,6 +12,7 @@ typedef struct feed {
     measurement measuring;
     tally counted;
     live_view *view;
+    live_events *events;
     int64_t started_unix_ns;
     int32_t told_series; /* How many of the tally's series and messages the watchers know. */
     int told_messages;

@@ -78,7 +78,7 @@ bool measurement_start(measurement *m, problem *why)
     return started;
 }
 
-enum { SINK_COUNT = 3 };
+enum { SINK_COUNT = 4 };
 
 #define TEE(function, ...)                                                                                   \
     for (const hws_sink *sink = self; sink < (const hws_sink *)self + SINK_COUNT; sink++)                    \
@@ -113,9 +113,9 @@ static void tee_event(void *self, const hws_event *event)
 
 void measurement_drain(measurement *m)
 {
-    hws_sink sinks[SINK_COUNT] = {m->sinks[0], m->sinks[1]};
+    hws_sink sinks[SINK_COUNT] = {m->sinks[0], m->sinks[1], m->sinks[2]};
     if (m->writer != NULL)
-        sinks[2] = session_writer_sink(m->writer);
+        sinks[3] = session_writer_sink(m->writer);
     hws_sampler_drain(m->sampler,
                       &(hws_sink){sinks, tee_stream, tee_series, tee_rows, tee_event, tee_record});
     m->progress = hws_sampler_progress(m->sampler);

@@ -15,7 +15,7 @@ typedef struct measurement {
     const settings *wanted;
     store *sessions; /* NULL to store nothing. */
     const char *name;
-    hws_sink sinks[2]; /* Each gets everything, in this order. */
+    hws_sink sinks[3]; /* Each gets everything, in this order. */
 
     int64_t session_id;
     int64_t start_ns;      /* Time 0 of its session, on CLOCK_BOOTTIME. */

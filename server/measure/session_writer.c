@@ -4,6 +4,7 @@
 
 #include "session/loss.h"
 #include "session/parts.h"
+#include "session/stored_kinds.h"
 #include "session/summary_rows.h"
 #include "support/array.h"
 #include "support/clock.h"
@@ -24,6 +25,8 @@ struct session_writer {
     hws_series_set *set;
     written_stream *streams;
     int32_t stream_count;
+    const hws_record_kind **kinds; /* Of its record streams. */
+    int32_t kind_count;
     int64_t start_ns;
     int64_t duration_ns;
     int busy_commits;
@@ -84,6 +87,7 @@ static void free_writer(session_writer *writer)
         summariser_free(writer->streams[index].summaries);
     }
     free(writer->streams);
+    free(writer->kinds);
     hws_series_set_free(writer->set);
     free(writer);
 }
@@ -183,31 +187,61 @@ static void write_rows(void *self, int32_t index, const int64_t *rows, size_t co
     }
 }
 
+static int32_t record_stream_of(session_writer *writer, const hws_record *record)
+{
+    for (int32_t index = 0; index < writer->kind_count; index++)
+        if (writer->kinds[index] == record->kind)
+            return index;
+    if (!array_grow(&writer->kinds, (size_t)writer->kind_count, sizeof(const hws_record_kind *))) {
+        (void)refuse_memory(&writer->failure);
+        return HWS_NONE;
+    }
+    writer->kinds[writer->kind_count++] = record->kind;
+    store_record_stream stream = describe_record_kind(record->kind, record->source);
+    return store_add_record_stream(store_recorder_records(writer->recorder), &stream);
+}
+
+static void write_record(void *self, const hws_record *record)
+{
+    session_writer *writer = self;
+    int32_t stream = record_stream_of(writer, record);
+    if (stream == HWS_NONE)
+        return;
+    store_record_writer *records = store_recorder_records(writer->recorder);
+    int64_t row[STORE_ROW_HEAD + STORE_MOST_FIELDS];
+    row[STORE_ROW_START] = session_time(writer, record->start_ns, 0);
+    row[STORE_ROW_END] = session_time(writer, record->end_ns, row[STORE_ROW_START]);
+    for (uint32_t at = 0; at < record->kind->width; at++) {
+        const char *blob_kind = blob_kind_of(&record->kind->fields[at]);
+        const hws_value *value = &record->values[at];
+        row[STORE_ROW_HEAD + at] = blob_kind != NULL ? store_intern(records, blob_kind, value->bytes, (size_t)value->number) : value->number;
+    }
+    store_add_record(records, stream, row);
+}
+
+static void write_timed_event(session_writer *writer, const hws_event *event)
+{
+    bool is_span = event->kind == HWS_EVENT_SPAN;
+    hws_value values[HWS_KERNEL_FIELDS] = {{(int64_t)strlen(event->name), event->name}, {event->thread},
+        is_span ? (hws_value){event->depth, ""} : (hws_value){(int64_t)strlen(event->detail), event->detail}, {HWS_NOT_MEASURED}, {HWS_NOT_MEASURED}};
+    write_record(writer, &(hws_record){is_span ? &hws_span_records : &hws_kernel_records, event->start_ns, event->end_ns, values, event->source});
+}
+
 static void write_event(void *self, const hws_event *event)
 {
     session_writer *writer = self;
-    int64_t start_ns = session_time(writer, event->start_ns, 0);
-    if (event->kind == HWS_EVENT_MARKER) {
-        store_add_marker(writer->recorder, &(store_marker){.at_ns = start_ns,
-                                                           .text = event->name,
-                                                           .kind = hws_marker_kind_name(event->marker_kind),
-                                                           .source = event->source,
-                                                           .thread = event->thread});
-        return;
-    }
-    store_add_event(writer->recorder, &(store_event){.kind = event->kind,
-                                                     .start_ns = start_ns,
-                                                     .end_ns = session_time(writer, event->end_ns, start_ns),
-                                                     .name = event->name,
-                                                     .detail = event->detail,
-                                                     .source = event->source,
-                                                     .thread = event->thread,
-                                                     .depth = event->depth});
+    int64_t at_ns = session_time(writer, event->start_ns, 0);
+    if (event->kind == HWS_EVENT_MARKER)
+        store_add_marker(writer->recorder, &(store_marker){.at_ns = at_ns, .text = event->name, .kind = hws_marker_kind_name(event->marker_kind), .source = event->source, .thread = event->thread});
+    else if (event->kind == HWS_EVENT_NOTE || event->kind == HWS_EVENT_CONDITION)
+        store_add_remark(writer->recorder, &(store_remark){event_kind_name(event->kind), at_ns, event->name, event->detail, event->source});
+    else
+        write_timed_event(writer, event);
 }
 
 hws_sink session_writer_sink(session_writer *writer)
 {
-    return (hws_sink){writer, write_stream, write_series, write_rows, write_event};
+    return (hws_sink){writer, write_stream, write_series, write_rows, write_event, write_record};
 }
 
 static store_progress progress_of(const session_writer *writer, const hws_progress *progress)

@@ -5,7 +5,7 @@
 #include "session/parts.h"
 #include "support/series_json.h"
 
-enum { MOST_NOTES = 200, MOST_MARKERS = 10000 };
+enum { MOST_NOTES = 300, MOST_MARKERS = 10000 };
 
 static cJSON *parse_stored(const char *json)
 {
@@ -77,38 +77,6 @@ static bool add_condition(void *conditions, const hws_event *condition)
     return cJSON_GetArraySize(conditions) < MOST_NOTES;
 }
 
-cJSON *marker_json(const hws_event *marker)
-{
-    cJSON *object = cJSON_CreateObject();
-    json_add_integer(object, "id", marker->marker_id);
-    json_add_milliseconds(object, "t", marker->start_ns);
-    json_add_text(object, "text", marker->name);
-    json_add_text(object, "kind", hws_marker_kind_name(marker->marker_kind));
-    return object;
-}
-
-cJSON *event_json(const hws_event *event, int64_t origin_ns)
-{
-    static const char *const kind_names[] = {"marker", "span", "kernel", "note", "condition"};
-    cJSON *entry = cJSON_CreateObject();
-    json_add_text(entry, "kind", kind_names[event->kind]);
-    json_add_text(entry, "name", event->name);
-    json_add_milliseconds(entry, "start", event->start_ns - origin_ns);
-    json_add_milliseconds(entry, "end", event->end_ns - origin_ns);
-    json_add_integer(entry, "thread", event->thread);
-    json_add_integer(entry, "depth", event->depth);
-    cJSON *detail = *event->detail == '{' ? parse_stored(event->detail) : NULL;
-    json_add(entry, "detail", detail != NULL ? detail : cJSON_CreateNull());
-    if (event->kind != HWS_EVENT_MARKER)
-        return entry;
-    if (event->marker_id != 0)
-        json_add_integer(entry, "id", event->marker_id);
-    else
-        json_add(entry, "id", cJSON_CreateNull());
-    json_add_text(entry, "marker_kind", hws_marker_kind_name(event->marker_kind));
-    return entry;
-}
-
 typedef struct {
     cJSON *array;
     int64_t count;
@@ -122,19 +90,26 @@ static bool add_marker(void *arg, const hws_event *marker)
     return true;
 }
 
+static void word_lost_time(text *out, const char *what, store_lost_time lost)
+{
+    if (lost.to_ns > 0)
+        text_printf(out, "%s are missing between %.3f s and %.3f s", what, (double)lost.from_ns / 1e9, (double)lost.to_ns / 1e9);
+}
+
 void reader_report_damage(const reader *self, cJSON *messages)
 {
     store_damage damage = store_view_damage(self->view);
     if (damage.chunks == 0)
         return;
-    char loss[96] = "no samples are lost";
-    if (damage.to_ns > 0)
-        snprintf(loss, sizeof loss, "samples are missing between %.3f s and %.3f s",
-                 (double)damage.from_ns / 1e9, (double)damage.to_ns / 1e9);
-    char message[160];
-    snprintf(message, sizeof message, "%zu stored chunk%s damaged: %s", damage.chunks,
-             damage.chunks == 1 ? " is" : "s are", loss);
-    add_message(messages, message, "the rest of the session is sound; check the disk that holds the store");
+    bool loses_samples = damage.samples.to_ns > 0;
+    bool loses_records = damage.records.to_ns > 0;
+    text message = {0};
+    text_printf(&message, "%zu stored chunk%s damaged: ", damage.chunks, damage.chunks == 1 ? " is" : "s are");
+    word_lost_time(&message, "samples", damage.samples);
+    text_add(&message, loses_samples && loses_records ? ", and " : loses_samples || loses_records ? "" : "no samples are lost");
+    word_lost_time(&message, "spans, frames or other records", damage.records);
+    add_message(messages, text_string(&message), "the rest of the session is sound; check the disk that holds the store");
+    text_finish(&message);
 }
 
 cJSON *reader_describe_briefly(reader *self)
@@ -177,4 +152,12 @@ cJSON *reader_describe(reader *self, problem *why)
         return session;
     cJSON_Delete(session);
     return NULL;
+}
+
+cJSON *sessions_get(store *sessions, int64_t id, problem *why)
+{
+    reader *source = reader_open(sessions, id, why);
+    cJSON *session = source != NULL ? reader_describe(source, why) : NULL;
+    reader_close(source);
+    return session;
 }

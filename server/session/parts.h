@@ -52,7 +52,5 @@ hws_event marker_event(const store_marker *marker);
 cJSON *marker_json(const hws_event *marker);
 
 const char *role_name(hws_role role);
-/* Gives false. */
-bool refuse_store(problem *why, const store_error *error);
 
 #endif

@@ -249,58 +249,6 @@ time_range range_part(time_range whole, size_t index, size_t count)
     return (time_range){boundary(whole, index, count), boundary(whole, index + 1, count)};
 }
 
-typedef struct {
-    event_visitor visit;
-    void *arg;
-} event_relay;
-
-static bool relay_event(void *arg, const store_event *event)
-{
-    const event_relay *relay = arg;
-    return relay->visit(relay->arg, &(hws_event){.kind = (hws_event_kind)event->kind,
-                                                 .start_ns = event->start_ns,
-                                                 .end_ns = event->end_ns,
-                                                 .name = event->name,
-                                                 .detail = event->detail,
-                                                 .source = event->source,
-                                                 .thread = event->thread,
-                                                 .depth = event->depth});
-}
-
-hws_event marker_event(const store_marker *marker)
-{
-    hws_marker_kind kind = HWS_MARKER_KINDS - 1;
-    while (kind != HWS_MARKER_PLAIN && strcmp(hws_marker_kind_name(kind), marker->kind) != 0)
-        kind--;
-    return (hws_event){.kind = HWS_EVENT_MARKER,
-                       .start_ns = marker->at_ns,
-                       .end_ns = marker->at_ns,
-                       .name = marker->text,
-                       .detail = "",
-                       .source = marker->source,
-                       .thread = marker->thread,
-                       .marker_kind = kind,
-                       .marker_id = marker->id};
-}
-
-static bool relay_marker(void *arg, const store_marker *marker)
-{
-    const event_relay *relay = arg;
-    hws_event event = marker_event(marker);
-    return relay->visit(relay->arg, &event);
-}
-
-/* An event can be stored before the samples of its time are. */
-void reader_events(reader *self, hws_event_kind kind, time_range range, event_visitor visit, void *arg)
-{
-    int64_t to_ns = range.to_ns == reader_whole(self).to_ns ? INT64_MAX : range.to_ns;
-    event_relay relay = {visit, arg};
-    if (kind == HWS_EVENT_MARKER)
-        store_view_markers(self->view, range.from_ns, to_ns, relay_marker, &relay);
-    else
-        store_view_events(self->view, kind, range.from_ns, to_ns, relay_event, &relay);
-}
-
 static bool write_text(void *out, const void *bytes, size_t size)
 {
     text_append(out, bytes, size);

@@ -39,7 +39,7 @@ const hws_series_set *reader_series(const reader *self);
 int32_t reader_stream_count(const reader *self);
 const hws_stream *reader_stream(const reader *self, int32_t index);
 
-/* `list` is names and NAME=FORMULA separated by commas, or NULL for all series that are not internal. A
+/* `list` is names and NAME=FORMULA in any order, separated by commas. `*`, or NULL, is all series that are not internal. A
  * formula joins reader_series() as user.NAME, so select before opening a meter. Free `out->indexes`. */
 bool reader_select(reader *self, const char *list, series_list *out, problem *why);
 
@@ -49,10 +49,12 @@ time_range reader_whole(const reader *self);
 /* The `index`th of `count` equal parts. */
 time_range range_part(time_range whole, size_t index, size_t count);
 
-/* The events of one kind that touch the range, by start, until the visitor returns false. */
+/* The events of one kind that touch the range, by start, until the visitor returns false. Notes and conditions hold for any range. */
 typedef bool (*event_visitor)(void *arg, const hws_event *event);
 void reader_events(reader *self, hws_event_kind kind, time_range range, event_visitor visit, void *arg);
 
+/* "marker", "span" and so on. */
+const char *event_kind_name(hws_event_kind kind);
 /* An event in a list: {kind, name, start, end, thread, depth, detail}, and for a marker {id, marker_kind}
  * too. Its times are counted from `origin_ns`. */
 cJSON *event_json(const hws_event *event, int64_t origin_ns);

@@ -1,10 +1,12 @@
-/* Opening a store, and finding, listing, importing and deleting its sessions. */
+/* Opening a store, and finding and deleting its sessions. */
+#include "session/sessions.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "session/parts.h"
-#include "storage/transfer.h"
+#include "storage/view.h"
+#include "support/clock.h"
 
 bool refuse_store(problem *why, const store_error *error)
 {
@@ -16,10 +18,27 @@ bool refuse_store(problem *why, const store_error *error)
     return refuse(why, codes[error->status], error->hint, "%s", error->message);
 }
 
+/* An upgrade holds the store's write lock, so only one thread is here at a time. */
+static void tell_upgrade(const char *path, double share, const store_error *failure)
+{
+    static int64_t told_ns;
+    int64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+    if (failure != NULL)
+        fprintf(stderr, "The store stays as it was, and can be read: %s\n", failure->message);
+    else if (share == 0)
+        fprintf(stderr, "Upgrading %s to the current format, which older versions of hwscope cannot read\n",
+                path);
+    else if (share == 1 || now_ns - told_ns >= NS_PER_S / 2)
+        fprintf(stderr, "Upgrading: %d%%\n", (int)(100 * share));
+    else
+        return;
+    told_ns = now_ns;
+}
+
 store *sessions_open(const char *path, bool create, problem *why)
 {
     store_error error;
-    store *sessions = store_open(path, create, &error);
+    store *sessions = store_open_telling(path, create, tell_upgrade, &error);
     if (sessions == NULL)
         refuse_store(why, &error);
     return sessions;
@@ -82,67 +101,6 @@ bool sessions_recording(store *sessions, int64_t *id, problem *why)
                                "no session is recording"));
 }
 
-typedef struct {
-    cJSON *rows;
-    const char *search;
-} listing;
-
-static bool has_word(const cJSON *row, const char *word)
-{
-    const cJSON *tag;
-    cJSON_ArrayForEach (tag, json_get(row, "tags"))
-        if (strcasestr(json_text(tag, NULL, ""), word) != NULL)
-            return true;
-    return strcasestr(json_text(row, "name", ""), word) || strcasestr(json_text(row, "notes", ""), word);
-}
-
-static bool has_all_words(const cJSON *row, const char *search)
-{
-    char word[MAX_SEARCH_LENGTH + 1];
-    for (size_t length; *(search += strspn(search, " \t\r\n,")) != '\0'; search += length) {
-        length = strcspn(search, " \t\r\n,");
-        snprintf(word, sizeof word, "%.*s", (int)length, search);
-        if (!has_word(row, word))
-            return false;
-    }
-    return true;
-}
-
-static bool list_session(void *arg, const store_session *session)
-{
-    const listing *list = arg;
-    cJSON *row = session_row_json(session);
-    if (has_all_words(row, list->search))
-        json_add(list->rows, NULL, row);
-    else
-        cJSON_Delete(row);
-    return true;
-}
-
-cJSON *sessions_list(store *sessions, const char *search, problem *why)
-{
-    cJSON *document = cJSON_CreateObject();
-    listing list = {json_add_array(document, "sessions"), search != NULL ? search : ""};
-    store_error error;
-    if (list.rows == NULL)
-        (void)refuse_memory(why);
-    else if (strlen(list.search) > MAX_SEARCH_LENGTH)
-        problem_set(why, PROBLEM_INVALID, "search for a few words", "the search is longer than %d bytes",
-                    MAX_SEARCH_LENGTH);
-    else if (store_list(sessions, list_session, &list, &error) || refuse_store(why, &error))
-        return document;
-    cJSON_Delete(document);
-    return NULL;
-}
-
-cJSON *sessions_get(store *sessions, int64_t id, problem *why)
-{
-    reader *source = reader_open(sessions, id, why);
-    cJSON *session = source != NULL ? reader_describe(source, why) : NULL;
-    reader_close(source);
-    return session;
-}
-
 bool sessions_delete(store *sessions, int64_t id, problem *why)
 {
     store_error error;
@@ -153,17 +111,6 @@ bool sessions_ask_to_stop(store *sessions, int64_t id, problem *why)
 {
     store_error error;
     return store_ask_to_stop(sessions, id, &error) || refuse_store(why, &error);
-}
-
-bool sessions_import(store *sessions, FILE *file, int64_t *id, bool *duplicate, problem *why)
-{
-    store_import import = {.file = file, .accept = reader_accepts};
-    store_error error;
-    if (!store_import_file(sessions, &import, &error))
-        return refuse_store(why, &error);
-    *id = import.id;
-    *duplicate = import.duplicate;
-    return true;
 }
 
 cJSON *sessions_backup(store *sessions, const char *path, problem *why)

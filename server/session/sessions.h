@@ -19,6 +19,9 @@ enum {
     MAX_SEARCH_LENGTH = 512
 };
 
+/* Gives false. */
+bool refuse_store(problem *why, const store_error *error);
+
 /* Without `create`, a store that does not exist reads as empty and nothing is made. */
 store *sessions_open(const char *path, bool create, problem *why);
 void sessions_close(store *sessions);
@@ -28,7 +31,7 @@ bool sessions_resolve(store *sessions, const char *id_text, int64_t *id, problem
 /* The same, without asking whether it exists. "latest" stands for `latest`, unless that is 0. */
 bool sessions_identify(store *sessions, const char *id_text, int64_t latest, int64_t *id, problem *why);
 
-/* {sessions: [...]}, newest first. `search` (or NULL) looks in names, notes and tags. */
+/* {sessions: [...]}, newest first. `search` (or NULL) looks in ids, names, notes and tags. */
 cJSON *sessions_list(store *sessions, const char *search, problem *why);
 /* A row of the list, with its settings, device, conditions, messages, markers and series. */
 cJSON *sessions_get(store *sessions, int64_t id, problem *why);
@@ -59,9 +62,14 @@ char *sessions_tidy_line(const char *value, const char *what, size_t most, probl
  */
 void sessions_settle(store *sessions);
 
-/* Takes in a file made by reader_export(), which must be seekable: all of it, or on any failure nothing. A
- * session that the store has already is a `duplicate`, and `id` is the one it has. */
-bool sessions_import(store *sessions, FILE *file, int64_t *id, bool *duplicate, problem *why);
+typedef struct import_result {
+    int64_t id;
+    bool was_here; /* The store had this session, under this name. */
+    bool merged;   /* The file added markers, tags or notes to it. */
+} import_result;
+
+/* Takes in a file made by reader_export(), which must be seekable: all of it, or on any failure nothing. */
+bool sessions_import(store *sessions, FILE *file, import_result *out, problem *why);
 
 /* A question about one session. NaN for `from_ms` or `to_ms` is the session's own start or end. */
 typedef struct session_query {
@@ -74,8 +82,8 @@ typedef struct session_query {
 
 cJSON *sessions_samples(store *sessions, const session_query *query, problem *why);
 cJSON *sessions_summary(store *sessions, const session_query *query, problem *why);
-/* {events: [{kind, name, start, end, thread, depth, detail}], omitted}: markers, spans and kernels. When
- * there are more than `points`, the longest are kept. */
+/* {events: [{kind, name, start, end, thread, depth, detail}], omitted, summaries, threads, messages}: markers, spans and kernels. When
+ * there are more than `points`, the longest are kept, and `summaries` hold all the spans and kernels. */
 cJSON *sessions_events(store *sessions, const session_query *query, problem *why);
 /* {store, kept}: see store_restore(). */
 cJSON *sessions_restore(const char *path, const char *backup, problem *why);

@@ -47,10 +47,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buffer_append(&bytes, data, size < 4 ? size : size - 4);
     buffer_add_crc(&bytes, 0);
     FILE *file = fmemopen(bytes.data, bytes.size, "rb");
+    import_result result;
+    if (sessions_import(sessions, file, &result, &why))
+        ask_everything(result.id);
     int64_t id;
-    bool duplicate;
-    if (sessions_import(sessions, file, &id, &duplicate, &why))
-        ask_everything(id);
     if (sessions_resolve(sessions, "latest", &id, &why))
         abort();
     fclose(file);

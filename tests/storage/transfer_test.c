@@ -19,11 +19,10 @@ static text export_session(store *sessions, int64_t id)
 static int64_t import(store *sessions, const text *bytes, problem *why)
 {
     FILE *file = fmemopen(bytes->bytes, bytes->length, "rb");
-    int64_t id = 0;
-    bool duplicate = false;
-    bool imported = sessions_import(sessions, file, &id, &duplicate, why);
+    import_result result = {0};
+    bool imported = sessions_import(sessions, file, &result, why);
     fclose(file);
-    return !imported ? 0 : duplicate ? -id : id;
+    return !imported ? 0 : result.was_here ? -result.id : result.id;
 }
 
 START_TEST(a_session_moves_with_nothing_lost_and_only_once)

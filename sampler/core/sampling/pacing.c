@@ -8,6 +8,8 @@
 
 /* The nanoseconds of a long interval's end are noise, which would take more room on disk than the counts. */
 #define WHOLE_MICROSECONDS_FROM_NS INT64_C(10000000)
+/* A thread that waits its turn for a CPU misses shorter periods. */
+#define PUNCTUAL_BELOW_NS INT64_C(10000000)
 
 typedef struct {
     const hws_os *os;
@@ -103,6 +105,8 @@ static void *run_polls(void *arg)
     const hws_output *output = arg;
     hws_sampler *sampler = output->sampler;
     metronome m = metronome_of(sampler, output->pace.poll_ns);
+    if (output->pace.poll_ns < PUNCTUAL_BELOW_NS)
+        hws_thread_be_punctual();
     while (!hws_gate_wait(&sampler->stopped, m.deadline_ns < m.limit_ns ? m.deadline_ns : INT64_MAX)) {
         hws_interval interval = next_interval(&m);
         output->source->poll(output->self, &interval);

@@ -1,230 +1,278 @@
-/* Spans and kernels summed by name, with the counters that fell in them. Counters are not split by thread:
- * a span gets all that was counted while it was open, and a share of each sample that it partly covers. */
-#include <search.h>
+/* A span gets what was counted while it was open, with a share of each sample that it partly covers: its own thread's counts where that
+ * has series of its own, and otherwise the whole series'. A kernel runs on no thread. */
+#include "query/summary/spans.h"
+
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "query/summary/parts.h"
+#include "query/meter.h"
+#include "session/parts.h"
+#include "session/records.h"
+#include "session/summary_rows.h"
+#include "support/series_json.h"
 
-enum { MOST_NAMES = 20000, MOST_LISTED = 200, MOST_SERIES = 64 };
+static const hws_record_kind *const kinds[] = {&hws_span_records, &hws_kernel_records};
+
+/* What was counted in one name's spans. Each has a sum for each leaf. */
+typedef struct {
+    hws_sum *sums;
+    int64_t covered_ns;
+} counts;
 
 typedef struct {
-    hws_event_kind kind;
-    const char *name;
-    int64_t count;
-    double total_ns;
-    peaks lengths_ns;
-    hws_sum *sums;      /* One for each leaf, if its counters are being summed. */
-    int64_t covered_ns; /* Spans of one name that overlap must not count the same time twice. */
-} span_name;
+    counts all;
+    counts own;
+    int64_t until_ns; /* Spans of one name that overlap must not count the same time twice. */
+} row_counts;
+
+/* The series of one thread that stand for the leaves, or HWS_NONE. */
+typedef struct {
+    int32_t *counterparts;
+    meter *meter;
+} thread_series;
 
 typedef struct {
     reader *source;
     time_range range;
-    void *tree;
-    span_name **names;
-    size_t count;
-    int64_t unlisted; /* Spans whose names did not fit. */
+    span_table *table;
     series_list series;
     series_list leaves;
     meter *meter;
-} span_table;
-
-static int compare_names(const void *left, const void *right)
-{
-    const span_name *a = left;
-    const span_name *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
-}
+    bool has_threads;
+    keyed_table threads;      /* Of thread_series. */
+    keyed_table thread_until; /* From a row and a thread to that thread's `until_ns`. */
+    keyed_table measured;     /* From the names of the kind at hand to their rows' numbers. */
+    row_counts rows[SPAN_TABLE_MOST_ROWS];
+} measuring;
 
 static int compare_longest_first(const void *left, const void *right)
 {
-    const span_name *a = *(span_name *const *)left;
-    const span_name *b = *(span_name *const *)right;
-    return a->total_ns != b->total_ns ? (a->total_ns < b->total_ns) - (a->total_ns > b->total_ns)
-                                      : compare_names(a, b);
+    const span_row *a = left;
+    const span_row *b = right;
+    if (a->total.inside_ns != b->total.inside_ns)
+        return a->total.inside_ns < b->total.inside_ns ? 1 : -1;
+    return a->kind != b->kind ? (a->kind == &hws_span_records ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-static span_name *find_name(const span_table *self, const hws_event *span)
+static bool is_shorter_than(const span_row *row, int64_t interval_ns)
 {
-    span_name **found =
-        tfind(&(span_name){.kind = span->kind, .name = span->name}, &self->tree, compare_names);
-    return found != NULL ? *found : NULL;
+    return row->total.whole.total_ns / row->total.whole.count < interval_ns;
 }
 
-static span_name *add_name(span_table *self, const hws_event *span)
+static void choose_rows(reader *source, time_range range, span_table *self)
 {
-    if (self->count == MOST_NAMES ||
-        !reader_grow(self->source, &self->names, self->count, sizeof(span_name *)))
-        return NULL;
-    size_t length = strlen(span->name);
-    span_name *added = reader_allocate(self->source, 0, sizeof *added + length + 1);
-    if (added == NULL)
-        return NULL;
-    *added = (span_name){
-        .kind = span->kind, .name = memcpy(added + 1, span->name, length + 1), .lengths_ns = NO_PEAKS};
-    self->names[self->count++] = added;
-    if (tsearch(added, &self->tree, compare_names) == NULL)
-        (void)refuse_memory(&self->source->failure);
-    return added;
-}
-
-static time_range part_within(const span_table *self, const hws_event *span)
-{
-    int64_t from_ns = span->start_ns > self->range.from_ns ? span->start_ns : self->range.from_ns;
-    int64_t to_ns = span->end_ns < self->range.to_ns ? span->end_ns : self->range.to_ns;
-    return (time_range){from_ns, to_ns > from_ns ? to_ns : from_ns};
-}
-
-static bool time_span(void *arg, const hws_event *span)
-{
-    span_table *self = arg;
-    span_name *name = find_name(self, span);
-    if (name == NULL && (name = add_name(self, span)) == NULL) {
-        self->unlisted++;
-        return true;
+    for (size_t which = 0; which < 2; which++) {
+        span_totals *totals = &self->totals[which];
+        *totals = SPAN_TOTALS(range.from_ns, range.to_ns);
+        span_totals_read(totals, source, kinds[which]);
+        digest_add_to(&self->omitted, totals->unnamed.count);
+        if (totals->out_of_memory)
+            (void)refuse_memory(&source->failure);
     }
-    time_range part = part_within(self, span);
-    name->count++;
-    name->total_ns += (double)(part.to_ns - part.from_ns);
-    peaks_merge(&name->lengths_ns, peaks_of((double)(part.to_ns - part.from_ns)));
-    return true;
+    self->rows = reader_allocate(source, self->totals[0].names.count + self->totals[1].names.count, sizeof *self->rows);
+    if (self->rows == NULL)
+        return;
+    for (size_t which = 0; which < 2; which++) {
+        for (size_t at = 0; at < self->totals[which].names.count; at++) {
+            const span_total *total = span_totals_at(&self->totals[which], at);
+            span_row *row = &self->rows[self->count++];
+            *row = (span_row){kinds[which], span_totals_name(&self->totals[which], total), *total};
+            row->too_short = is_shorter_than(row, reader_session(source)->interval_ns);
+        }
+    }
+    qsort(self->rows, self->count, sizeof *self->rows, compare_longest_first);
+    for (; self->count > SPAN_TABLE_MOST_ROWS; self->count--)
+        digest_add_to(&self->omitted, self->rows[self->count - 1].total.whole.count);
 }
 
-static bool measure_span(void *arg, const hws_event *span)
+static void pair(const measuring *self, thread_series *thread, int32_t leaf, int32_t counterpart)
 {
-    span_table *self = arg;
-    span_name *name = find_name(self, span);
-    time_range part = part_within(self, span);
-    if (name == NULL || name->sums == NULL || part.to_ns <= name->covered_ns)
-        return true;
-    part.from_ns = part.from_ns > name->covered_ns ? part.from_ns : name->covered_ns;
-    name->covered_ns = part.to_ns;
-    meter_reset(self->meter);
-    meter_add(self->meter, part);
     for (size_t at = 0; at < self->leaves.count; at++)
-        sum_merge(&name->sums[at], meter_sum(self->meter, self->leaves.indexes[at]));
-    return true;
+        if (self->leaves.indexes[at] == leaf)
+            thread->counterparts[at] = counterpart;
 }
 
-static void visit_spans(span_table *self, event_visitor visit)
+static void find_counterparts(measuring *self, int64_t id, thread_series *thread)
 {
-    reader_events(self->source, HWS_EVENT_SPAN, self->range, visit, self);
-    reader_events(self->source, HWS_EVENT_KERNEL, self->range, visit, self);
-}
-
-static bool is_shorter_than(const span_name *name, int64_t interval_ns)
-{
-    return name->total_ns / (double)name->count < (double)interval_ns;
-}
-
-static bool is_too_short(const span_table *self, const span_name *name)
-{
-    return is_shorter_than(name, reader_session(self->source)->interval_ns);
-}
-
-/* A source with a slower pace of its own may still be unable to tell. */
-static bool can_tell(const span_table *self, const span_name *name, int32_t series)
-{
-    size_t count;
-    const int32_t *leaves = hws_series_set_leaves(self->source->set, series, &count);
-    while (count > 0) {
-        int32_t stream = hws_series_set_get(self->source->set, leaves[--count])->stream;
-        if (is_shorter_than(name, reader_stream(self->source, stream)->period_ns))
-            return false;
+    const hws_series_set *set = self->source->set;
+    int32_t *found = reader_allocate(self->source, self->leaves.count, sizeof *found);
+    thread->counterparts = reader_allocate(self->source, self->leaves.count, sizeof *found);
+    size_t count = 0;
+    for (size_t at = 0; thread->counterparts != NULL && at < self->leaves.count; at++)
+        thread->counterparts[at] = HWS_NONE;
+    for (size_t at = 0; found != NULL && thread->counterparts != NULL && at < self->leaves.count; at++) {
+        const hws_series *whole = hws_series_set_get(set, self->leaves.indexes[at]);
+        char name[HWS_NAME_SIZE + 32];
+        snprintf(name, sizeof name, "%s@tid%lld", whole->name, (long long)id);
+        int32_t index = whole->role != HWS_ROLE_INTERNAL ? hws_series_set_find(set, name) : HWS_NONE;
+        const hws_series *part = index != HWS_NONE ? hws_series_set_get(set, index) : NULL;
+        if (part == NULL || part->kind != whole->kind || part->scale != whole->scale || (part->enabled == HWS_NONE) != (whole->enabled == HWS_NONE))
+            continue;
+        found[count++] = thread->counterparts[at] = index;
+        pair(self, thread, whole->enabled, part->enabled);
+        pair(self, thread, whole->running, part->running);
     }
+    if (count > 0)
+        thread->meter = meter_open(self->source, (series_list){found, count});
+    free(found);
+}
+
+/* Counts the part of `part` after `*until_ns`. `series` stand for the leaves. */
+static void count_once(const measuring *self, counts *to, int64_t *until_ns, time_range part, meter *with, const int32_t *series)
+{
+    part.from_ns = part.from_ns > *until_ns ? part.from_ns : *until_ns;
+    if (part.from_ns >= part.to_ns)
+        return;
+    *until_ns = part.to_ns;
+    to->covered_ns += part.to_ns - part.from_ns;
+    meter_reset(with);
+    meter_add(with, part);
+    for (size_t at = 0; with != NULL && at < self->leaves.count; at++)
+        if (series[at] != HWS_NONE)
+            sum_merge(&to->sums[at], meter_sum(with, series[at]));
+}
+
+static bool count_on_thread(measuring *self, size_t row, int64_t id, time_range part)
+{
+    int64_t *until_ns = keyed_table_add(&self->thread_until, (int64_t[]){(int64_t)row, id}, 2 * sizeof id);
+    thread_series *thread = keyed_table_add(&self->threads, &id, sizeof id);
+    if (until_ns == NULL || thread == NULL)
+        return refuse_memory(&self->source->failure);
+    if (thread->counterparts == NULL)
+        find_counterparts(self, id, thread);
+    count_once(self, &self->rows[row].own, until_ns, part, thread->meter, thread->counterparts);
     return true;
+}
+
+static bool count_span(void *arg, const hws_record *span)
+{
+    measuring *self = arg;
+    const char *name = span->values[HWS_SPAN_NAME].bytes;
+    const size_t *row = keyed_table_find(&self->measured, name, strlen(name));
+    if (row == NULL)
+        return true;
+    time_range part = {span->start_ns > self->range.from_ns ? span->start_ns : self->range.from_ns,
+                       span->end_ns < self->range.to_ns ? span->end_ns : self->range.to_ns};
+    count_once(self, &self->rows[*row].all, &self->rows[*row].until_ns, part, self->meter, self->leaves.indexes);
+    return !self->has_threads || span->kind != &hws_span_records || count_on_thread(self, *row, span->values[HWS_SPAN_THREAD].number, part);
+}
+
+static void count_kind(measuring *self, const hws_record_kind *kind)
+{
+    int64_t shortest_ns = INT64_MAX;
+    for (size_t at = 0; at < self->table->count; at++) {
+        const span_row *row = &self->table->rows[at];
+        if (row->kind != kind || row->too_short)
+            continue;
+        hws_sum *sums = reader_allocate(self->source, 2 * self->leaves.count, sizeof *sums);
+        size_t *number = sums != NULL ? keyed_table_add(&self->measured, row->name, strlen(row->name)) : NULL;
+        if (number == NULL) {
+            (void)refuse_memory(&self->source->failure);
+            free(sums);
+            continue;
+        }
+        *number = at;
+        self->rows[at] = (row_counts){{sums}, {sums + self->leaves.count}};
+        shortest_ns = row->total.whole.shortest_ns < shortest_ns ? row->total.whole.shortest_ns : shortest_ns;
+    }
+    if (self->measured.count > 0 && self->meter == NULL)
+        self->meter = meter_open(self->source, self->series);
+    if (self->measured.count > 0)
+        reader_long_records(self->source, kind, self->range, shortest_ns, count_span, self);
+    keyed_table_free(&self->measured);
 }
 
 /* `sums` is room for one sum a series. */
-static void describe(const span_table *self, const span_name *name, hws_sum *sums, cJSON *entry)
+static span_figure read_figure(const measuring *self, const span_row *row, const counts *from, int32_t series, hws_sum *sums)
 {
-    json_add_text(entry, "kind", name->kind == HWS_EVENT_SPAN ? "span" : "kernel");
-    json_add_text(entry, "name", name->name);
-    json_add_integer(entry, "count", name->count);
-    json_add_number(entry, "total_ms", name->total_ns / 1e6);
-    json_add_number(entry, "mean_ms", name->total_ns / (double)name->count / 1e6);
-    json_add_number(entry, "min_ms", name->lengths_ns.low / 1e6);
-    json_add_number(entry, "max_ms", name->lengths_ns.high / 1e6);
-    json_add_flag(entry, "too_short", is_too_short(self, name));
-
-    cJSON *list = json_add_array(entry, "series");
-    bool has_nulls = false;
-    for (size_t at = 0; name->sums != NULL && at < self->leaves.count; at++)
-        sums[self->leaves.indexes[at]] = name->sums[at];
-    for (size_t at = 0; name->sums != NULL && at < self->series.count; at++) {
-        int32_t index = self->series.indexes[at];
-        hws_reading reading = {.value = NAN, .total = NAN};
-        if (can_tell(self, name, index))
-            reading = hws_series_read(self->source->set, index, sums);
-        cJSON *series = json_add_object(list, NULL);
-        json_add_text(series, "name", hws_series_set_get(self->source->set, index)->name);
-        json_add_text(series, "unit", hws_series_set_get(self->source->set, index)->unit);
-        add_total(series, reading, sums[index]);
-        json_add_number(series, "mean", reading.value);
-        has_nulls |= !isfinite(reading.value);
+    const hws_series_set *set = self->source->set;
+    for (size_t at = 0; at < self->leaves.count; at++)
+        sums[self->leaves.indexes[at]] = from->sums[at];
+    span_figure figure = {series, hws_series_read(set, series, sums), sums[series], .counted = 1};
+    size_t count;
+    for (const int32_t *leaves = hws_series_set_leaves(set, series, &count); count > 0; count--) {
+        int32_t leaf = leaves[count - 1];
+        figure.counted = fmin(figure.counted, from->covered_ns > 0 ? (double)sums[leaf].measured_ns / (double)from->covered_ns : 0);
+        if (is_shorter_than(row, reader_stream(self->source, hws_series_set_get(set, leaf)->stream)->period_ns))
+            figure.reading = (hws_reading){.value = NAN, .total = NAN};
     }
-    const char *partly =
-        "a series is null where it was not measured, or its source is read too seldom to tell";
-    json_add_text(entry, "reason",
-                  is_too_short(self, name)
-                      ? "it is shorter than the sampling interval, so the counters that fell in it cannot be "
-                        "told from those around it; record with a shorter --interval"
-                  : has_nulls ? partly
-                              : NULL);
+    return figure;
 }
 
-static void measure_listed(span_table *self, size_t listed)
+static void read_figures(const measuring *self, span_row *row, const row_counts *from, hws_sum *sums)
 {
-    self->leaves = reader_leaves(self->source, self->series);
-    bool any = false;
-    for (size_t at = 0; at < listed; at++) {
-        if (!is_too_short(self, self->names[at]))
-            self->names[at]->sums = reader_allocate(self->source, self->leaves.count, sizeof(hws_sum));
-        any |= self->names[at]->sums != NULL;
+    row->figures = reader_allocate(self->source, self->series.count, sizeof *row->figures);
+    for (size_t at = 0; row->figures != NULL && at < self->series.count; at++) {
+        span_figure own = read_figure(self, row, &from->own, self->series.indexes[at], sums);
+        own.own_thread = own.counted > 0 && from->own.covered_ns > 0;
+        row->figures[row->figure_count++] = own.own_thread ? own : read_figure(self, row, &from->all, own.series, sums);
     }
-    if (!any)
-        return;
-    self->meter = meter_open(self->source, self->series);
-    visit_spans(self, measure_span);
-    meter_close(self->meter);
 }
 
-/* With many series, the whole ones that were chosen at recording. */
-static series_list choose_series(const reader *source, series_list asked, int32_t chosen[MOST_SERIES])
+static bool is_whole_and_chosen(const hws_series *series)
 {
-    if (asked.count <= MOST_SERIES)
-        return asked;
+    return series->role == HWS_ROLE_CHOSEN && strchr(series->name, '@') == NULL;
+}
+
+/* Threads' series only serve the wholes. With many series, the wholes that were chosen at recording. */
+static series_list choose_series(const hws_series_set *set, series_list asked, int32_t chosen[SPAN_TABLE_MOST_SERIES])
+{
+    size_t wanted = 0;
+    for (size_t at = 0; at < asked.count; at++)
+        wanted += !series_is_of_thread(hws_series_set_get(set, asked.indexes[at]));
     size_t count = 0;
-    for (size_t at = 0; at < asked.count && count < MOST_SERIES; at++) {
-        const hws_series *series = hws_series_set_get(source->set, asked.indexes[at]);
-        if (series->role == HWS_ROLE_CHOSEN && strchr(series->name, '@') == NULL)
+    for (size_t at = 0; at < asked.count && count < SPAN_TABLE_MOST_SERIES; at++) {
+        const hws_series *series = hws_series_set_get(set, asked.indexes[at]);
+        if (wanted <= SPAN_TABLE_MOST_SERIES ? !series_is_of_thread(series) : is_whole_and_chosen(series))
             chosen[count++] = asked.indexes[at];
     }
     return (series_list){chosen, count};
 }
 
-void summary_add_spans(reader *source, series_list series, time_range range, cJSON *summary)
+static void measure(measuring *self)
 {
-    int32_t chosen[MOST_SERIES];
-    span_table self = {.source = source, .range = range, .series = choose_series(source, series, chosen)};
-    visit_spans(&self, time_span);
-    if (self.count > 0)
-        qsort(self.names, self.count, sizeof(span_name *), compare_longest_first);
-    measure_listed(&self, self.count < MOST_LISTED ? self.count : MOST_LISTED);
+    int32_t series_count = hws_series_set_count(self->source->set);
+    for (int32_t index = 0; index < series_count; index++)
+        self->has_threads |= series_is_of_thread(hws_series_set_get(self->source->set, index));
+    self->leaves = reader_leaves(self->source, self->series);
+    for (size_t which = 0; which < 2; which++)
+        count_kind(self, kinds[which]);
 
-    hws_sum *sums = reader_allocate(source, (size_t)hws_series_set_count(source->set), sizeof *sums);
-    cJSON *list = json_add_array(summary, "spans");
-    for (size_t at = 0; at < self.count; at++) {
-        if (at < MOST_LISTED && sums != NULL)
-            describe(&self, self.names[at], sums, json_add_object(list, NULL));
-        else
-            self.unlisted += self.names[at]->count;
-        tdelete(self.names[at], &self.tree, compare_names);
-        free(self.names[at]->sums);
-        free(self.names[at]);
+    hws_sum *sums = reader_allocate(self->source, (size_t)series_count, sizeof *sums);
+    for (size_t at = 0; at < self->table->count; at++) {
+        if (sums != NULL && self->rows[at].all.sums != NULL)
+            read_figures(self, &self->table->rows[at], &self->rows[at], sums);
+        free(self->rows[at].all.sums);
     }
-    json_add_integer(summary, "spans_omitted", self.unlisted);
     free(sums);
-    free(self.names);
-    free(self.leaves.indexes);
+    for (size_t at = 0; at < self->threads.count; at++) {
+        thread_series *thread = keyed_table_item(&self->threads, at);
+        meter_close(thread->meter);
+        free(thread->counterparts);
+    }
+    keyed_table_free(&self->threads);
+    keyed_table_free(&self->thread_until);
+    meter_close(self->meter);
+    free(self->leaves.indexes);
+}
+
+span_table span_table_of(reader *source, series_list series, time_range range)
+{
+    span_table table = {0};
+    choose_rows(source, range, &table);
+    int32_t chosen[SPAN_TABLE_MOST_SERIES];
+    if (table.count > 0)
+        measure(&(measuring){source, range, &table, choose_series(source->set, series, chosen), .threads = KEYED_TABLE(thread_series),
+                             .thread_until = KEYED_TABLE(int64_t), .measured = KEYED_TABLE(size_t)});
+    return table;
+}
+
+void span_table_free(span_table *self)
+{
+    for (size_t at = 0; at < self->count; at++)
+        free(self->rows[at].figures);
+    free(self->rows);
+    span_totals_free(&self->totals[0]);
+    span_totals_free(&self->totals[1]);
 }

@@ -3,7 +3,7 @@
 #ifndef STORAGE_RECORDER_H
 #define STORAGE_RECORDER_H
 
-#include "storage/store.h"
+#include "storage/records.h"
 
 typedef struct store_recorder store_recorder;
 
@@ -17,7 +17,9 @@ int64_t store_recorder_id(const store_recorder *self);
 void store_add_stream(store_recorder *self, const store_stream *stream);
 void store_add_series(store_recorder *self, const store_series *series);
 void store_add_marker(store_recorder *self, const store_marker *marker); /* Its id is given at the commit. */
-void store_add_event(store_recorder *self, const store_event *event);
+void store_add_remark(store_recorder *self, const store_remark *remark);
+/* It lasts as long as the recorder. */
+store_record_writer *store_recorder_records(store_recorder *self);
 /* `width` never changes within a level of a stream. */
 void store_add_row(store_recorder *self, int32_t stream, int level, const int64_t *row, uint32_t width);
 

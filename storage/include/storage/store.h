@@ -93,16 +93,14 @@ typedef struct store_marker {
 /* False stops the visit. */
 typedef bool (*store_marker_visitor)(void *arg, const store_marker *marker);
 
-typedef struct store_event {
-    int kind;
-    int64_t start_ns;
-    int64_t end_ns;
+/* A note's cause and remedy, or a condition's key and value. */
+typedef struct store_remark {
+    const char *kind; /* "note" or "condition". */
+    int64_t at_ns;
     const char *name;
     const char *detail;
     const char *source;
-    int32_t thread;
-    int32_t depth;
-} store_event;
+} store_remark;
 
 /* A series over its whole session, for people who use SQL. NaN is stored as NULL. */
 typedef struct store_total {
@@ -118,6 +116,10 @@ typedef struct store store;
 
 /* Without `create`, a store that does not exist reads as empty and nothing is made. */
 store *store_open(const char *path, bool create, store_error *error);
+/* Opening upgrades a store of an older format, or else the first write does. The listener hears of the share that is done: 0 first, and
+ * 1 last, with a failure if the store stays as it was. */
+typedef void (*store_upgrade_listener)(const char *path, double share, const store_error *failure);
+store *store_open_telling(const char *path, bool create, store_upgrade_listener tell, store_error *error);
 void store_close(store *self); /* Accepts NULL. */
 
 const char *store_path(const store *self);

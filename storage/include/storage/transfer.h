@@ -13,10 +13,18 @@ typedef struct store_import {
     FILE *file; /* Read twice from its start: the store is not touched until its checksum has passed. */
     /* Judges the session while nobody else can see it. */
     bool (*accept)(store_view *view);
-    int64_t id;     /* Out. */
-    bool duplicate; /* Out: the store had this session already, as `id`. */
+    /* The rest is out. */
+    int64_t id;
+    bool duplicate; /* The store had this session already, as `id`. */
+    bool merged;    /* The file added markers or names to that. */
+    char *notes;    /* The file's own, for a duplicate. Free them. */
+    char *tags;
 } store_import;
 
 bool store_import_file(store *self, store_import *import, store_error *error);
+
+enum { STORE_FILE_HEAD_SIZE = 13 };
+/* Whether a file that starts so can be imported at all. */
+bool store_check_file_head(const uint8_t *bytes, size_t size, store_error *error);
 
 #endif

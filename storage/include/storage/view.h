@@ -23,15 +23,20 @@ void store_view_streams(store_view *self, bool (*visit)(void *arg, const store_s
 void store_view_series(store_view *self, bool (*visit)(void *arg, const store_series *series), void *arg);
 void store_view_markers(store_view *self, int64_t from_ns, int64_t to_ns, store_marker_visitor visit,
                         void *arg);
-/* The events of one kind that touch the window, by start. */
-void store_view_events(store_view *self, int kind, int64_t from_ns, int64_t to_ns,
-                       bool (*visit)(void *arg, const store_event *event), void *arg);
+/* Those of one kind, by time. */
+void store_view_remarks(store_view *self, const char *kind, bool (*visit)(void *arg, const store_remark *remark), void *arg);
+
+/* Around what is lost. Both are 0 if nothing is. */
+typedef struct store_lost_time {
+    int64_t from_ns;
+    int64_t to_ns;
+} store_lost_time;
 
 /* The damaged chunks that were met so far. Their rows are left out. */
 typedef struct store_damage {
     size_t chunks;
-    int64_t from_ns; /* Around the samples that are lost. Both are 0 if only summaries are. */
-    int64_t to_ns;
+    store_lost_time samples;
+    store_lost_time records;
 } store_damage;
 
 store_damage store_view_damage(const store_view *self);

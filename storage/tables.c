@@ -1,12 +1,14 @@
-#include "records.h"
+#include "tables.h"
 
-#define TABLE(name, columns, marks, types, batch)                                                            \
+#define TABLE_WITH(on_conflict, name, columns, marks, types, batch)                                                            \
     {                                                                                                        \
         types, "SELECT " columns " FROM " name " WHERE session = ?",                                         \
-            "INSERT OR IGNORE INTO " name " (session, " columns ") VALUES (?," marks ")",                    \
+            "INSERT OR " on_conflict " INTO " name " (session, " columns ") VALUES (?," marks ")",                    \
             "DELETE FROM " name " WHERE rowid IN (SELECT rowid FROM " name                                   \
             " WHERE session = ? LIMIT max(1, " #batch " / ?))"                                               \
     }
+
+#define TABLE(...) TABLE_WITH("IGNORE", __VA_ARGS__)
 
 #define SESSION_COLUMNS                                                                                      \
     "state, uuid, name, started_at, boot_ns, interval_ns, simulated, duration_ns, samples, lost_samples, "   \
@@ -30,11 +32,13 @@ const table store_tables[TABLE_COUNT] = {
     [TABLE_TOTALS] = TABLE("totals", "series, total, mean, coverage", "?,?,?,?", "innn", 9000),
     [TABLE_MARKERS] = TABLE("markers", "marker, t_ns, text, kind, source, thread",
                             "coalesce(?, " NEXT_MARKER "),?,?,nullif(?, ''),?,?", "nitsti", 9000),
-    [TABLE_EVENTS] = TABLE("events", "kind, start_ns, end_ns, name, detail, source, thread, depth",
-                           "?,?,?,?,?,?,?,?", "iiitttii", 9000),
+    [TABLE_REMARKS] = TABLE("remarks", "kind, t_ns, name, detail, source", "?,?,?,?,?", "tittt", 9000),
     [TABLE_CHUNKS] =
         TABLE("chunks", "stream, level, start_ns, end_ns, row_count, data", "?,?,?,?,?,?", "iiiiib", 64),
     [TABLE_TAILS] = TABLE("tails", "data", "?", "b", 9000),
+    [TABLE_RECORD_STREAMS] = TABLE("record_streams", "stream, kind, source, fields, width, key_width, sum_width", "?,?,?,?,?,?,?", "itttiii", 9000),
+    [TABLE_BLOBS] = TABLE("blobs", "blob, kind, data, name", "?,?,?,?", "itbs", 4096),
+    [TABLE_RECORD_NODES] = TABLE_WITH("REPLACE", "record_nodes", "stream, band, level, position, start_ns, end_ns, record_count, crc, summary, data", "?,?,?,?,?,?,?,?,?,?", "iiiiiiiibb", 256),
 };
 
 static void append_value(byte_buffer *out, const db_value *value)
@@ -52,7 +56,7 @@ static void append_value(byte_buffer *out, const db_value *value)
     }
 }
 
-void record_append(byte_buffer *out, table_id id, const db_value *values)
+void row_append(byte_buffer *out, table_id id, const db_value *values)
 {
     size_t start = out->size;
     buffer_add_byte(out, (uint8_t)id);
@@ -60,7 +64,7 @@ void record_append(byte_buffer *out, table_id id, const db_value *values)
     for (; values->type != 0; values++)
         append_value(out, values);
     if (!out->failed)
-        save_u32(out->data + start + 1, (uint32_t)(out->size - start - RECORD_HEAD_SIZE));
+        save_u32(out->data + start + 1, (uint32_t)(out->size - start - ROW_HEAD_SIZE));
 }
 
 static bool take_value(byte_reader *in, char wanted, db_value *value)
@@ -83,27 +87,50 @@ static bool take_value(byte_reader *in, char wanted, db_value *value)
            (value->type == SQLITE_BLOB && wanted == 'b');
 }
 
-bool record_take(byte_reader *in, table_id *id, db_value *values)
+bool row_take_as(byte_reader *in, const char *types, db_value *values)
 {
-    uint8_t number = take_byte(in);
+    take_byte(in);
     byte_reader content = {.left = take_u32(in)};
     content.at = take_bytes(in, content.left);
-    if (in->failed || number >= TABLE_COUNT)
+    if (in->failed)
         return false;
-    *id = (table_id)number;
-    for (const char *type = store_tables[number].types; *type != '\0'; type++)
-        if (!take_value(&content, *type, values++))
+    for (; *types != '\0'; types++)
+        if (!take_value(&content, *types, values++))
             return false;
     *values = (db_value){0};
     return !content.failed && content.left == 0;
 }
 
-bool records_insert(database *db, int64_t session, const byte_buffer *records)
+bool row_take(byte_reader *in, table_id *id, db_value *values)
 {
-    db_value values[1 + RECORD_MOST_VALUES] = {INTEGER(session)};
-    for (byte_reader in = {.at = records->data, .left = records->size}; in.left > 0 && db_ok(db);) {
+    uint8_t number = in->left > 0 ? *in->at : 0;
+    *id = (table_id)number;
+    return number < TABLE_COUNT && row_take_as(in, store_tables[number].types, values);
+}
+
+void row_read(sqlite3_stmt *statement, db_value *values)
+{
+    for (int column = 0; column < sqlite3_column_count(statement); column++) {
+        db_value value = {.type = sqlite3_column_type(statement, column)};
+        if (value.type == SQLITE_INTEGER) {
+            value.integer = sqlite3_column_int64(statement, column);
+        } else if (value.type == SQLITE_FLOAT) {
+            value.real = sqlite3_column_double(statement, column);
+        } else {
+            value.bytes = sqlite3_column_blob(statement, column);
+            value.size = (size_t)sqlite3_column_bytes(statement, column);
+        }
+        *values++ = value;
+    }
+    *values = (db_value){0};
+}
+
+bool rows_insert(database *db, int64_t session, const byte_buffer *rows)
+{
+    db_value values[1 + ROW_MOST_VALUES] = {INTEGER(session)};
+    for (byte_reader in = {.at = rows->data, .left = rows->size}; in.left > 0 && db_ok(db);) {
         table_id id;
-        if (!record_take(&in, &id, values + 1) || id == TABLE_SESSIONS)
+        if (!row_take(&in, &id, values + 1) || id == TABLE_SESSIONS)
             return false;
         db_run(db, store_tables[id].insert, values);
         if (db_ok(db) && sqlite3_changes(db->sqlite) == 0)

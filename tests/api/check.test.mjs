@@ -85,6 +85,29 @@ describe('this machine, with a simulated GPU', () => {
     assert.equal(byName(report)['sys.cpu_util'].result, 'fail');
   });
 
+  it("fails each of the GPU's invariants when one of the driver's counts is too high", async () => {
+    const sound = run.report.checks.filter(({ name, result }) => name.startsWith('gpu.check_') && result === 'pass');
+    const unproven = new Set(sound.map(({ name }) => name));
+    assert.ok(unproven.size >= 5, [...unproven].join());
+    // An answer's result is where its bytes lie in the driver's memory, which holds counts of 64 bits.
+    const samples = run.bundle.calls.find(({ call }) => call === 'memory of reader').answers;
+    const sample = samples.findLast(({ step, hex }) => run.bundle.steps[step] === 'gpu: sample 1' && hex);
+    const bytes = Buffer.from(sample.hex, 'hex');
+    for (let at = -sample.result & 7; at + 8 <= bytes.length && unproven.size > 0; at += 8) {
+      if (bytes.readBigUInt64LE(at) === 0n) continue;
+      const inflated = Buffer.from(bytes);
+      inflated.writeBigUInt64LE(4_000_000_000n, at);
+      const lie = (answer) => answer.hex === sample.hex && (answer.hex = inflated.toString('hex'));
+      for (const name of failures(await replay(run.bundle, /^memory of/, lie))) unproven.delete(name);
+    }
+    assert.deepEqual([...unproven], []);
+  });
+
+  it('fails gpu.cycles when the driver gives empty samples', async () => {
+    const report = await replay(run.bundle, /^memory of/, (answer) => delete answer.hex);
+    assert.equal(byName(report)['gpu.cycles'].result, 'fail');
+  });
+
   it('skips, with the remedy, what the kernel forbids', async () => {
     const { page_faults: faults } = byName(await replay(run.bundle, /^open event/, (answer) => (answer.result = -13)));
     assert.equal(faults.result, 'skipped');
@@ -114,6 +137,14 @@ describe('a sysroot', { concurrency: 4 }, () => {
     assert.match(stdout, /skipped +sys.power +a charger feeds the device\n +Fix: unplug it/);
     assert.match(stdout, /\n9 passed, 0 failed, \d+ skipped\n$/);
   });
+
+  for (const product of ['T880', 'G52', 'G710'])
+    it(`passes a simulated ${product}, live and from its bundle`, async () => {
+      const { report, bundle } = await bundled(['--sysroot', sysroot(), '--simulate-gpu', product]);
+      assert.deepEqual(failures(report), []);
+      assert.equal(byName(report)['gpu.check_clock'].result, 'pass');
+      assert.deepEqual(await replay(bundle), report);
+    });
 
   it('keeps host names, serial numbers and addresses out of the bundle', async () => {
     const root = sysroot({

@@ -10,6 +10,7 @@
 #include "check/bundle/replay.h"
 #include "check/json.h"
 #include "check/parts.h"
+#include "check/patience.h"
 
 static void ignore_fact(void *arg, const hws_fact *fact)
 {
@@ -83,8 +84,10 @@ bool check_machine(const machine *host, const char *app, text *bundle, check_rep
     if (!choose_app(host, app, &secrets, why))
         return false;
     tape answers = {0};
+    os_patience patience;
+    os_patience_open(&patience, machine_os(host));
     os_recording recording;
-    os_recording_open(&recording, machine_os(host), &answers, &secrets);
+    os_recording_open(&recording, &patience.os, &answers, &secrets);
     check_subject subject = {.os = &recording.os,
                              .answers = &answers,
                              .is_live = true,

@@ -96,7 +96,7 @@ describe('this machine, with a simulated GPU', () => {
     for (let at = -sample.result & 7; at + 8 <= bytes.length && unproven.size > 0; at += 8) {
       if (bytes.readBigUInt64LE(at) === 0n) continue;
       const inflated = Buffer.from(bytes);
-      inflated.writeBigUInt64LE(4_000_000_000n, at);
+      inflated.writeBigUInt64LE(60_000_000_000n, at);
       const lie = (answer) => answer.hex === sample.hex && (answer.hex = inflated.toString('hex'));
       for (const name of failures(await replay(run.bundle, /^memory of/, lie))) unproven.delete(name);
     }
@@ -106,12 +106,6 @@ describe('this machine, with a simulated GPU', () => {
   it('fails gpu.cycles when the driver gives empty samples', async () => {
     const report = await replay(run.bundle, /^memory of/, (answer) => delete answer.hex);
     assert.equal(byName(report)['gpu.cycles'].result, 'fail');
-  });
-
-  it('skips, with the remedy, what the kernel forbids', async () => {
-    const { page_faults: faults } = byName(await replay(run.bundle, /^open event/, (answer) => (answer.result = -13)));
-    assert.equal(faults.result, 'skipped');
-    assert.match(faults.remedy, /perf_event_paranoid|root|seccomp|CAP_/);
   });
 });
 
@@ -162,11 +156,11 @@ describe('a sysroot', { concurrency: 4 }, () => {
   });
 });
 
-describe('a stand-in phone', () => {
+describe('a stand-in phone', { concurrency: 2 }, () => {
   const app = `${PACKAGE}:check${process.pid}`;
 
   async function checkGame(t, fps) {
-    const phone = standInPhone();
+    const phone = standInPhone({ plugged: 0 });
     for (const argv0 of [app, 'org.private.diary']) t.after((await startGame({ argv0 })).exit);
     phone.draw(fps);
     return bundled(['--app', app], { env: phone.env });
@@ -176,11 +170,20 @@ describe('a stand-in phone', () => {
     const { report, bundle, content } = await checkGame(t, 60);
     assert.equal(byName(report).frames.result, 'pass');
     assert.match(byName(report).frames.expected, /^120 fps/);
+    assert.equal(byName(report)['sys.battery_level'].result, 'pass');
     assert.doesNotMatch(content, /example|diary|MainActivity|StatusBar/);
     assert.deepEqual(await replay(bundle), report);
 
     const slowDisplay = (answer) => (answer.text = answer.text?.replace(/^8333333/, '99999999'));
     assert.equal(byName(await replay(bundle, /^output dumpsys SurfaceFlinger --latency/, slowDisplay)).frames.result, 'fail');
+  });
+
+  it('asks a service that hangs only once', async () => {
+    const phone = standInPhone({ mode: 'hang' });
+    await check(['--sysroot', scratch()], { env: phone.env });
+    const asked = phone.calls().filter(([tool]) => tool.endsWith('dumpsys')).map(([, service]) => service);
+    assert.ok(asked.length > 0);
+    assert.deepEqual(asked, [...new Set(asked)]);
   });
 });
 

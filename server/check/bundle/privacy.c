@@ -178,9 +178,9 @@ static bool names_no_apps(const char *command)
 static bool has_words(const char *from, const char *to)
 {
     int letters = 0;
-    for (; from < to && letters < 3; from++)
+    for (; from < to && letters < 4; from++)
         letters = isalpha((unsigned char)*from) || (unsigned char)*from > 127 ? letters + 1 : 0;
-    return letters == 3;
+    return letters == 4;
 }
 
 void privacy_mask_output(const privacy *self, const char *command, char *text, size_t size)
@@ -193,9 +193,10 @@ void privacy_mask_output(const privacy *self, const char *command, char *text, s
         end = line_end(line, text + size);
         char *value = lists_layers ? line : value_in(line, end);
         bool is_heading = !lists_layers && (holds(line, end, "histogram") || holds(line, end, "gpu_id uid"));
-        if (holds(line, end, self->app) || is_heading)
+        if (holds(line, end, self->app) || is_heading ||
+            !(lists_layers || lists_users || has_words(value, end)))
             mask_dotted_names(self, line, end);
-        else if (lists_layers || lists_users || has_words(value, end))
+        else
             mask(value, end, 'x');
     }
     mask_serial_numbers(text, size);

@@ -10,13 +10,20 @@
 #include "support/text.h"
 
 /* Android's tools take a moment to give their first reading. */
-enum { MOST_SAMPLES = 12 };
+enum { MOST_SAMPLES = 20 };
 
-typedef enum { ANY_VALUE, WITHIN_TOP_CLOCK, NEEDS_TIME_TO_PASS, MAY_HAVE_ONLY_PARTS, MAY_BE_OFF } sensor_rule;
+typedef enum {
+    WITHIN_TOP_CLOCK = 1,
+    NEEDS_TIME_TO_PASS = 2,
+    MAY_HAVE_ONLY_PARTS = 4,
+    MAY_BE_OFF = 8,
+    NEEDS_NO_CHARGER = 16,
+    NEEDS_THE_CURRENT = 32 /* Which some phones' tools turn out not to give. */
+} sensor_rule;
 
 static const struct {
     const char *counter;
-    sensor_rule rule;
+    unsigned rules;
 } sensors[] = {
     {"sys.cpu_util", NEEDS_TIME_TO_PASS},
     {"sys.mem_used"},
@@ -25,9 +32,9 @@ static const struct {
     {"sys.bus_freq", MAY_HAVE_ONLY_PARTS},
     {"sys.temp"},
     {"sys.cooling"},
-    {"sys.power", MAY_HAVE_ONLY_PARTS},
+    {"sys.power", MAY_HAVE_ONLY_PARTS | NEEDS_NO_CHARGER | NEEDS_THE_CURRENT},
     {"sys.battery_voltage"},
-    {"sys.battery_current"},
+    {"sys.battery_current", NEEDS_THE_CURRENT},
     {"sys.battery_temp"},
     {"sys.battery_level"},
     {"gpu.freq", MAY_BE_OFF},
@@ -59,26 +66,28 @@ static void judge_clocks(const trial *run, const hws_topology *topology, check_r
     }
 }
 
-static void judge(const trial *run, const hws_topology *topology, sensor_check *check, sensor_rule rule)
+static void judge(const trial *run, const hws_topology *topology, sensor_check *check, unsigned rules)
 {
     check_result *result = &check->result;
-    bool is_power = strcmp(check->unit, "W") == 0;
     bool is_clock = strcmp(check->unit, "Hz") == 0;
     CHECK_SAY(result->expected, "a plausible reading");
-    if (!isnan(check->value) && rule == WITHIN_TOP_CLOCK)
+    if (!isnan(check->value) && (rules & WITHIN_TOP_CLOCK))
         judge_clocks(run, topology, result, check->value);
     else if (!isnan(check->value))
         check_judge(result, is_clock ? check->value / 1e6 : check->value, is_clock ? "MHz" : check->unit,
                     -INFINITY, INFINITY);
-    else if (is_power && run->is_charging)
+    else if ((rules & NEEDS_NO_CHARGER) && run->is_charging)
         check_skip(result, "a charger feeds the device", "unplug it; adb also works over Wi-Fi");
-    else if (rule == MAY_HAVE_ONLY_PARTS)
+    else if ((rules & NEEDS_THE_CURRENT) && hws_find_android(run->subject->os) != HWS_NOT_ANDROID)
+        check_skip(result, "Android's tools gave no current",
+                   "unplug the charger; on Android 10, run `adb shell setprop persist.traced.enable 1`");
+    else if (rules & MAY_HAVE_ONLY_PARTS)
         check_skip(result, "its sensors measure single components, and none the whole", NULL);
-    else if (rule == MAY_BE_OFF)
+    else if (rules & MAY_BE_OFF)
         check_skip(result, "the GPU is off", "check again while a game or a benchmark runs");
-    else if (rule == NEEDS_TIME_TO_PASS && run->subject->is_dump)
+    else if ((rules & NEEDS_TIME_TO_PASS) && run->subject->is_dump)
         check_skip(result, "time does not pass in a sysroot", "run `hwscope check` on the device itself");
-    else if (rule == WITHIN_TOP_CLOCK && run->is_throttled)
+    else if ((rules & WITHIN_TOP_CLOCK) && run->is_throttled)
         check_skip(result, "the firmware is throttling the CPUs",
                    "cool the board, or give it a stronger supply");
     else
@@ -94,7 +103,10 @@ static void sample_until_all_answer(trial *run, sensor_check *checks)
         for (sensor_check *check = checks; check < checks + SENSORS; check++) {
             if (check->is_offered && isnan(check->value))
                 check->value = trial_value(run, check->result.name);
-            waiting |= check->is_offered && isnan(check->value) && !run->subject->is_dump;
+            unsigned rules = sensors[check - checks].rules;
+            bool may_yet_answer = (rules & NEEDS_NO_CHARGER) ? !run->is_charging
+                                                             : !(rules & (MAY_HAVE_ONLY_PARTS | MAY_BE_OFF));
+            waiting |= check->is_offered && isnan(check->value) && may_yet_answer && !run->subject->is_dump;
         }
     }
 }
@@ -127,7 +139,7 @@ void check_sensors(check_subject *subject)
         sample_until_all_answer(&run, checks);
     for (size_t at = 0; at < SENSORS; at++) {
         if (checks[at].is_offered && started)
-            judge(&run, &topology, &checks[at], sensors[at].rule);
+            judge(&run, &topology, &checks[at], sensors[at].rules);
         else if (checks[at].is_offered)
             check_give_up(&checks[at].result, &error);
         check_report_add(subject->report, &checks[at].result);

@@ -47,12 +47,22 @@ long hws_android_version(const hws_os *os)
     return version;
 }
 
-int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv, hws_tool_output output)
+static int start(hws_tool *tool, const hws_os *os, const char *const *argv, bool on_terminal)
 {
-    *tool = (hws_tool){.child.on_terminal = output == HWS_TO_TERMINAL};
+    *tool = (hws_tool){.child.on_terminal = on_terminal};
     int result = os->spawn(os, argv, &tool->child);
     tool->os = result == 0 ? os : NULL;
     return result;
+}
+
+int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv)
+{
+    return start(tool, os, argv, false);
+}
+
+int hws_tool_start_on_terminal(hws_tool *tool, const hws_os *os, const char *const *argv)
+{
+    return start(tool, os, argv, true);
 }
 
 static int make_room(hws_tool *tool)
@@ -127,7 +137,7 @@ int hws_run_tool(const hws_os *os, const char *const *argv, char **output)
 {
     int64_t deadline_ns = os->now(os, CLOCK_MONOTONIC) + HWS_TOOL_TIMEOUT_NS;
     hws_tool tool;
-    int result = hws_tool_start(&tool, os, argv, HWS_TO_PIPE);
+    int result = hws_tool_start(&tool, os, argv);
     while (result == 0)
         result = hws_tool_read(&tool, deadline_ns);
     char *text = tool.text;

@@ -17,8 +17,6 @@ bool hws_target_package(const hws_os *os, const hws_target *target, char package
 /* 14 for Android 14. 0 if it is not known. */
 long hws_android_version(const hws_os *os);
 
-typedef enum hws_tool_output { HWS_TO_PIPE, HWS_TO_TERMINAL } hws_tool_output;
-
 /* A running tool and what it has printed. Start from zero. */
 typedef struct hws_tool {
     const hws_os *os;
@@ -30,7 +28,8 @@ typedef struct hws_tool {
 } hws_tool;
 
 /* These return 0 or a negative errno. */
-int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv, hws_tool_output output);
+int hws_tool_start(hws_tool *tool, const hws_os *os, const char *const *argv);
+int hws_tool_start_on_terminal(hws_tool *tool, const hws_os *os, const char *const *argv);
 /* Takes in what the tool prints next, waiting until CLOCK_MONOTONIC reaches the deadline (-ETIMEDOUT). The
  * end of its output is -EPIPE, and more than 8 MB that has not been taken is -EFBIG. */
 int hws_tool_read(hws_tool *tool, int64_t deadline_ns);

@@ -84,7 +84,7 @@ static int start_relay(relay *r, const char *copy)
         argv[count++] = "--per-thread";
     if (request->no_inherit)
         argv[count++] = "--no-inherit";
-    return hws_tool_start(&r->tool, request->os, argv, HWS_TO_PIPE);
+    return hws_tool_start(&r->tool, request->os, argv);
 }
 
 /* The app's security domain may not run a file in /data/local/tmp, but may run a copy in its own folder. The

@@ -251,7 +251,7 @@ static void launch(simpleperf *s)
     }
     s->written = (reading){0};
     s->launched_ns = s->os->now(s->os, CLOCK_MONOTONIC);
-    if (hws_tool_start(&s->tool, s->os, argv, HWS_TO_TERMINAL) != 0)
+    if (hws_tool_start_on_terminal(&s->tool, s->os, argv) != 0)
         hws_add_note(s->output, "simpleperf cannot be started", NULL);
     free(pids);
 }

@@ -158,12 +158,13 @@ static void state_display(watcher *w, int64_t refresh_ns)
     hws_add_condition(w->output, "display_hz", text);
 }
 
-static bool ask_latency(watcher *w, const hws_layer *layer, answer *out)
+/* With no layer, the answer has only the display's rate. */
+static bool ask_latency(watcher *w, const char *layer, answer *out)
 {
     hws_latency *latency = &out->latency;
     out->asked_ns = now(w);
-    char *text = hws_ask_dumpsys(
-        w->output, w->os, HWS_ARGV("dumpsys", "SurfaceFlinger", "--latency", layer->name), &w->is_stuck);
+    char *text = hws_ask_dumpsys(w->output, w->os, HWS_ARGV("dumpsys", "SurfaceFlinger", "--latency", layer),
+                                 &w->is_stuck);
     out->answered_ns = now(w);
     bool understood = text != NULL && hws_parse_latency(text, latency) &&
                       hws_newest_present(latency) < out->answered_ns + HWS_STILL_NS;
@@ -226,7 +227,7 @@ static void review(watcher *w, double fps)
     for (const hws_layer *layer = layers; layer < layers + w->listed; layer++) {
         answer other;
         if (strcmp(layer->name, w->layer.name) == 0 || !hws_may_displace(&w->standing, layer->kind) ||
-            !ask_latency(w, layer, &other))
+            !ask_latency(w, layer->name, &other))
             continue;
         bool is_latest = !has_layer(w) && w->standing.best_fps == 0 &&
                          hws_newest_present(&other.latency) > hws_newest_present(&best.latency);
@@ -254,7 +255,7 @@ static bool is_due(const watcher *w, int64_t period_ns, int64_t longest_ns)
 static void follow_layer(watcher *w, bool is_last)
 {
     answer a;
-    if (!ask_latency(w, &w->layer, &a))
+    if (!ask_latency(w, w->layer.name, &a))
         return;
     if (!a.latency.names_a_layer) {
         review(w, 0);
@@ -273,7 +274,8 @@ static void follow_layer(watcher *w, bool is_last)
 static void search(watcher *w, bool is_last)
 {
     bool has_totals = w->timestats.standing.best_fps > 0;
-    int64_t searched_ns = now(w) - w->changed_ns;
+    int64_t began_ns = now(w);
+    int64_t searched_ns = began_ns - w->changed_ns;
     if (has_totals ? !is_last && is_due(w, INT64_MAX, RAREST_REVIEW_NS)
                    : is_due(w, searched_ns / 4, RAREST_SEARCH_NS))
         review(w, 0);
@@ -283,6 +285,8 @@ static void search(watcher *w, bool is_last)
     if (w->timestats.use.is_on || (!is_last && (w->lists_nothing || searched_ns >= FALLBACK_AFTER_NS))) {
         hws_timestats_read(&w->timestats, &w->frames, &w->is_stuck);
         w->pace->poll_ns = TIMESTATS_POLL_NS;
+        if (!is_last && w->reviewed_ns >= began_ns)
+            ask_latency(w, NULL, &(answer){0});
     }
     if (w->timestats.standing.best_fps == 0 && !w->is_stuck && (is_last || searched_ns >= NOTE_AFTER_NS))
         note_no_data(w, w->listed == 0 ? "`dumpsys SurfaceFlinger --list` shows no layer of it"

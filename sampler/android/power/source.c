@@ -157,8 +157,7 @@ static void launch(watch *m)
         "write_into_file: true\nfile_write_period_ms: 250\nflush_period_ms: 500\n",
         (int)(TRACE_PERIOD_NS / 1000000), has_voltage ? "battery_counters: BATTERY_COUNTER_VOLTAGE\n" : "",
         m->wants_rails ? "true" : "false");
-    if (hws_tool_start(&m->perfetto, os, HWS_ARGV("perfetto", "--txt", "-c", "-", "-o", "-"), HWS_TO_PIPE) !=
-        0)
+    if (hws_tool_start(&m->perfetto, os, HWS_ARGV("perfetto", "--txt", "-c", "-", "-o", "-")) != 0)
         return;
     hws_tool_write(&m->perfetto, config);
     hws_close_file(os, &m->perfetto.child.input);

@@ -96,14 +96,14 @@ static const char *answer(const char *command)
         return flinger.everything;
     *text = '\0';
     FILE *out = fmemopen(text, sizeof text, "w");
-    const char *latency = strstr(command, "--latency ");
+    const char *latency = strstr(command, "--latency");
     flinger.calls += strstr(command, "SurfaceFlinger") != NULL;
     if (latency != NULL)
         fprintf(out, "%d\n", 1000000000 / flinger.hz);
     for (const layer *l = game; l < game + LAYERS && !flinger.lists_nothing; l++) {
         if (l->name != NULL && strstr(command, "--list") != NULL)
             fprintf(out, "%s\n", l->name);
-        if (l->name != NULL && latency != NULL && strcmp(latency + strlen("--latency "), l->name) == 0)
+        if (l->name != NULL && latency != NULL && strstr(latency, l->name) != NULL)
             print_latency(out, l);
     }
     if (strstr(command, "--timestats") != NULL)
@@ -441,6 +441,7 @@ START_TEST(timestats_stand_in_for_a_missing_list_or_empty_latency_and_are_switch
         fake_stop(device);
         ck_assert(!flinger.has_timestats);
         ck_assert_int_eq(fake_logged(device, "No frame data"), 0);
+        ck_assert_int_eq(fake_logged(device, "display_hz = 120"), 1);
     }
 }
 END_TEST

@@ -92,6 +92,7 @@ static void print_imported(const cJSON *session)
 {
     print_line(stdout,
                json_flag(session, "duplicate") ? "Already here as session %lld, \"%s\"."
+               : json_flag(session, "merged")  ? "Added its markers, tags and notes to session %lld, \"%s\"."
                                                : "Imported as session %lld, \"%s\".",
                (long long)json_integer(session, "id", 0), json_text(session, "name", ""));
 }
@@ -122,7 +123,8 @@ const cli_command import_command = {
     .name = "import",
     .usage = "FILE [OPTIONS]",
     .summary = "Add a session that was exported with --format hwscope",
-    .details = "FILE may be - for the standard input. A session that is here already is not added again.",
+    .details =
+        "FILE may be - for the standard input. A session that is here already only gains what is new in it.",
     .least_operands = 1,
     .most_operands = 1,
     .run = run_import,

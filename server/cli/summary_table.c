@@ -167,13 +167,14 @@ static void print_spans(const cJSON *spans)
 {
     if (cJSON_GetArraySize(spans) == 0)
         return;
-    table rows = {"llrrrrl"};
-    table_heading(&rows, "span||count|total ms|mean ms|max ms|");
+    table rows = {"llrrrrrl"};
+    table_heading(&rows, "span||count|cut|total ms|mean ms|max ms|");
     const cJSON *span;
     cJSON_ArrayForEach (span, spans) {
         table_cell(&rows, "%s", json_text(span, "name", ""));
         table_cell(&rows, "%s", strcmp(json_text(span, "kind", ""), "kernel") == 0 ? "kernel" : "");
         table_cell(&rows, "%lld", (long long)json_integer(span, "count", 0));
+        table_cell(&rows, "%lld", (long long)json_integer(span, "cut", 0));
         for (const char *const *key = (const char *[]){"total_ms", "mean_ms", "max_ms", NULL}; *key != NULL;
              key++)
             table_quantity(&rows, json_number(span, *key));

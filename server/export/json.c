@@ -1,5 +1,7 @@
-/* JSON: {session, from, to, series: [{name, ..., t: [], duration: [], value: []}], events, messages}. */
+/* JSON: {session, from, to, series: [{name, ..., t: [], duration: [], value: []}], events, frames, messages}.
+ */
 #include "export/writers.h"
+#include "session/records.h"
 #include "support/series_json.h"
 
 typedef enum { FIELD_END, FIELD_DURATION, FIELD_VALUE } field;
@@ -53,8 +55,25 @@ static bool write_event(void *arg, const hws_event *event)
     text *out = list->out;
     text_add(out, list->count++ > 0 ? ",\n" : "\n");
     cJSON *entry = event_json(event, 0);
+    cJSON_DeleteItemFromObjectCaseSensitive(entry, "detail");
+    json_add_text(entry, "detail", event->detail);
     json_print(out, entry);
     cJSON_Delete(entry);
+    return !out->failed;
+}
+
+static bool write_frame(void *arg, const hws_record *frame)
+{
+    event_list *list = arg;
+    text *out = list->out;
+    text_add(out, list->count++ > 0 ? ",\n{\"start\":" : "\n{\"start\":");
+    text_milliseconds(out, frame->start_ns);
+    text_add(out, ",\"end\":");
+    text_milliseconds(out, frame->end_ns);
+    int64_t jank = frame->values[HWS_FRAME_JANK].number;
+    text_add(out, ",\"jank\":");
+    text_number(out, jank != HWS_NOT_MEASURED ? (double)jank : NAN);
+    text_add(out, "}");
     return !out->failed;
 }
 
@@ -79,6 +98,9 @@ bool write_json(export_source *source, text *out, problem *why)
     event_list events = {.out = out};
     for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
         reader_events(source->session, kind, source->range, write_event, &events);
+    text_add(out, "],\n\"frames\":[");
+    reader_records(source->session, &hws_frame_records, source->range, write_frame,
+                   &(event_list){.out = out});
     text_add(out, "],\n\"messages\":");
     cJSON *messages = cJSON_CreateArray();
     reader_report_damage(source->session, messages);

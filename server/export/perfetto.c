@@ -1,9 +1,10 @@
 /* The Trace Event Format's JSON, which Perfetto's UI opens: a counter track for each series, markers as
- * instants, and spans and kernels as slices. Times are microseconds from the session's start. */
+ * instants, and spans, kernels and frames as slices. Times are microseconds from the session's start. */
 #include <math.h>
 
 #include "export/writers.h"
 #include "session/loss.h"
+#include "session/records.h"
 
 /* Slices that may overlap without nesting have to be asynchronous, which takes an id for each. */
 typedef struct {
@@ -52,6 +53,29 @@ static bool write_event(void *arg, const hws_event *event)
         text_printf(self->out, ",\"cat\":\"span\",\"tid\":%d}", event->thread);
     }
     return !self->out->failed;
+}
+
+static bool write_frame(void *arg, const hws_record *frame)
+{
+    perfetto *self = arg;
+    int64_t jank = frame->values[HWS_FRAME_JANK].number;
+    write_loose_slice(self, "frame",
+                      &(hws_event){.name = "frame",
+                                   .detail = jank == 2   ? "big jank"
+                                             : jank == 1 ? "jank"
+                                                         : "",
+                                   .start_ns = frame->start_ns,
+                                   .end_ns = frame->end_ns});
+    return !self->out->failed;
+}
+
+static bool write_thread_name(void *out, const hws_record *thread)
+{
+    text_printf(out, ",\n{\"ph\":\"M\",\"pid\":%d,\"tid\":%lld,\"name\":\"thread_name\",\"args\":{\"name\":",
+                PROCESS, (long long)thread->values[HWS_THREAD_ID].number);
+    json_print_text(out, thread->values[HWS_THREAD_NAME].bytes);
+    text_add(out, "}}");
+    return true;
 }
 
 /* A counter track holds its last value and cannot be empty, so a gap is shown as a slice that names it. */
@@ -126,6 +150,9 @@ bool write_perfetto(export_source *source, text *out, problem *why)
     perfetto self = {.out = out};
     for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
         reader_events(source->session, kind, source->range, write_event, &self);
+    reader_records(source->session, &hws_frame_records, source->range, write_frame, &self);
+    reader_records(source->session, &hws_thread_records, (time_range){0, source->range.to_ns},
+                   write_thread_name, out);
     for (size_t at = 0; at < source->series.count; at++)
         write_counter(&self, source, source->series.indexes[at]);
     cJSON *metadata = cJSON_CreateObject();

@@ -6,6 +6,7 @@
 #include "export/scratch_file.h"
 #include "export/writers.h"
 #include "session/loss.h"
+#include "session/records.h"
 #include "support/series_json.h"
 
 static const char schema[] =
@@ -15,19 +16,21 @@ static const char schema[] =
     "CREATE TABLE series(id INTEGER PRIMARY KEY, name TEXT, kind TEXT, unit TEXT, description TEXT,"
     " formula TEXT, coverage REAL, estimated INTEGER);"
     "CREATE TABLE events(kind TEXT, name TEXT, start_ms REAL, end_ms REAL, thread INTEGER, depth INTEGER,"
-    " detail TEXT);"
+    " detail TEXT, marker_kind TEXT);"
+    "CREATE TABLE frames(start_ms REAL, end_ms REAL, jank INTEGER);"
     "CREATE TABLE sample_rows(series_id INTEGER REFERENCES series, t_ms REAL, duration_ms REAL, value "
     "NUMERIC);"
     "CREATE INDEX sample_rows_by_series ON sample_rows(series_id, t_ms);"
     "CREATE VIEW samples AS SELECT name AS series, t_ms, duration_ms, value"
     " FROM series JOIN sample_rows ON series_id = id;";
 
-enum { ADD_SESSION, ADD_SERIES, ADD_EVENT, ADD_SAMPLE, STATEMENTS };
+enum { ADD_SESSION, ADD_SERIES, ADD_EVENT, ADD_FRAME, ADD_SAMPLE, STATEMENTS };
 
 static const char *const statements[STATEMENTS] = {
     [ADD_SESSION] = "INSERT INTO session VALUES(?, ?, ? / 1e6, ?, ?, ? / 1e6, ? / 1e6, ?)",
     [ADD_SERIES] = "INSERT INTO series VALUES(?, ?, ?, ?, ?, nullif(?, ''), ?, ?)",
-    [ADD_EVENT] = "INSERT INTO events VALUES(?, ?, ? / 1e6, ? / 1e6, ?, ?, nullif(?, ''))",
+    [ADD_EVENT] = "INSERT INTO events VALUES(?, ?, ? / 1e6, ? / 1e6, ?, ?, nullif(?, ''), ?)",
+    [ADD_FRAME] = "INSERT INTO frames VALUES(? / 1e6, ? / 1e6, ?)",
     [ADD_SAMPLE] = "INSERT INTO sample_rows VALUES(?, ? / 1e6, ? / 1e6, ?)"};
 
 typedef struct {
@@ -80,6 +83,20 @@ static bool add_event(void *arg, const hws_event *event)
     sqlite3_bind_int(row, 5, event->thread);
     sqlite3_bind_int(row, 6, event->depth);
     bind_text(row, 7, event->detail);
+    bind_text(row, 8, event->kind == HWS_EVENT_MARKER ? hws_marker_kind_name(event->marker_kind) : NULL);
+    return insert(db, row);
+}
+
+static bool add_frame(void *arg, const hws_record *frame)
+{
+    database *db = arg;
+    sqlite3_stmt *row = db->add[ADD_FRAME];
+    sqlite3_bind_int64(row, 1, frame->start_ns);
+    sqlite3_bind_int64(row, 2, frame->end_ns);
+    if (frame->values[HWS_FRAME_JANK].number != HWS_NOT_MEASURED)
+        sqlite3_bind_int64(row, 3, frame->values[HWS_FRAME_JANK].number);
+    else
+        sqlite3_bind_null(row, 3);
     return insert(db, row);
 }
 
@@ -131,6 +148,7 @@ static bool build(export_source *source, const cJSON *described, const char *pat
         add_session(&db, source, described);
         for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
             reader_events(source->session, kind, source->range, add_event, &db);
+        reader_records(source->session, &hws_frame_records, source->range, add_frame, &db);
         for (size_t at = 0; at < source->series.count; at++)
             add_series(&db, source, source->series.indexes[at]);
     }

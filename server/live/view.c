@@ -11,7 +11,6 @@
 #define THINNED_BELOW_NS (4 * NS_PER_MS)
 #define THINNED_POINT_NS (20 * NS_PER_MS)
 #define TIME_GRAIN_NS 1000
-enum { MAX_TIMED_EVENTS = 500 };
 
 typedef struct {
     plot points;
@@ -27,8 +26,6 @@ struct live_view {
     track_list tracks;
     live_chart *charts; /* One for each track. */
     size_t chart_count;
-    cJSON *events;
-    int timed_events;
 };
 
 live_view *live_view_new(const tally *counted, const int64_t *start_ns)
@@ -49,7 +46,6 @@ void live_view_free(live_view *view)
     }
     free(view->charts);
     tracks_free(&view->tracks);
-    cJSON_Delete(view->events);
     free(view);
 }
 
@@ -112,21 +108,9 @@ static void on_rows(void *self, int32_t stream, const int64_t *rows, size_t coun
             view->failed = !add_row(chart, stream, rows + at * stride);
 }
 
-static void on_event(void *self, const hws_event *event)
-{
-    live_view *view = self;
-    bool is_timed = event->kind == HWS_EVENT_SPAN || event->kind == HWS_EVENT_KERNEL;
-    if (!view->is_watched ||
-        (is_timed ? view->timed_events++ >= MAX_TIMED_EVENTS : event->kind != HWS_EVENT_MARKER))
-        return;
-    if (view->events == NULL)
-        view->events = cJSON_CreateArray();
-    json_add(view->events, NULL, event_json(event, *view->start_ns));
-}
-
 hws_sink live_view_sink(live_view *view)
 {
-    return (hws_sink){.self = view, .rows = on_rows, .event = on_event};
+    return (hws_sink){.self = view, .rows = on_rows};
 }
 
 static void take_points(const live_view *view, plot *points, cJSON *list)
@@ -147,12 +131,9 @@ static void take_points(const live_view *view, plot *points, cJSON *list)
     points->count = 0;
 }
 
-void live_view_take(live_view *view, int64_t now_ns, cJSON *batch)
+void live_view_take_series(live_view *view, cJSON *batch)
 {
     cJSON *list = json_add_array(batch, "series");
     for (size_t at = 0; at < view->chart_count; at++)
         take_points(view, &view->charts[at].points, list);
-    json_add(batch, "events", view->events != NULL ? view->events : cJSON_CreateArray());
-    view->events = NULL;
-    view->timed_events = 0;
 }

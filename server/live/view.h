@@ -13,7 +13,8 @@ hws_sink live_view_sink(live_view *view);
 
 /* While nobody watches, rows are passed over. A new view is watched. */
 void live_view_set_watched(live_view *view, bool watched);
-/* Adds `series` and `events` to a batch, with all that came since the one before. */
-void live_view_take(live_view *view, int64_t now_ns, cJSON *batch);
+/* Adds `series` to a batch, with all that came since the one before. */
+void live_view_take_series(live_view *view, cJSON *batch);
+#define live_view_take(view, now_ns, batch) live_view_take_series(view, batch)
 
 #endif

@@ -10,14 +10,32 @@ const char *series_kind_name(const hws_series *series)
     return kind_name(hws_series_has_total(series) ? HWS_COUNT : series->kind);
 }
 
+static void add_traits(cJSON *object, const hws_series *series)
+{
+    json_add_flag(object, "estimated", (series->traits & HWS_ESTIMATED) != 0);
+    json_add_flag(object, "per_second", hws_series_is_rate(series));
+}
+
+static void add_chart(cJSON *object, chart_place place)
+{
+    json_add_text(object, "subject", place.subject);
+    json_add_text(object, "chart", place.title);
+    json_add_integer(object, "rank", place.rank);
+}
+
+void json_add_counter_traits(cJSON *object, const hws_counter *counter)
+{
+    add_traits(object, &(hws_series){.kind = counter->kind, .traits = counter->traits});
+    add_chart(object, chart_place_of(counter->name));
+}
+
 void json_name_series(cJSON *object, const hws_series *series, const char *label)
 {
     json_add_text(object, "name", series->name);
     json_add_text(object, "kind", series_kind_name(series));
     json_add_text(object, "unit", series->unit);
     json_add_optional_text(object, "label", label);
-    json_add_flag(object, "estimated", (series->traits & HWS_ESTIMATED) != 0);
-    json_add_flag(object, "per_second", hws_series_is_rate(series));
+    add_traits(object, series);
 }
 
 void json_add_total(cJSON *object, hws_reading reading, hws_sum sum)
@@ -61,9 +79,7 @@ static void add_place(cJSON *object, const hws_series *series)
     json_add_optional_text(object, "part_family", family);
 
     chart_place place = chart_place_of(name);
-    json_add_text(object, "subject", place.subject);
-    json_add_text(object, "chart", place.title);
-    json_add_integer(object, "rank", place.rank);
+    add_chart(object, place);
     json_add_text(object, "budget", place.budget);
     if (place.cap_of != NULL)
         snprintf(name, sizeof name, "%s%s", place.cap_of, at_part);

@@ -18,7 +18,10 @@ void json_add_total(cJSON *object, hws_reading reading, hws_sum sum);
  * stream's, and may be NULL. */
 void json_name_series(cJSON *object, const hws_series *series, const char *label);
 
-/* Adds those, its texts and role, and where it is drawn. */
+/* For a counter in the catalog: estimated, per_second, subject, chart and rank. */
+void json_add_counter_traits(cJSON *object, const hws_counter *counter);
+
+/* Adds a series' name as above, its texts and role, and where it is drawn. */
 void json_describe_series(cJSON *object, const hws_series_set *set, int32_t index, const char *label);
 
 #endif

@@ -138,6 +138,18 @@ test('neighbouring ranges each get their share of the sample that they cut', asy
   assert.deepEqual(await rows('--from', '325ms'), [400, 75, 5.25]);
 });
 
+test('single frames and the kinds of markers are in JSON, SQLite and the trace', async () => {
+  const frames = [[0, 10, 0], [10, 210, 2]];
+  const store = await storeDescribed([{ series: { 'prog.n': 1 }, frames, markers: [[5, 'hot', 'system', 'throttling_began']] }]);
+  const document = readJson(await exported(store, 'json'));
+  assert.deepEqual([document.frames.map(Object.values), document.events[0].marker_kind], [frames, 'throttling_began']);
+  const path = await exported(store, 'sqlite');
+  assert.deepEqual(await ask(path, 'SELECT * FROM frames'), frames);
+  assert.deepEqual(await ask(path, 'SELECT marker_kind FROM events'), [['throttling_began']]);
+  const slices = readJson(await exported(store, 'perfetto')).traceEvents.filter(({ cat }) => cat === 'frame');
+  assert.deepEqual(slices.map(({ ts, args }) => [ts, args?.detail]), [[0, ''], [10_000, undefined], [10_000, 'big jank'], [210_000, undefined]]);
+});
+
 /** Half a minute with gaps, a suspend, multiplexing, frames and spans. */
 async function variedStore() {
   const store = newStore();

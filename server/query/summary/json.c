@@ -2,8 +2,10 @@
 #include <stdlib.h>
 
 #include "query/summary/frames_json.h"
-#include "query/summary/parts.h"
 #include "query/summary/series.h"
+#include "query/summary/spans.h"
+#include "session/parts.h"
+#include "support/series_json.h"
 
 static void replace_text(cJSON *entry, const char *key, const char *value)
 {

@@ -104,7 +104,7 @@ START_TEST(live_points_are_the_stored_ones_through_gaps_and_across_streams)
 {
     record_and_watch();
     cJSON *batch = cJSON_CreateObject();
-    live_view_take(view, 0, batch);
+    live_view_take_series(view, batch);
     batch = reparsed(batch);
     assert_same_points(batch, (session_query){1, "frame.cycles,frame.time,temp", NAN, NAN, 10000});
     int bins = (int)(session_figures(sessions, 1).progress.duration_ns / (20 * NS_PER_MS));

@@ -50,12 +50,12 @@ static void add_rows(int32_t stream, int from_ms, int to_ms, int step_ms, int64_
 }
 
 /* The series' entry in the next batch, as text. */
-static const char *taken(int now_ms, const char *name)
+static const char *taken(const char *name)
 {
     static char printed[4096];
     printed[0] = '\0';
     cJSON *batch = cJSON_CreateObject();
-    live_view_take(view, start_ns + now_ms * NS_PER_MS, batch);
+    live_view_take_series(view, batch);
     for (cJSON *entry = json_get(batch, "series")->child; entry != NULL; entry = entry->next)
         if (strcmp(json_text(entry, "name", ""), name) == 0)
             cJSON_PrintPreallocated(entry, printed, sizeof printed, false);
@@ -69,10 +69,10 @@ START_TEST(thinning_keeps_the_peak_and_the_gap)
     add_rows(0, 0, 19, 1, 1);
     add_rows(0, 19, 20, 1, 21);
     add_rows(0, 50, 55, 1, 3);
-    ck_assert_str_eq(taken(60, "gpu.cycles"),
+    ck_assert_str_eq(taken("gpu.cycles"),
                      "{\"name\":\"gpu.cycles\",\"t\":[20,50,55],\"value\":[2000,null,3000],"
                      "\"min\":[1000,null,3000],\"max\":[21000,null,3000]}");
-    ck_assert_str_eq(taken(70, "gpu.cycles"), "");
+    ck_assert_str_eq(taken("gpu.cycles"), "");
 }
 END_TEST
 
@@ -81,9 +81,9 @@ START_TEST(a_formula_across_streams_waits_for_the_late_one)
     open_view();
     add_rows(0, 0, 500, 1, 10);
     add_rows(0, 500, 1100, 1, 30);
-    ck_assert_str_eq(taken(1100, "user.per_frame"), "");
+    ck_assert_str_eq(taken("user.per_frame"), "");
     add_rows(1, 420, 580, 40, 1);
-    ck_assert_str_eq(taken(1200, "user.per_frame"),
+    ck_assert_str_eq(taken("user.per_frame"),
                      "{\"name\":\"user.per_frame\",\"t\":[460,500,540,580],\"value\":[400,400,1200,1200],"
                      "\"min\":[400,400,1200,1200],\"max\":[400,400,1200,1200]}");
 }

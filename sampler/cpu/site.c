@@ -52,7 +52,7 @@ static int add_absence(hws_site *site, hws_absence absence)
 static int add_lane(const hws_plan *plan, hws_site *site, const hws_group *group, unsigned pmu)
 {
     unsigned count = group != NULL ? group->count : 0;
-    hws_member *members = HWS_GROW(site->lanes, site->lane_count) ? calloc(count + 1, sizeof *members) : NULL;
+    hws_member *members = HWS_GROW(site->lanes, site->lane_count) ? calloc(count + 2, sizeof *members) : NULL;
     if (members == NULL)
         return -ENOMEM;
     hws_lane *lane = &site->lanes[site->lane_count++];

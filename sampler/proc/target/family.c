@@ -174,10 +174,29 @@ static bool read_members(hws_family *family)
     return is_steady;
 }
 
+/* A newcomer can be the parent of a member. Ids that have been reused could make a circle, hence the limit. */
+static void put_parents_first(hws_census *census)
+{
+    for (size_t at = 0, swaps = 0; at < census->count && swaps < HWS_MAX_PROCESSES;) {
+        hws_process child = census->processes[at];
+        hws_process *parent = hws_census_find(census, child.stat.parent);
+        if (parent == NULL || parent <= &census->processes[at]) {
+            at++;
+            continue;
+        }
+        census->processes[at] = *parent;
+        *parent = child;
+        swaps++;
+    }
+}
+
 void hws_family_read(hws_family *family)
 {
     hws_census *census = &family->census;
     census->number++;
+    if (family->ordered_arrivals != census->arrivals)
+        put_parents_first(census);
+    family->ordered_arrivals = census->arrivals;
     for (int passes = 1; !read_members(family); passes++)
         if (passes == MOST_PASSES)
             return;

@@ -40,6 +40,7 @@ typedef struct hws_family {
     int64_t old_before_ns; /* A process that joins from now on is old if it started before this. */
     hws_census census;
     int64_t settled_ns; /* What the members' own totals lack, or have too much. */
+    uint32_t ordered_arrivals;
 } hws_family;
 
 /* NULL if it is no member. */

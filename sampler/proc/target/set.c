@@ -195,15 +195,6 @@ static hws_status add_root(hws_target_set *set, int pid, hws_error *error)
     return HWS_ERR_NO_TARGET;
 }
 
-static int by_age(const void *left, const void *right)
-{
-    const hws_process *a = left;
-    const hws_process *b = right;
-    if (a->stat.started_ns != b->stat.started_ns)
-        return a->stat.started_ns < b->stat.started_ns ? -1 : 1;
-    return a->pid - b->pid;
-}
-
 static hws_status find_first_members(hws_target_set *set, const hws_request *request, hws_error *error)
 {
     hws_census *census = &set->family.census;
@@ -215,7 +206,6 @@ static hws_status find_first_members(hws_target_set *set, const hws_request *req
     if (is_app(set) || (set->target.kind == HWS_TARGET_PROCESS && set->family.inherits))
         scan(set, set->opened_ns);
     if (census->count > 0) {
-        qsort(census->processes, census->count, sizeof *census->processes, by_age);
         hws_set_target_pid(set->output, main_pid(census));
     } else if (is_app(set)) {
         char cause[HWS_TEXT_SIZE];

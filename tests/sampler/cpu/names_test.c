@@ -90,7 +90,7 @@ START_TEST(a_core_offers_only_the_events_that_it_has)
     check_refusal(find("l3d_cache"), HWS_ERR_UNSUPPORTED, "does not count");
     check_refusal(find("l3_miss_rate"), HWS_ERR_UNSUPPORTED, "does not count l3d_cache");
     check_refusal(find("topdown_retiring"), HWS_ERR_UNSUPPORTED, "does not count op_retired");
-    check_refusal(find("l1d_cache_rd"), HWS_OK, "A core that lacks it counts 0");
+    check_refusal(find("l1d_cache_rd"), HWS_OK, "null until it has counted");
     fake_perf_reset(kunpeng);
     check_event("FETCH_BUBBLE", "cpu.fetch_bubble", 4, 0x2014);
     ck_assert_ptr_null(strstr(find("l1d_cache_rd").text, "lacks"));

@@ -96,8 +96,9 @@ static void try_tasks(hws_access *access, int pid)
         access->user_only = true;
         result = try_open(access, &hws_dummy_event, 0, 0, -1);
     }
+    /* With no target, the remedy is for the most that can be had: on Android, no setting opens the system. */
     if (result != 0)
-        hws_access_explain(os, result, access->route == HWS_TARGET_DEFAULT ? -1 : 0, &access->refusal);
+        hws_access_explain(os, result, access->route == HWS_TARGET_DEFAULT && !hws_is_android(os) ? -1 : 0, &access->refusal);
     else if (pid > 0 && is_denial(result = try_open(access, &hws_dummy_event, 0, pid, -1)))
         hws_access_explain(os, result, pid, &access->refusal);
     else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && hws_is_android(os))

@@ -71,8 +71,9 @@ bool hws_request_has(const hws_request *request, const char *name);
 /* How a source wants to be called, which open() fills in. Sampling by hand calls tick(), then poll(), for
  * every sample, on the user's thread. */
 typedef struct hws_pace {
-    bool ticks;      /* tick() at each interval, on the sampling thread. */
-    int64_t poll_ns; /* poll() this often, on a thread of the source's own. 0 for never. poll() may change it. */
+    bool ticks; /* tick() at each interval, on the sampling thread. */
+    int64_t
+        poll_ns; /* poll() this often, on a thread of the source's own. 0 for never. poll() may change it. */
 } hws_pace;
 
 /* One interval on CLOCK_BOOTTIME. It starts where the one before ended, unless the machine slept. */
@@ -102,7 +103,8 @@ typedef struct hws_source {
     hws_status (*start)(void *self, int64_t start_ns, hws_error *error);
     /* Never allocates, formats, locks or waits. May run at the same time as poll(). */
     void (*tick)(void *self, const hws_interval *interval);
-    /* May allocate and block, though the sampler's stop waits for it. The last one follows the last tick(). */
+    /* May allocate and block, though the sampler's stop waits for it. The last one follows the last tick().
+     */
     void (*poll)(void *self, const hws_interval *interval);
     void (*close)(void *self);
 } hws_source;

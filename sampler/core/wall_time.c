@@ -10,7 +10,7 @@
 typedef struct {
     hws_output *output;
     hws_ring *ring;
-    int command;      /* Its id, or 0. */
+    int command;     /* Its id, or 0. */
     int64_t held_ns; /* The start of a row that waits to be told when the command ended. Or 0. */
 } wall_clock;
 

@@ -3,8 +3,8 @@
 #include <errno.h>
 
 #include "os/files.h"
-#include "perf/descriptors.h"
 #include "os/programs.h"
+#include "perf/descriptors.h"
 
 /* The highest kernel.perf_event_paranoid that allows each. */
 enum { PARANOID_SYSTEM = 0, PARANOID_KERNEL = 1, PARANOID_OWN = 2, PARANOID_UNHARDENED = 1 };
@@ -18,7 +18,9 @@ static hws_status deny(const hws_os *os, int level, const char *what, hws_error 
     if (hws_is_android(os) && is_known && paranoid > level && level >= PARANOID_UNHARDENED)
         hws_set_remedy(error, "`adb shell setprop security.perf_harden 0` allows it");
     else if (hws_is_android(os))
-        hws_set_remedy(error, "run hwscope after `adb root`, or name a debuggable app with --app");
+        hws_set_remedy(
+            error, "run hwscope after `adb root`%s",
+            level > PARANOID_SYSTEM ? ", or name an app that is debuggable or profileable with --app" : "");
     else if (paranoid > level && os->user_id(os) != 0)
         hws_set_remedy(error, "`sudo sysctl kernel.perf_event_paranoid=%d` allows it", level);
     else if (os->user_id(os) != 0)
@@ -51,7 +53,8 @@ hws_status hws_access_explain(const hws_os *os, int result, int pid, hws_error *
         return hws_fail_memory(error);
     case EMFILE:
     case ENFILE:
-        hws_set_error(error, HWS_ERR_LIMIT, 0, "there are too few file descriptors for so many counters and threads");
+        hws_set_error(error, HWS_ERR_LIMIT, 0,
+                      "there are too few file descriptors for so many counters and threads");
         hws_set_remedy(error, "choose fewer counters, or raise the limit that `ulimit -Hn` shows");
         return HWS_ERR_LIMIT;
     default:
@@ -98,7 +101,8 @@ static void try_tasks(hws_access *access, int pid)
     }
     /* With no target, the remedy is for the most that can be had: on Android, no setting opens the system. */
     if (result != 0)
-        hws_access_explain(os, result, access->route == HWS_TARGET_DEFAULT && !hws_is_android(os) ? -1 : 0, &access->refusal);
+        hws_access_explain(os, result, access->route == HWS_TARGET_DEFAULT && !hws_is_android(os) ? -1 : 0,
+                           &access->refusal);
     else if (pid > 0 && is_denial(result = try_open(access, &hws_dummy_event, 0, pid, -1)))
         hws_access_explain(os, result, pid, &access->refusal);
     else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && hws_is_android(os))

@@ -51,7 +51,8 @@ static void set_generic(hws_cores *cores, const hws_generic_event *generic, cons
     snprintf(event->unit, sizeof event->unit, "%s", generic->unit != NULL ? generic->unit : "");
     event->description = generic->description;
     event->presets = is_alias ? NULL : generic->presets;
-    event->always_counts = generic->type == PERF_TYPE_HARDWARE && generic->config <= PERF_COUNT_HW_INSTRUCTIONS;
+    event->always_counts =
+        generic->type == PERF_TYPE_HARDWARE && generic->config <= PERF_COUNT_HW_INSTRUCTIONS;
     event->only_in_kernel = event->by == HWS_BY_KERNEL && (strstr(generic->name, "switches") != NULL ||
                                                            generic->config == PERF_COUNT_SW_CPU_MIGRATIONS);
     if (event->by != HWS_BY_CORE || !needs_arm_codes(cores))

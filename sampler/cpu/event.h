@@ -24,17 +24,17 @@ typedef struct hws_perf_event {
     hws_counted_by by;
     uint32_t type;
     uint64_t config[3];
-    bool user, kernel;   /* The modes that its name asks for. Neither: all that may be counted. */
-    bool only_in_kernel; /* It would read 0 with user mode alone. */
-    bool is_unconfirmed; /* The core does not say whether it has it. */
-    bool always_counts; /* Cycles and instructions: a core that runs cannot have none. */
-    bool names_pmu; /* So the other kinds of core are no part of its total. */
+    bool user, kernel;    /* The modes that its name asks for. Neither: all that may be counted. */
+    bool only_in_kernel;  /* It would read 0 with user mode alone. */
+    bool is_unconfirmed;  /* The core does not say whether it has it. */
+    bool always_counts;   /* Cycles and instructions: a core that runs cannot have none. */
+    bool names_pmu;       /* So the other kinds of core are no part of its total. */
     unsigned proven_pmus; /* Atomic: those on which it has counted something. */
-    bool counts_slots;   /* Cycles, multiplied by the core's issue width. */
-    unsigned pmus;       /* HWS_BY_CORE: those that count it. */
-    uint16_t arm_code;   /* What a generic event is on Arm, or 0. */
-    char cpumask[128];   /* HWS_BY_UNCORE: the CPUs to open it on. */
-    double scale;        /* 0 means 1. */
+    bool counts_slots;    /* Cycles, multiplied by the core's issue width. */
+    unsigned pmus;        /* HWS_BY_CORE: those that count it. */
+    uint16_t arm_code;    /* What a generic event is on Arm, or 0. */
+    char cpumask[128];    /* HWS_BY_UNCORE: the CPUs to open it on. */
+    double scale;         /* 0 means 1. */
     char unit[16];
     const char *group; /* These three may be NULL. */
     const char *description;

@@ -265,7 +265,8 @@ void hws_kernel_timing_drain(hws_kernel_timing *timing, const hws_interval *inte
         hws_perf_buffer_refresh(&clock->timer.buffer);
         if (clock->timer.was_throttled)
             hws_add_note(timing->output,
-                         "CPU events are not measured for a while: the kernel throttled their timer, or may have while hwscope was held up",
+                         "CPU events are not measured for a while: the kernel throttled their timer, or may "
+                         "have while hwscope was held up",
                          "use an interval above 10 ms, or raise kernel.perf_event_max_sample_rate");
         clock->timer.was_throttled = false;
         if (clock->post->is_spent)

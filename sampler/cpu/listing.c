@@ -112,7 +112,9 @@ static void offer_event(listing *l, const char *name)
                            .attributes = attributes,
                            .attribute_count = lacks_id ? 1 : count};
     answer(l, counter, status, &why,
-           event.is_unconfirmed ? " The core does not say whether it has it, so it is null until it has counted." : caveat_for(l, event.names_pmu ? 0 : event.pmus));
+           event.is_unconfirmed
+               ? " The core does not say whether it has it, so it is null until it has counted."
+               : caveat_for(l, event.names_pmu ? 0 : event.pmus));
 }
 
 static void offer_event_if_wanted(void *arg, const char *name, const char *presets)

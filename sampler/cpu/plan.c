@@ -130,7 +130,8 @@ static void note_caveats(const hws_cores *cores, const hws_perf_event *event, hw
     if (event->is_unconfirmed)
         caveat = "is not measured until it has counted once: the core does not say whether it has it";
     else if (event->by == HWS_BY_CORE && !event->names_pmu && event->pmus != hws_all_pmus(cores))
-        caveat = "is counted on some kinds of core only: its total is not measured while others run, but its clusters are";
+        caveat = "is counted on some kinds of core only: its total is not measured while others run, but its "
+                 "clusters are";
     char note[HWS_TEXT_SIZE];
     if (caveat != NULL && snprintf(note, sizeof note, "%s %s", event->name, caveat) > 0)
         hws_add_note(output, note, NULL);
@@ -144,11 +145,13 @@ static bool is_pmu_silent(hws_access *access)
     bool is_silent = false;
     hws_event_parse(&access->cores, "cycles", &cycles, NULL);
     for (unsigned pmu = 0; pmu < access->cores.pmu_count; pmu++) {
-        int fd = hws_perf_open(os, hws_event_attributes(&access->cores, &cycles, pmu, access->user_only), 0, -1, -1, 0);
+        int fd = hws_perf_open(os, hws_event_attributes(&access->cores, &cycles, pmu, access->user_only), 0,
+                               -1, -1, 0);
         struct {
             uint64_t count, enabled, running, cycles;
         } reading;
-        is_silent |= fd >= 0 && hws_perf_read(os, fd, &reading, sizeof reading) && reading.running > 0 && reading.cycles == 0;
+        is_silent |= fd >= 0 && hws_perf_read(os, fd, &reading, sizeof reading) && reading.running > 0 &&
+                     reading.cycles == 0;
         hws_close_file(os, &fd);
     }
     return is_silent;

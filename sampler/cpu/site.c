@@ -34,7 +34,7 @@ static int add_member(const hws_plan *plan, const hws_place *place, hws_lane *la
     attributes.use_clockid = is_whole_cpu(place);
     attributes.clockid = is_whole_cpu(place) ? CLOCK_MONOTONIC : 0;
     int fd = hws_perf_open(os, attributes, place->pid, place->cpu, leads ? -1 : lane->members[0].fd,
-                                 place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
+                           place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0);
     if (fd >= 0)
         lane->members[lane->count++] = (hws_member){.fd = fd, .event = event};
     return fd < 0 ? fd : 0;
@@ -66,7 +66,8 @@ static int add_lane(const hws_plan *plan, hws_site *site, const hws_group *group
         if (!is_absent)
             result = add_member(plan, &site->place, lane, group->members[at]);
         /* Where sysfs is closed, only this shows that one kind of core lacks an event. */
-        is_absent |= result == -ENOENT && event->by == HWS_BY_CORE && site->place.cpu >= 0 && !site->place.is_cgroup;
+        is_absent |=
+            result == -ENOENT && event->by == HWS_BY_CORE && site->place.cpu >= 0 && !site->place.is_cgroup;
         if (is_absent)
             result = event->names_pmu ? 0 : add_absence(site, (hws_absence){group->members[at], pmu});
     }
@@ -110,7 +111,8 @@ static int add_all_lanes(const hws_plan *plan, hws_site *site)
     if (result == 0)
         result = add_lanes(plan, site, HWS_BY_CORE);
     /* Something must tell whether what this CPU lacks is missed. */
-    return result == 0 && site->lane_count == 0 && site->absence_count > 0 ? add_lane(plan, site, NULL, 0) : result;
+    return result == 0 && site->lane_count == 0 && site->absence_count > 0 ? add_lane(plan, site, NULL, 0)
+                                                                           : result;
 }
 
 int hws_site_open(const hws_plan *plan, const hws_place *place, hws_site *site)

@@ -35,7 +35,7 @@ typedef struct hws_lane {
     uint64_t taken_missed;
     uint64_t rated_ns; /* The running time behind its members' rates. */
     bool is_throttled; /* The kernel may have stopped it, unknown to its times. */
-    bool has_gap; /* It has been so since the survey last took its counts. */
+    bool has_gap;      /* It has been so since the survey last took its counts. */
 } hws_lane;
 
 /* An event that one kind of core lacks. */

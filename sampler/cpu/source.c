@@ -180,7 +180,8 @@ static void follow_app(cpu_source *self)
     if (census->arrivals == self->arrivals && census->count > 0)
         return;
     hws_error why = {0};
-    hws_status status = census->count > 0 ? hws_open_processes(survey, &self->view, self->heirs, &why) : HWS_OK;
+    hws_status status =
+        census->count > 0 ? hws_open_processes(survey, &self->view, self->heirs, &why) : HWS_OK;
     hws_survey_release(survey);
     self->arrivals = census->arrivals;
     if (status != HWS_OK && status != HWS_ERR_NO_TARGET)

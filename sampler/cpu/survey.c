@@ -13,7 +13,8 @@ static void set_state(hws_post *post, hws_post_state state)
     __atomic_store_n(&post->state, state, __ATOMIC_RELEASE);
 }
 
-hws_status hws_survey_init(hws_survey *survey, const hws_plan *plan, const hws_layout *layout, hws_error *error)
+hws_status hws_survey_init(hws_survey *survey, const hws_plan *plan, const hws_layout *layout,
+                           hws_error *error)
 {
     *survey = (hws_survey){.os = plan->access.cores.os};
     return hws_table_init(&survey->table, plan, layout, error);

@@ -31,7 +31,8 @@ typedef struct hws_survey {
 } hws_survey;
 
 /* A survey that is all zero may be freed too. */
-hws_status hws_survey_init(hws_survey *survey, const hws_plan *plan, const hws_layout *layout, hws_error *error);
+hws_status hws_survey_init(hws_survey *survey, const hws_plan *plan, const hws_layout *layout,
+                           hws_error *error);
 void hws_survey_free(hws_survey *survey);
 
 /* Opens a site, which is not read until it is enabled. With a CPU of -1 and a layout that is on each CPU, it

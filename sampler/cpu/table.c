@@ -17,7 +17,7 @@ enum { WEIGHT_OF_EVENT = 16, WEIGHTLESS_STEP_NS = 65536 };
 
 typedef struct hws_tally {
     bool is_measured;
-    bool is_spoilt; /* Some of it could not be counted. */
+    bool is_spoilt;        /* Some of it could not be counted. */
     unsigned doubted_pmus; /* They ran, but their 0 means something only once they have counted it. */
     uint64_t raw;
     uint64_t running;
@@ -197,20 +197,25 @@ static unsigned parts_of(const hws_table *table, const hws_site *site, const hws
 /* In one mode alone there may be nothing to count. */
 static bool is_silent(const hws_plan *plan, const hws_lane *lane, uint64_t ran)
 {
-    for (const hws_member *member = lane->members; ran >= SILENCE_NS && member < lane->members + lane->count; member++) {
-        const hws_perf_event *event = member->event != HWS_NONE ? &plan->events[member->event] : &hws_dummy_event;
-        if (event->always_counts && !plan->access.user_only && event->user == event->kernel && member->value == member->taken)
+    for (const hws_member *member = lane->members; ran >= SILENCE_NS && member < lane->members + lane->count;
+         member++) {
+        const hws_perf_event *event =
+            member->event != HWS_NONE ? &plan->events[member->event] : &hws_dummy_event;
+        if (event->always_counts && !plan->access.user_only && event->user == event->kernel &&
+            member->value == member->taken)
             return true;
     }
     return false;
 }
 
 /* On one CPU the first lane tells that the site ran, and on all CPUs each kind of core's own. */
-static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_tally *const *parts, unsigned count)
+static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_tally *const *parts,
+                           unsigned count)
 {
     for (size_t at = 0; at < site->absence_count; at++) {
         const hws_absence *absence = &site->absences[at];
-        bool has_run = site->place.cpu >= 0 ? lane == site->lanes : is_on_core(lane) && lane->pmu == absence->pmu;
+        bool has_run =
+            site->place.cpu >= 0 ? lane == site->lanes : is_on_core(lane) && lane->pmu == absence->pmu;
         for (unsigned index = 0; has_run && index < count; index++)
             parts[index][absence->event].is_spoilt = true;
     }
@@ -242,7 +247,8 @@ void hws_table_add(hws_table *table, const hws_site *site, hws_lane *lane)
         uint64_t raw = member->value - member->taken;
         member->taken = member->value;
         hws_perf_event *event = &table->plan->events[member->event];
-        unsigned doubted = (unsigned)(ran > 0 && (event->is_unconfirmed || event->always_counts)) << lane->pmu;
+        unsigned doubted = (unsigned)(ran > 0 && (event->is_unconfirmed || event->always_counts))
+                           << lane->pmu;
         if (raw > 0 && (doubted & ~__atomic_load_n(&event->proven_pmus, __ATOMIC_RELAXED)) != 0)
             __atomic_fetch_or(&event->proven_pmus, doubted, __ATOMIC_RELAXED);
         if (event->counts_slots)
@@ -286,7 +292,8 @@ static bool is_believable(hws_table *table, const hws_cell *cell)
     bool is_unproven = (cell->tally->doubted_pmus & ~proven) != 0;
     if (is_unproven && cell->event->always_counts)
         __atomic_store_n(&table->has_met_silence, true, __ATOMIC_RELAXED);
-    return cell->tally->is_measured && !cell->tally->is_spoilt && !is_unproven && (proven != 0 || !cell->event->is_unconfirmed);
+    return cell->tally->is_measured && !cell->tally->is_spoilt && !is_unproven &&
+           (proven != 0 || !cell->event->is_unconfirmed);
 }
 
 void hws_table_end_row(hws_table *table, int64_t end_ns)

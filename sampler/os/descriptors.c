@@ -13,7 +13,9 @@ static bool fits(int fd, hws_need need)
     if (fd < ALWAYS_KEPT || getrlimit(RLIMIT_NOFILE, &limits) != 0 || (rlim_t)fd >= limits.rlim_cur)
         return true;
     int limit = limits.rlim_cur < INT_MAX ? (int)limits.rlim_cur : INT_MAX;
-    int reserve = limit / 6 < LEAST_RESERVE ? LEAST_RESERVE : limit / 6 < MOST_RESERVE ? limit / 6 : MOST_RESERVE;
+    int reserve = limit / 6 < LEAST_RESERVE  ? LEAST_RESERVE
+                  : limit / 6 < MOST_RESERVE ? limit / 6
+                                             : MOST_RESERVE;
     return fd < (need == HWS_NEEDED ? limit - reserve : limit / 4);
 }
 

@@ -10,7 +10,8 @@ enum { USAGE_PEAK_KB = 4, USAGE_WORDS = 18 };
 static bool peek(int pid, long usage[USAGE_WORDS])
 {
     siginfo_t ended = {0};
-    return syscall(SYS_waitid, P_PID, pid, &ended, WEXITED | WNOHANG | WNOWAIT, usage) == 0 && ended.si_pid != 0;
+    return syscall(SYS_waitid, P_PID, pid, &ended, WEXITED | WNOHANG | WNOWAIT, usage) == 0 &&
+           ended.si_pid != 0;
 }
 
 bool hws_is_zombie_child(int pid)

@@ -38,6 +38,10 @@ const int *hws_id_list_find(const hws_id_list *list, int id);
 typedef struct hws_candidate {
     int pid;
     hws_process_stat stat;
+    /* Where it is known to have been another program: until when at least, and its CPU time by then at least.
+     */
+    int64_t other_until_ns;
+    int64_t other_cpu_ns;
 } hws_candidate;
 
 /* Start from {os}, and free `items` with free(). */

@@ -40,9 +40,7 @@ static bool print_summary(invocation *call, int64_t session_id, int fd, problem 
 
 static int record(invocation *call, const settings *wanted, problem *why)
 {
-    run_plan plan = {.wanted = wanted,
-                     .command = call->launched,
-                     .name = cli_value(call, "name")};
+    run_plan plan = {.wanted = wanted, .command = call->launched, .name = cli_value(call, "name")};
     if ((plan.name != NULL && !session_name_check(plan.name, why)) ||
         (plan.host = cli_machine(call, why)) == NULL || (plan.sessions = cli_store(call, true, why)) == NULL)
         return 0;
@@ -83,7 +81,8 @@ static int run(invocation *call, problem *why)
 static const cli_option options[] = {
     {"name", 'n', "NAME", "the session's name; `compare` takes all sessions of one name as repeated runs"},
     {"duration", 'd', "TIME", "stop after this long (default: at Ctrl-C, or when the target exits)"},
-    {"output", 'o', "FILE", "write the summary there (default: standard output, or with a command standard error)"},
+    {"output", 'o', "FILE",
+     "write the summary there (default: standard output, or with a command standard error)"},
     {NULL},
 };
 
@@ -91,9 +90,10 @@ const cli_command record_command = {
     .name = "record",
     .usage = "[OPTIONS] [-a | --pid N,M | --app NAME | --cgroup PATH | -- CMD]",
     .summary = "Record one session and print its summary",
-    .details = "With no target, it measures the most that this user may see. Processes are measured with their\n"
-               "descendants. A command is measured from exec to exit and keeps standard output; if the recording\n"
-               "ends first, it is ended with its descendants. With -a too, the whole system is measured meanwhile.",
+    .details =
+        "With no target, it measures the most that this user may see. Processes are measured with their\n"
+        "descendants. A command is measured from exec to exit and keeps standard output; if the recording\n"
+        "ends first, it is ended with its descendants. With -a too, the whole system is measured meanwhile.",
     .options = {options, sampling_options, target_options},
     .launches = true,
     .run = run,

@@ -54,7 +54,8 @@ exit_clock exit_clock_start(pid_t command, int foreign_fd)
 int64_t exit_clock_read(const exit_clock *clock)
 {
     int64_t time_ns;
-    bool has_answered = clock->pid != 0 && poll(&(struct pollfd){clock->channel, POLLIN}, 1, ANSWER_TIMEOUT_MS) > 0 &&
+    bool has_answered = clock->pid != 0 &&
+                        poll(&(struct pollfd){clock->channel, POLLIN}, 1, ANSWER_TIMEOUT_MS) > 0 &&
                         recv(clock->channel, &time_ns, sizeof time_ns, 0) == sizeof time_ns;
     return has_answered ? time_ns : HWS_NOT_MEASURED;
 }

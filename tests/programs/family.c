@@ -35,7 +35,8 @@ static void burn(long ms)
 static void touch(long megabytes, int keeps)
 {
     size_t size = (size_t)megabytes << 20;
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    void *memory =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     if (!keeps)
         munmap(memory, size);
 }

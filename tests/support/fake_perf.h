@@ -29,10 +29,10 @@ typedef struct {
     double speed[HWS_MAX_CPUS];      /* At first 1. */
     double share[HWS_MAX_CPUS];      /* How much of its PMU's time other programs leave. At first 1. */
     bool takes_turns;                /* Each step runs one of a CPU's groups, not a share of each. */
-    bool needs_exclude_guest; /* As Apple's PMU driver does. */
+    bool needs_exclude_guest;        /* As Apple's PMU driver does. */
     bool predates_inherit_thread;
     bool runs_while_opening;
-    int opens_to_failure;            /* Counts down; the perf_event_open() that reaches 0 fails. */
+    int opens_to_failure; /* Counts down; the perf_event_open() that reaches 0 fails. */
     int open_count;
     int read_count;
     bool is_limit_raised;

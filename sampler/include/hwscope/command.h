@@ -15,7 +15,8 @@ typedef struct hws_command_tree hws_command_tree;
 
 /* NULL if memory runs out. */
 HWS_API hws_command_tree *hws_command_tree_open(int pid);
-/* Looks afresh, visits each process that has not exited, and returns how many there are. `visit` may be NULL. */
+/* Looks afresh, visits each process that has not exited, and returns how many there are. `visit` may be NULL.
+ */
 HWS_API size_t hws_command_tree_visit(hws_command_tree *tree, void (*visit)(void *arg, int pid), void *arg);
 HWS_API void hws_command_tree_close(hws_command_tree *tree); /* Accepts NULL. */
 

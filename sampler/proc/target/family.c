@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/array.h"
@@ -55,6 +56,17 @@ static bool is_born_to_member(const hws_family *family, const hws_process_stat *
     return family->inherits && hws_census_find(&family->census, stat->parent) != NULL;
 }
 
+/* What it has used under its new name still counts, as far as that can be told. */
+static void leave_out_past(hws_family *family, hws_process *member, const hws_candidate *process)
+{
+    int64_t now_ns = family->os->now(family->os, CLOCK_BOOTTIME);
+    read_member(family->os, member);
+    member->counted_from_ns = process->other_until_ns != 0 ? process->other_until_ns : now_ns;
+    int64_t recent_ns = member->stat.cpu_ns - process->other_cpu_ns;
+    recent_ns = recent_ns < now_ns - member->counted_from_ns ? recent_ns : now_ns - member->counted_from_ns;
+    family->settled_ns -= total_ns(family, member) - recent_ns;
+}
+
 static hws_process *add_member(hws_family *family, const hws_candidate *process)
 {
     const hws_os *os = family->os;
@@ -70,10 +82,9 @@ static hws_process *add_member(hws_family *family, const hws_candidate *process)
                             .joined_at = census->number + 1,
                             .stat = process->stat,
                             .stat_fd = fd >= 0 ? fd : -1};
-    if (member->is_old) {
-        read_member(os, member);
-        family->settled_ns -= total_ns(family, member);
-    }
+    member->counted_from_ns = process->stat.started_ns;
+    if (member->is_old)
+        leave_out_past(family, member, process);
     member->reaped_before_ns = member->stat.reaped_ns;
     return member;
 }
@@ -106,8 +117,9 @@ static bool is_marked(const hws_family *family, const hws_candidate *process)
     char mark[sizeof HWS_COMMAND_VARIABLE + 16];
     size_t size = (size_t)snprintf(mark, sizeof mark, HWS_COMMAND_VARIABLE "=%d", family->command) + 1;
     char *text = malloc(ENVIRONMENT_SIZE);
-    long length =
-        text != NULL ? hws_read_text(family->os, text, ENVIRONMENT_SIZE, "/proc/%d/environ", process->pid) : -1;
+    long length = text != NULL
+                      ? hws_read_text(family->os, text, ENVIRONMENT_SIZE, "/proc/%d/environ", process->pid)
+                      : -1;
     bool is_found = length > 0 && memmem(text, (size_t)length + 1, mark, size) != NULL;
     free(text);
     return is_found;
@@ -131,7 +143,8 @@ void hws_family_adopt(hws_family *family, const hws_candidate_list *candidates)
     /* Where the ids have wrapped around, a child is listed before its parent. */
     for (bool is_first = true; has_grown; is_first = false) {
         has_grown = false;
-        for (const hws_candidate *one = candidates->items; one != NULL && one < candidates->items + candidates->count; one++)
+        for (const hws_candidate *one = candidates->items;
+             one != NULL && one < candidates->items + candidates->count; one++)
             if (one->pid != own_pid && hws_census_find(&family->census, one->pid) == NULL &&
                 (is_born_to_member(family, &one->stat) || (is_first && is_orphan_of_member(family, one))))
                 has_grown |= add_member(family, one) != NULL;
@@ -174,7 +187,8 @@ static bool read_members(hws_family *family)
     return is_steady;
 }
 
-/* A newcomer can be the parent of a member. Ids that have been reused could make a circle, hence the limit. */
+/* A newcomer can be the parent of a member. Ids that have been reused could make a circle, hence the limit.
+ */
 static void put_parents_first(hws_census *census)
 {
     for (size_t at = 0, swaps = 0; at < census->count && swaps < HWS_MAX_PROCESSES;) {

@@ -9,7 +9,8 @@ enum { HWS_MAX_PROCESSES = 4096 };
 typedef struct hws_process {
     int pid;
     bool is_root;
-    bool is_old;           /* It ran for long before it joined, and that time is not counted. */
+    bool is_old; /* It ran for long before it joined, and that time is not counted. */
+    int64_t counted_from_ns;
     uint32_t joined_at;    /* The number of the census that found it. */
     hws_process_stat stat; /* With `cpu_ns` exact where the kernel tells it. */
 
@@ -36,7 +37,7 @@ typedef struct hws_census {
 typedef struct hws_family {
     const hws_os *os;
     bool inherits;
-    int command; /* A launched command's id, which its orphans have in their environment. Or 0. */
+    int command;           /* A launched command's id, which its orphans have in their environment. Or 0. */
     int64_t old_before_ns; /* A process that joins from now on is old if it started before this. */
     hws_census census;
     int64_t settled_ns; /* What the members' own totals lack, or have too much. */

@@ -10,17 +10,19 @@ enum { COMM_LENGTH = 15 };
 
 /* Each list is of words between spaces. */
 static const struct interpreter {
-    const char *programs; /* Without a version. */
+    const char *programs;    /* Without a version. */
     const char *inline_code; /* After one of these options there is no script. */
     const char *with_value;  /* These take the next argument. */
     const char *passed_over;
 } interpreters[] = {
     {" python pypy ", " -c ", " -W -X --check-hash-based-pycs ", ""},
     {" sh bash dash ash ksh mksh zsh ", " -c -s -lc -ec -xc -ic ", " -o +o -O --rcfile ", ""},
-    {" node nodejs deno bun ", " -e -p --eval --print ", " -r --require --import --loader --config ", " run "},
+    {" node nodejs deno bun ", " -e -p --eval --print ", " -r --require --import --loader --config ",
+     " run "},
     {" perl ruby lua luajit tclsh rscript julia ", " -e -E -ne -pe ", " -I -r -C ", ""},
     {" php ", " -r ", " -c -d -z ", ""},
-    {" java dotnet mono ", "", " -cp -classpath --class-path -p --module-path --add-opens --add-modules ", " exec "},
+    {" java dotnet mono ", "", " -cp -classpath --class-path -p --module-path --add-opens --add-modules ",
+     " exec "},
 };
 
 static const char *base_name(const char *path)

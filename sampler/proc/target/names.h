@@ -11,7 +11,8 @@ typedef struct hws_process_names {
 } hws_process_names;
 
 /* The names point into `stat` too. */
-void hws_read_process_names(const hws_os *os, int pid, const hws_process_stat *stat, hws_process_names *names);
+void hws_read_process_names(const hws_os *os, int pid, const hws_process_stat *stat,
+                            hws_process_names *names);
 
 typedef enum hws_match {
     HWS_NO_MATCH,

@@ -9,13 +9,14 @@
 
 #include "core/sampling/target.h"
 #include "os/files.h"
+#include "proc/target/lookout.h"
 #include "proc/target/names.h"
 
 #define SECOND_NS INT64_C(1000000000)
 
 /* A process gets its name a moment after its id, so each new id is looked at twice, some looks apart. One
- * that is named much later, as by a script's exec or from Android's pool of spare processes, is found by a
- * scan of all processes, which may take this share of a core. Once the app runs, scans are rarer. */
+ * that is named later is found by the lookout, or else by a scan of all processes, which may take this share
+ * of a core. Once the app runs, scans are rarer. */
 enum { RECENT_LOOKS = 4, IDLE_PER_SCAN = 700, RARER_WHILE_RUNNING = 4 };
 #define MOST_SCAN_PAUSE_NS (5 * SECOND_NS)
 
@@ -26,6 +27,7 @@ typedef struct hws_target_set {
     hws_output *output;
     hws_target target;
     hws_family family;
+    hws_lookout lookout;
     int loadavg_fd;
     int newest_pids[RECENT_LOOKS + 1]; /* At the last looks, the latest first. */
     int64_t opened_ns;
@@ -51,6 +53,8 @@ static void take_matches(hws_target_set *set, const hws_candidate_list *candidat
         if (member != NULL) {
             member->is_root |= match == HWS_MATCHES;
             hws_set_target_found(set->output);
+        } else {
+            hws_lookout_consider(&set->lookout, one);
         }
     }
 }
@@ -85,15 +89,21 @@ static void look_at_new_ids(hws_target_set *set)
 {
     const int *newest = set->newest_pids;
     hws_candidate_list recent = {.os = set->os};
+    hws_lookout_list_renamed(&set->lookout, set->looked_ns, &recent);
     hws_visit_new_pids(set->os, newest[RECENT_LOOKS], newest[RECENT_LOOKS - 1], hws_add_candidate, &recent);
     hws_visit_new_pids(set->os, newest[1], newest[0], hws_add_candidate, &recent);
-    uint32_t arrivals = set->family.census.arrivals;
+    const hws_census *census = &set->family.census;
+    uint32_t arrivals = census->arrivals;
+    size_t first_new = census->count;
     take_in(set, &recent);
-    /* One that matches only at the second look may have had children since the first. */
-    if (set->family.census.arrivals != arrivals) {
+    /* One that has been passed over before may have had children since. */
+    bool has_latecomer = false;
+    for (size_t at = first_new; census->arrivals != arrivals && at < census->count; at++)
+        has_latecomer |= census->processes[at].stat.started_ns + HWS_TICK_NS < set->looked_ns;
+    if (has_latecomer) {
         recent.count = 0;
-        hws_visit_new_pids(set->os, newest[RECENT_LOOKS - 1], newest[1], hws_add_candidate, &recent);
-        take_in(set, &recent);
+        hws_visit_pids(set->os, "/proc", hws_add_candidate, &recent);
+        hws_family_adopt(&set->family, &recent);
     }
     free(recent.items);
 }
@@ -105,8 +115,9 @@ static void find_newcomers(hws_target_set *set, int64_t now_ns)
     newest[0] = hws_newest_pid(set->os, set->loadavg_fd);
     /* A newcomer's time counts from its birth if it can be given to the time that it belongs to: always in
      * the gap while an app is waited for, and otherwise if it is young. */
-    int64_t from_ns = set->looked_ns - (set->family.census.count == 0 ? MOST_SCAN_PAUSE_NS + SECOND_NS
-                                                                      : (RECENT_LOOKS + 1) * HWS_TARGET_POLL_NS);
+    int64_t from_ns =
+        set->looked_ns - (set->family.census.count == 0 ? MOST_SCAN_PAUSE_NS + SECOND_NS
+                                                        : (RECENT_LOOKS + 1) * HWS_TARGET_POLL_NS);
     set->family.old_before_ns = from_ns > set->opened_ns ? from_ns : set->opened_ns;
     /* An Android app may not read the newest id. */
     if (now_ns >= set->next_scan_ns && (is_app(set) || newest[0] == 0))
@@ -199,7 +210,8 @@ static hws_status find_first_members(hws_target_set *set, const hws_request *req
 {
     hws_census *census = &set->family.census;
     hws_status status = is_app(set) ? HWS_OK : add_root(set, set->target.pid, error);
-    for (size_t at = 0; status == HWS_OK && set->target.kind == HWS_TARGET_PROCESS && at < request->pid_count; at++)
+    for (size_t at = 0; status == HWS_OK && set->target.kind == HWS_TARGET_PROCESS && at < request->pid_count;
+         at++)
         status = add_root(set, request->pids[at], error);
     if (status != HWS_OK)
         return status;
@@ -209,14 +221,16 @@ static hws_status find_first_members(hws_target_set *set, const hws_request *req
         hws_set_target_pid(set->output, main_pid(census));
     } else if (is_app(set)) {
         char cause[HWS_TEXT_SIZE];
-        snprintf(cause, sizeof cause, "Waiting for %.200s, which was not running at the start", set->target.name);
+        snprintf(cause, sizeof cause, "Waiting for %.200s, which was not running at the start",
+                 set->target.name);
         hws_add_note(set->output, cause, NULL);
     }
     hws_family_read(&set->family);
     return HWS_OK;
 }
 
-static hws_status open_set(hws_target_set *set, const hws_request *request, hws_output *output, hws_error *error)
+static hws_status open_set(hws_target_set *set, const hws_request *request, hws_output *output,
+                           hws_error *error)
 {
     const hws_os *os = request->os;
     int64_t now_ns = os->now(os, CLOCK_BOOTTIME);
@@ -227,6 +241,7 @@ static hws_status open_set(hws_target_set *set, const hws_request *request, hws_
         .family = {.os = os,
                    .inherits = !request->no_inherit,
                    .command = request->target.kind == HWS_TARGET_COMMAND ? request->target.pid : 0},
+        .lookout = {os},
         .loadavg_fd = hws_open_file(os, "/proc/loadavg"),
         .opened_ns = now_ns,
         .looked_ns = now_ns,
@@ -256,7 +271,8 @@ hws_status hws_target_join(hws_target_view *view, const hws_request *request, hw
 static void copy_census(hws_census *copy, const hws_census *census)
 {
     hws_process *processes = copy->processes;
-    if (census->count > copy->count && (processes = realloc(processes, census->count * sizeof *processes)) == NULL) {
+    if (census->count > copy->count &&
+        (processes = realloc(processes, census->count * sizeof *processes)) == NULL) {
         copy->is_partial = true;
         return;
     }
@@ -287,6 +303,7 @@ void hws_target_leave(hws_target_view *view)
         return;
     *hws_target_set_of(set->output) = NULL;
     hws_family_close(&set->family);
+    hws_lookout_close(&set->lookout);
     hws_close_file(set->os, &set->loadavg_fd);
     pthread_mutex_destroy(&set->lock);
     free(set);

@@ -25,8 +25,8 @@ static inline bool hws_target_has_processes(const hws_target *target)
 hws_status hws_target_join(hws_target_view *view, const hws_request *request, hws_output *output,
                            hws_error *error);
 /* Not for the sampling thread. Brings the view up to date, reading /proc unless some source has done so
- * within `max_age_ns`. That also keeps hws_target_pid(), marks an app's starts and exits, and ends the sampler
- * when the last of its pids has exited. */
+ * within `max_age_ns`. That also keeps hws_target_pid(), marks an app's starts and exits, and ends the
+ * sampler when the last of its pids has exited. */
 void hws_target_look(hws_target_view *view, int64_t max_age_ns);
 void hws_target_leave(hws_target_view *view);
 

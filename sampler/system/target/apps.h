@@ -4,8 +4,8 @@
 
 #include "core/source.h"
 
-/* The facts of HWS_TOPIC_APPS: every process by its name, the foreground app first, and of one name the oldest
- * first. */
+/* The facts of HWS_TOPIC_APPS: every process by its name, the foreground app first, and of one name the
+ * oldest first. */
 void hws_describe_apps(const hws_os *os, hws_facts *facts);
 
 #endif

@@ -40,8 +40,8 @@ static void end_gap(hws_cpu_time *time, const hws_census *census, int64_t now_ns
 {
     int64_t began_ns = now_ns;
     for (size_t at = 0; at < census->count; at++)
-        if (!census->processes[at].is_old && census->processes[at].stat.started_ns < began_ns)
-            began_ns = census->processes[at].stat.started_ns;
+        if (census->processes[at].counted_from_ns < began_ns)
+            began_ns = census->processes[at].counted_from_ns;
     time->rows.since_ns = began_ns > time->rows.since_ns ? began_ns : time->rows.since_ns;
     time->has_run = true;
 }

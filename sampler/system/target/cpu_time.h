@@ -13,8 +13,8 @@ typedef struct hws_cpu_time {
     bool is_wanted; /* Otherwise only the threads are counted. */
     int64_t total_ns;
     int64_t written_ns;
-    bool is_whole;  /* Nothing is missing from this row. */
-    bool has_run;   /* The target has had a process in this row. */
+    bool is_whole; /* Nothing is missing from this row. */
+    bool has_run;  /* The target has had a process in this row. */
 } hws_cpu_time;
 
 hws_status hws_cpu_time_open(hws_cpu_time *time, const hws_request *request, hws_output *output,

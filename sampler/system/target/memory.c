@@ -27,13 +27,14 @@ static int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-hws_status hws_resident_memory_open(hws_resident_memory *memory, const hws_request *request, hws_output *output,
-                           int64_t period_ns, hws_error *error)
+hws_status hws_resident_memory_open(hws_resident_memory *memory, const hws_request *request,
+                                    hws_output *output, int64_t period_ns, hws_error *error)
 {
     *memory = (hws_resident_memory){.request = request, .output = output, .level = HWS_NOT_MEASURED};
     if (!hws_request_has(request, "app.rss"))
         return HWS_OK;
-    return hws_add_stream(output, &(hws_stream_plan){&(hws_column){"app.rss"}, 1, period_ns}, &memory->rows.ring, error);
+    return hws_add_stream(output, &(hws_stream_plan){&(hws_column){"app.rss"}, 1, period_ns},
+                          &memory->rows.ring, error);
 }
 
 /* Between vfork() and exec, a child lives in its parent's memory. */
@@ -45,7 +46,8 @@ static bool borrows_memory(const hws_census *census, const hws_process_stat *sta
 }
 
 /* The mark cannot move without a page fault, so most readings need no more than the census has. */
-static footprint read_footprint(hws_resident_memory *memory, const hws_process *process, const footprint *before)
+static footprint read_footprint(hws_resident_memory *memory, const hws_process *process,
+                                const footprint *before)
 {
     const hws_os *os = memory->request->os;
     const hws_process_stat *stat = &process->stat;
@@ -85,7 +87,8 @@ static void read_footprints(hws_resident_memory *memory, const hws_census *censu
         const footprint *before = found < memory->count ? &memory->footprints[found] : NULL;
         next = before != NULL ? found + 1 : next;
         footprint now = footprints[count++] = read_footprint(memory, process, before);
-        memory->has_changed |= before == NULL || now.faults != before->faults || now.resident != before->resident;
+        memory->has_changed |=
+            before == NULL || now.faults != before->faults || now.resident != before->resident;
     }
     memory->has_changed |= count != memory->count;
     free(memory->footprints);
@@ -112,10 +115,11 @@ static int64_t walk_page_tables(hws_resident_memory *memory, int64_t now_ns)
     int64_t cost_ns = os->now(os, CLOCK_THREAD_CPUTIME_ID) - before_ns;
     memory->walk_at_ns = larger(memory->walk_at_ns, now_ns - WALK_CREDIT_NS) + IDLE_PER_WALK * cost_ns;
     if (total < 0)
-        hws_add_note(memory->output,
-                     "app.rss is not measured while the target has several processes: what they share cannot be read",
-                     "run hwscope as their user or as root, on Linux 4.14 or later; or measure one with --pid N "
-                     "--no-inherit");
+        hws_add_note(
+            memory->output,
+            "app.rss is not measured while the target has several processes: what they share cannot be read",
+            "run hwscope as their user or as root, on Linux 4.14 or later; or measure one with --pid N "
+            "--no-inherit");
     return total;
 }
 
@@ -132,7 +136,8 @@ static bool find_level(hws_resident_memory *memory, const hws_interval *interval
         *level = largest > 0 ? largest : HWS_NOT_MEASURED;
     } else if (!memory->has_changed) {
         *level = memory->level;
-    } else if (interval->end_ns >= memory->walk_at_ns || interval->last || memory->request->interval_ns == 0) {
+    } else if (interval->end_ns >= memory->walk_at_ns || interval->last ||
+               memory->request->interval_ns == 0) {
         /* A library that others map too is only partly in those shares. */
         int64_t shares = walk_page_tables(memory, interval->end_ns);
         *level = shares < 0 ? shares : larger(shares, largest);
@@ -173,7 +178,8 @@ void hws_resident_memory_start(hws_resident_memory *memory, const hws_census *ce
     begin_row(memory);
 }
 
-void hws_resident_memory_read(hws_resident_memory *memory, const hws_census *census, const hws_interval *interval, bool ends_row)
+void hws_resident_memory_read(hws_resident_memory *memory, const hws_census *census,
+                              const hws_interval *interval, bool ends_row)
 {
     if (memory->rows.ring == NULL)
         return;
@@ -186,7 +192,8 @@ void hws_resident_memory_read(hws_resident_memory *memory, const hws_census *cen
     int64_t peak = larger(memory->mark, others > 0 && memory->excess > 0 ? others + memory->excess : 0);
     bool is_known = !census->is_partial && (level > 0 || memory->count <= 1 || memory->level > 0);
     level = census->is_partial ? HWS_NOT_MEASURED : level;
-    if (is_known && peak - peak / 100 > larger(level, 0) && interval->end_ns - memory->rows.since_ns > 2 * PEAK_ROW_NS) {
+    if (is_known && peak - peak / 100 > larger(level, 0) &&
+        interval->end_ns - memory->rows.since_ns > 2 * PEAK_ROW_NS) {
         hws_write_row(&memory->rows, &peak, 1, memory->rows.since_ns + PEAK_ROW_NS);
         memory->highest = larger(memory->highest, peak);
     }

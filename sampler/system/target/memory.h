@@ -26,11 +26,12 @@ typedef struct hws_resident_memory {
     int64_t before_exec; /* A launched command's size while it was still a copy of its launcher. */
 } hws_resident_memory;
 
-hws_status hws_resident_memory_open(hws_resident_memory *memory, const hws_request *request, hws_output *output,
-                           int64_t period_ns, hws_error *error);
+hws_status hws_resident_memory_open(hws_resident_memory *memory, const hws_request *request,
+                                    hws_output *output, int64_t period_ns, hws_error *error);
 void hws_resident_memory_start(hws_resident_memory *memory, const hws_census *census, int64_t start_ns);
 /* For every census. */
-void hws_resident_memory_read(hws_resident_memory *memory, const hws_census *census, const hws_interval *interval, bool ends_row);
+void hws_resident_memory_read(hws_resident_memory *memory, const hws_census *census,
+                              const hws_interval *interval, bool ends_row);
 void hws_resident_memory_close(hws_resident_memory *memory);
 
 #endif

@@ -24,8 +24,9 @@ static const hws_counter counters[] = {
                   "The CPU time of the target's processes. Its parts are threads.", NULL, PRESET},
     [CPU_UTIL] = {"app.cpu_util", HWS_DERIVED, "%", GROUP, "The target's CPU time, where 100% is one core.",
                   "app.cpu_time / seconds / 10000000", IN_OVERVIEW},
-    {"app.rss", HWS_GAUGE, "bytes", GROUP, "The target's resident memory. What its processes share counts once.",
-     NULL, IN_OVERVIEW, .traits = HWS_PEAK_MATTERS},
+    {"app.rss", HWS_GAUGE, "bytes", GROUP,
+     "The target's resident memory. What its processes share counts once.", NULL, IN_OVERVIEW,
+     .traits = HWS_PEAK_MATTERS},
     {"app.threads", HWS_GAUGE, "", GROUP, "How many threads the target has.", NULL, PRESET},
     {"app.busiest_thread", HWS_GAUGE, "%", GROUP,
      "The CPU time of the target's busiest thread, where 100% is one core.", NULL, IN_OVERVIEW},
@@ -58,7 +59,9 @@ typedef struct {
 
 static bool has_cgroup_time(const hws_os *os, const hws_target *target)
 {
-    int fd = target->kind == HWS_TARGET_CGROUP && target->name != NULL ? hws_open_cgroup_cpu_time(os, target->name) : -1;
+    int fd = target->kind == HWS_TARGET_CGROUP && target->name != NULL
+                 ? hws_open_cgroup_cpu_time(os, target->name)
+                 : -1;
     bool has_file = fd >= 0;
     hws_close_file(os, &fd);
     return has_file;
@@ -95,7 +98,8 @@ static hws_status open_cgroup(target_source *source, hws_output *output, hws_err
     if (status != HWS_OK || request->counter_count == 0)
         return status;
     if ((source->cgroup_fd = hws_open_cgroup_cpu_time(request->os, request->target.name)) < 0)
-        return hws_fail_system(error, HWS_ERR_SYSTEM, -source->cgroup_fd, "cannot read the cgroup's CPU time");
+        return hws_fail_system(error, HWS_ERR_SYSTEM, -source->cgroup_fd,
+                               "cannot read the cgroup's CPU time");
     hws_stream_plan plan = {&(hws_column){counters[CPU_TIME].name}, 1, source->rows.period_ns};
     return hws_add_stream(output, &plan, &source->cgroup_rows.ring, error);
 }
@@ -109,7 +113,8 @@ static hws_status open_processes(target_source *source, hws_output *output, hws_
     if (status == HWS_OK)
         status = hws_resident_memory_open(&source->memory, request, output, source->rows.period_ns, error);
     if (status == HWS_OK)
-        status = hws_thread_times_open(&source->threads, request, output, source->thread_rows.period_ns, error);
+        status =
+            hws_thread_times_open(&source->threads, request, output, source->thread_rows.period_ns, error);
     return status;
 }
 
@@ -126,11 +131,12 @@ static hws_status open_target(const hws_request *request, hws_output *output, hw
     int64_t period_ns = request->interval_ns > HWS_TARGET_POLL_NS ? request->interval_ns : HWS_TARGET_POLL_NS;
     int64_t poll_ns = is_cgroup ? period_ns : period_ns / (period_ns / HWS_TARGET_POLL_NS);
     int64_t threads_ns = THREADS_PERIOD_NS / poll_ns * poll_ns;
-    *source = (target_source){.request = request,
-                              .poll_ns = poll_ns,
-                              .rows = {period_ns},
-                              .thread_rows = {request->per_thread && period_ns < threads_ns ? period_ns : threads_ns},
-                              .cgroup_fd = -1};
+    *source = (target_source){
+        .request = request,
+        .poll_ns = poll_ns,
+        .rows = {period_ns},
+        .thread_rows = {request->per_thread && period_ns < threads_ns ? period_ns : threads_ns},
+        .cgroup_fd = -1};
     pace->poll_ns = is_cgroup && request->counter_count == 0 ? 0 : poll_ns;
     return is_cgroup ? open_cgroup(source, output, error) : open_processes(source, output, error);
 }
@@ -156,7 +162,8 @@ static hws_status start_target(void *self, int64_t start_ns, hws_error *error)
 
 static bool is_due(const target_source *source, rhythm *beat, const hws_interval *interval)
 {
-    if (!interval->last && source->request->interval_ns != 0 && interval->end_ns < beat->due_ns - source->poll_ns / 2)
+    if (!interval->last && source->request->interval_ns != 0 &&
+        interval->end_ns < beat->due_ns - source->poll_ns / 2)
         return false;
     beat->due_ns = interval->end_ns + beat->period_ns;
     return true;
@@ -165,7 +172,8 @@ static bool is_due(const target_source *source, rhythm *beat, const hws_interval
 /* What a total gained before a suspend is kept, in a row that skips the time asleep. */
 static void skip_suspend(target_source *source, const hws_interval *interval)
 {
-    hws_row_writer *writers[] = {&source->cgroup_rows, &source->time.rows, &source->memory.rows, &source->threads.busiest};
+    hws_row_writer *writers[] = {&source->cgroup_rows, &source->time.rows, &source->memory.rows,
+                                 &source->threads.busiest};
     for (size_t at = 0; at < HWS_LENGTH(writers); at++)
         writers[at]->since_ns += interval->start_ns - source->polled_ns;
     source->polled_ns = interval->end_ns;
@@ -177,7 +185,8 @@ static void poll_target(void *self, const hws_interval *interval)
     skip_suspend(source, interval);
     bool ends_row = is_due(source, &source->rows, interval);
     if (source->view.set == NULL) {
-        int64_t used_ns = hws_growth(&source->cgroup_ns, hws_read_cgroup_cpu_ns(source->request->os, source->cgroup_fd));
+        int64_t used_ns =
+            hws_growth(&source->cgroup_ns, hws_read_cgroup_cpu_ns(source->request->os, source->cgroup_fd));
         hws_write_row(&source->cgroup_rows, &used_ns, 1, interval->end_ns);
         return;
     }

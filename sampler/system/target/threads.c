@@ -12,7 +12,7 @@
 /* A thread matters if it is busy in one row, or has done a share of all the work. The second kind has more
  * room, so that early bursts cannot crowd out the hottest. */
 enum { MAX_THREADS = 8192, MOST_BUSY_STREAMS = 32, MOST_STREAMS = 256, BUSY_ONE_IN = 10, HOT_ONE_IN = 20 };
-#define LEAST_HOT_NS (5 * HWS_TICK_NS)
+#define LEAST_HOT_NS (2 * HWS_TICK_NS)
 /* The kernel adds to a running thread's time only at its ticks. */
 #define SHORTEST_ROW_NS (3 * HWS_TICK_NS)
 
@@ -87,11 +87,16 @@ static void add_thread(void *arg, int tid)
         return;
     if (times->count == MAX_THREADS || !HWS_GROW(times->threads, times->count)) {
         times->has_overflowed = true;
-        hws_add_note(times->output, "app.busiest_thread is not measured: the target has more than 8192 threads", NULL);
+        hws_add_note(times->output,
+                     "app.busiest_thread is not measured: the target has more than 8192 threads", NULL);
         return;
     }
     bool is_old = r->is_old || times->has_overflowed;
-    thread t = {.pid = r->pid, .tid = tid, .fd = -1, .is_read = is_old, .known_from_ns = is_old ? r->end_ns : times->start_ns};
+    thread t = {.pid = r->pid,
+                .tid = tid,
+                .fd = -1,
+                .is_read = is_old,
+                .known_from_ns = is_old ? r->end_ns : times->start_ns};
     /* Some kernels have schedstat but leave it at zero. */
     if ((t.cpu_ns = read_cpu_ns(os, &t)) <= 0) {
         t.in_ticks = true;
@@ -114,7 +119,8 @@ static bool matters(const reading *r, const thread *t, int64_t used_ns)
     int64_t row_ns = r->end_ns - r->start_ns;
     bool is_busy = row_ns > SHORTEST_ROW_NS && used_ns >= row_ns / BUSY_ONE_IN;
     bool is_hot = t->total_ns >= LEAST_HOT_NS && t->total_ns >= times->total_ns / HOT_ONE_IN;
-    return (is_busy && times->stream_count < MOST_BUSY_STREAMS) || (is_hot && times->stream_count < MOST_STREAMS);
+    return (is_busy && times->stream_count < MOST_BUSY_STREAMS) ||
+           (is_hot && times->stream_count < MOST_STREAMS);
 }
 
 static void add_stream(const reading *r, thread *t, int64_t earlier_ns)
@@ -173,7 +179,8 @@ static void list_threads(reading *r, const hws_census *census)
     for (size_t at = 0; at < census->count; at++) {
         const hws_process *process = &census->processes[at];
         r->pid = process->pid;
-        r->is_old = r->start_ns == r->end_ns || (process->is_old && process->joined_at > r->times->census_number);
+        r->is_old =
+            r->start_ns == r->end_ns || (process->is_old && process->joined_at > r->times->census_number);
         hws_visit_threads(r->times->request->os, process->pid, add_thread, r);
     }
 }
@@ -214,8 +221,8 @@ void hws_thread_times_read(hws_thread_times *times, const hws_census *census, in
         read_known(&r);
     }
     /* Threads that have ended cannot be read, and one of them may have been the busiest. */
-    bool is_known = r.most_ns >= 0 && all_ns - r.sum_ns <= r.most_ns + 2 * HWS_TICK_NS && !times->has_overflowed &&
-                    !census->is_partial && end_ns - r.start_ns > SHORTEST_ROW_NS;
+    bool is_known = r.most_ns >= 0 && all_ns - r.sum_ns <= r.most_ns + 2 * HWS_TICK_NS &&
+                    !times->has_overflowed && !census->is_partial && end_ns - r.start_ns > SHORTEST_ROW_NS;
     int64_t share = is_known ? hws_share(r.most_ns, end_ns - r.start_ns) : HWS_NOT_MEASURED;
     hws_write_row(&times->busiest, &share, 1, end_ns);
     begin_row(times, census);

@@ -1,6 +1,6 @@
-/* app.busiest_thread, and the CPU time of each of the target's threads. A thread gets a stream of its own once
- * it matters, or from its first work if every thread was asked for. Its first row reaches back, so that its
- * total is that of the whole session. */
+/* app.busiest_thread, and the CPU time of each of the target's threads. A thread gets a stream of its own
+ * once it matters, or from its first work if every thread was asked for. Its first row reaches back, so that
+ * its total is that of the whole session. */
 #ifndef HWS_SYSTEM_TARGET_THREADS_H
 #define HWS_SYSTEM_TARGET_THREADS_H
 

@@ -38,7 +38,8 @@ static void watch(hws_witness *witness, const hws_census *census)
     begin_stretch(witness, 0, census);
     hws_id_list threads = os->sysroot == NULL ? hws_census_threads(os, census) : (hws_id_list){0};
     for (size_t at = 0; at < threads.count; at++) {
-        int fd = hws_keep_descriptor(os, hws_perf_open(os, attributes, threads.ids[at], -1, -1, 0), HWS_CONVENIENT);
+        int fd = hws_keep_descriptor(os, hws_perf_open(os, attributes, threads.ids[at], -1, -1, 0),
+                                     HWS_CONVENIENT);
         if (fd != -ESRCH && (fd < 0 || !hws_id_list_add(&witness->fds, fd))) {
             hws_close_file(os, &fd);
             hws_witness_close(witness);

@@ -160,7 +160,8 @@ START_TEST(an_event_of_one_kind_of_core_does_not_pass_for_the_whole)
     ck_assert_has(cpu_rig.statements, "some kinds of core only");
     cpu_rig_close();
 
-    cpu_rig_start((hws_sampler_options){.counters = "l3d_cache_refill,armv8_pmuv3_1/event=0x2a/", .target = whole_system});
+    cpu_rig_start((hws_sampler_options){.counters = "l3d_cache_refill,armv8_pmuv3_1/event=0x2a/",
+                                        .target = whole_system});
     cpu_rig_run(10 * MS, FAKE_ASLEEP);
     ck_assert(isnan(cpu_rig_read("l3d_cache_refill").total));
     check_total("l3d_cache_refill@cluster1", 20 * MS, 0);

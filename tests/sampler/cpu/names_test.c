@@ -113,7 +113,8 @@ START_TEST(a_refusal_names_the_setting_that_would_allow_it)
     check_refusal(cpu_rig_find(HWS_TARGET_COMMAND, 0, "ipc"), HWS_ERR_DENIED, "paranoid=2");
     scratch_write(fake.root, "dumpsys", "");
     setenv("PATH", fake.root, 1);
-    check_refusal(find("cycles"), HWS_ERR_DENIED, "`adb shell setprop security.perf_harden 0`");
+    check_refusal(cpu_rig_find(HWS_TARGET_DEFAULT, 0, "cycles"), HWS_ERR_DENIED,
+                  "`adb shell setprop security.perf_harden 0`");
     fake.paranoid = -1;
     check_refusal(cpu_rig_find(HWS_TARGET_PROCESS, 1, "cycles"), HWS_ERR_DENIED, "debuggable");
 }

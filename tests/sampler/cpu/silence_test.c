@@ -115,7 +115,8 @@ START_TEST(an_old_kernel_refuses_to_leave_children_out)
 {
     fake_perf_reset(board);
     fake.predates_inherit_thread = true;
-    hws_sampler_options options = {.counters = "faults", .target = {HWS_TARGET_COMMAND, 70}, .no_inherit = true};
+    hws_sampler_options options = {
+        .counters = "faults", .target = {HWS_TARGET_COMMAND, 70}, .no_inherit = true};
     ck_assert_int_eq(cpu_rig_try(options), HWS_ERR_UNSUPPORTED);
     ck_assert_has(cpu_rig.error.remedy, "Linux 5.13");
     cpu_rig_close();
@@ -146,5 +147,6 @@ END_TEST
 
 TESTS(a_pmu_that_is_switched_off_gives_null_to_any_user, so_it_does_for_an_event_that_could_truly_be_0,
       a_sleeping_thread_has_0_cycles_and_a_pmu_that_stops_has_none,
-      an_event_that_the_core_does_not_vouch_for_is_null_until_it_counts, a_driver_that_needs_exclude_guest_gets_it,
-      an_old_kernel_refuses_to_leave_children_out, perf_harden_is_the_remedy_only_where_it_helps)
+      an_event_that_the_core_does_not_vouch_for_is_null_until_it_counts,
+      a_driver_that_needs_exclude_guest_gets_it, an_old_kernel_refuses_to_leave_children_out,
+      perf_harden_is_the_remedy_only_where_it_helps)

@@ -68,7 +68,8 @@ static int matched(const char *name)
         for (int at = 0; at < (int)(sizeof processes / sizeof *processes); at++)
             fake_process(device, at + 10, processes[at].comm, processes[at].command, step << at);
         if (step == 0)
-            fake_start(device, (hws_sampler_options){.counters = "app.cpu_util", .target = {HWS_TARGET_APP, 0, name}});
+            fake_start(device, (hws_sampler_options){.counters = "app.cpu_util",
+                                                     .target = {HWS_TARGET_APP, 0, name}});
     }
     fake_step(device, 1000);
     double ticks = fake_value(device, "app.cpu_util");
@@ -97,8 +98,8 @@ static void write_process(const fake_device *device, int pid, int parent, int ti
 {
     char path[64];
     snprintf(path, sizeof path, "proc/%d/stat", pid);
-    fake_write(device, path, "%d (job) S %d 0 0 0 -1 0 0 0 0 0 %d 0 %d 0 20 0 1 0 1 0 1000\n", pid, parent, ticks,
-               reaped_ticks);
+    fake_write(device, path, "%d (job) S %d 0 0 0 -1 0 0 0 0 0 %d 0 %d 0 20 0 1 0 1 0 1000\n", pid, parent,
+               ticks, reaped_ticks);
 }
 
 START_TEST(a_child_counts_once_and_time_that_nothing_tells_is_null)
@@ -137,13 +138,29 @@ START_TEST(a_child_counts_once_and_time_that_nothing_tells_is_null)
 }
 END_TEST
 
+START_TEST(a_shell_that_becomes_the_app_is_found_at_once)
+{
+    fake_device *device = fake_device_new(NULL);
+    fake_write(device, "proc/loadavg", "0 0 0 1/1 10\n");
+    fake_process(device, 10, "sh", "sh|-c|sleep 9; exec game", 700);
+    fake_start(device,
+               (hws_sampler_options){.counters = "app.cpu_util", .target = {HWS_TARGET_APP, 0, "game"}});
+    fake_step(device, 100);
+    ck_assert(!hws_sampler_found_target(device->sampler));
+    fake_process(device, 10, "game", "game", 706);
+    fake_step(device, 100);
+    assert_value(device, "app.cpu_util", 60);
+    fake_stop(device);
+}
+END_TEST
+
 START_TEST(a_threads_total_has_what_it_did_before_it_was_noticed)
 {
     fake_device *device = fake_device_new(NULL);
     fake_process(device, 10, "game", "game", 0);
     fake_write(device, "proc/10/task/10/schedstat", "5 0 0\n");
     fake_start(device, (hws_sampler_options){.counters = "app.process", .target = {HWS_TARGET_PROCESS, 10}});
-    fake_write(device, "proc/10/task/10/schedstat", "40000005 0 0\n");
+    fake_write(device, "proc/10/task/10/schedstat", "10000005 0 0\n");
     fake_step(device, 1000);
     ck_assert(!fake_has_series(device, "app.cpu_time@tid10"));
     fake_write(device, "proc/10/task/10/schedstat", "100000005 0 0\n");
@@ -190,7 +207,7 @@ START_TEST(only_busy_threads_get_a_series_unless_all_are_asked_for)
         fake_start(device, (hws_sampler_options){.counters = "app.process",
                                                  .target = {HWS_TARGET_PROCESS, 10},
                                                  .per_thread = per_thread});
-        fake_write(device, "proc/10/task/10/schedstat", "20000005 0 0\n");
+        fake_write(device, "proc/10/task/10/schedstat", "10000005 0 0\n");
         fake_write(device, "proc/10/task/12/schedstat", "900000005 0 0\n");
         fake_step(device, 1000);
         assert_value(device, "app.busiest_thread", 90);
@@ -226,8 +243,10 @@ START_TEST(every_process_is_listed_with_the_foreground_one_first)
 }
 END_TEST
 
-TESTS(a_missing_sensor_or_target_is_refused_with_its_cause, a_cgroup_has_its_cpu_time,
-      an_app_is_every_process_of_a_program_script_or_package, a_child_counts_once_and_time_that_nothing_tells_is_null, a_threads_total_has_what_it_did_before_it_was_noticed,
+TESTS(a_shell_that_becomes_the_app_is_found_at_once, a_missing_sensor_or_target_is_refused_with_its_cause,
+      a_cgroup_has_its_cpu_time, an_app_is_every_process_of_a_program_script_or_package,
+      a_child_counts_once_and_time_that_nothing_tells_is_null,
+      a_threads_total_has_what_it_did_before_it_was_noticed,
       an_app_is_waited_for_and_followed_through_a_restart,
       only_busy_threads_get_a_series_unless_all_are_asked_for,
       every_process_is_listed_with_the_foreground_one_first)

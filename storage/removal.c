@@ -2,8 +2,9 @@
 #include <stdio.h>
 
 #include "locks.h"
-#include "records.h"
+#include "removal.h"
 #include "sessions.h"
+#include "tables.h"
 
 /* A step is divided by up to this much when the disk has no room for its log. Each step then frees room for a
  * larger one. */

@@ -74,7 +74,13 @@ bool db_is_intact(database *db)
     sqlite3_stmt *row = db_query(db, "PRAGMA integrity_check(1)", NULL);
     bool intact = db_next(db, row) && strcmp(db_text(row, 0), "ok") == 0;
     sqlite3_reset(row);
-    return intact;
+    /* A log that holds only the list of sessions leaves a sound database, but the wrong list. */
+    return intact && (db_integer(db, "PRAGMA schema_version", NULL) == 0 ||
+                      db_integer(db,
+                                 "SELECT (SELECT total(id) FROM sessions WHERE state <> 'hidden') = "
+                                 "(SELECT total(session) FROM setups WHERE session NOT IN "
+                                 "(SELECT id FROM sessions WHERE state = 'hidden'))",
+                                 NULL));
 }
 
 bool db_check_log(store *owner, store_error *error)
@@ -192,7 +198,6 @@ void db_require_space(database *db, size_t size)
                         "the disk that holds %s is nearly full: %.1f MB are left", db->owner->path,
                         (double)room.free / 1e6);
 }
-
 
 bool store_await_turn(store *self, store_error *error)
 {

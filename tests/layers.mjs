@@ -1,7 +1,9 @@
-// Fails on an include or import that goes against the directions in docs/architecture.md.
+// Fails on an include or import that goes against the directions in docs/architecture.md, and on files
+// that depend on each other.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { circles } from './support/circles.mjs';
 
 const core = ['hwscope/', 'core/', 'os/', 'names/'];
 const shared = [...core, 'proc/', 'perf/', 'frames/'];
@@ -26,7 +28,7 @@ const allowed = {
   ...Object.fromEntries(
     ['cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [`sampler/${source}/`, [...shared, `${source}/`]]),
   ),
-  'storage/': ['storage/'],
+  'storage/': ['storage/', 'records/', 'migration/'],
   'server/support/': base,
   'server/session/': session,
   'server/query/': query,
@@ -68,6 +70,8 @@ for (const file of files.filter((name) => /\.[ch]$/.test(name))) {
 for (const file of files.filter((name) => /^web\/.*\.js$/.test(name)))
   for (const [, path] of readFileSync(file, 'utf8').matchAll(/^import [^']*'([^']+)'/gm))
     if (!path.startsWith('.') || !join(dirname(file), path).startsWith('web/')) faults.push(`${file} imports ${path}`);
+
+faults.push(...circles(files).map((group) => `these depend on each other in a circle: ${group.join(' ')}`));
 
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

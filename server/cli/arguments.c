@@ -12,6 +12,14 @@
 
 enum { MAX_OPTIONS = 48, OPERAND = 1, FIRST_LONG = 256 };
 
+const cli_option common_options[] = {
+    {"db", 0, "FILE", "the store (default: hwscope/sessions.db in the XDG data folder)"},
+    {"sysroot", 0, "DIR", "read /proc and /sys below DIR, to look at another device's dump"},
+    {"json", 0, NULL, "print one JSON document"},
+    {"help", 'h', NULL, "print this help"},
+    {NULL},
+};
+
 const cli_option *cli_option_at(const cli_command *command, int index)
 {
     const cli_option *lists[] = {command->options[0], command->options[1], command->options[2],

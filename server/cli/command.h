@@ -1,4 +1,4 @@
-/* A command is one const table and one row in commands.c. Parsing, --help, --json and errors are done for it.
+/* A command is one const table and one row in registry.c. Parsing, --help, --json and errors are done for it.
  */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H

@@ -8,43 +8,6 @@
 
 #include "cli/table.h"
 
-/* In the order of --help. Each is the table NAME_command. */
-/* clang-format off */
-#define COMMANDS(X) \
-    X(serve) \
-    X(record) \
-    X(stat) \
-    X(info) \
-    X(check) \
-    X(list) \
-    X(sessions) \
-    X(show) \
-    X(diagnose) \
-    X(compare) \
-    X(mark) \
-    X(stop) \
-    X(edit) \
-    X(export) \
-    X(import) \
-    X(backup) \
-    X(restore) \
-    X(delete) \
-    X(relay)
-/* clang-format on */
-
-#define DECLARE(name) extern const cli_command name##_command;
-#define ADDRESS(name) &name##_command,
-COMMANDS(DECLARE)
-const cli_command *const cli_commands[] = {COMMANDS(ADDRESS) NULL};
-
-const cli_option common_options[] = {
-    {"db", 0, "FILE", "the store (default: hwscope/sessions.db in the XDG data folder)"},
-    {"sysroot", 0, "DIR", "read /proc and /sys below DIR, to look at another device's dump"},
-    {"json", 0, NULL, "print one JSON document"},
-    {"help", 'h', NULL, "print this help"},
-    {NULL},
-};
-
 static const cli_command *find_command(const char *name, problem *why)
 {
     hws_suggestions nearest = {.input = name};

@@ -104,9 +104,9 @@ cJSON *post_import(request *r, problem *why)
     if (request_body_exceeds(r, IMPORT_MAX_STREAMED_BYTES))
         problem_set(why, PROBLEM_TOO_LARGE, "copy it to the device, and use `hwscope import`",
                     "the file is larger than %d GB", (int)(IMPORT_MAX_STREAMED_BYTES >> 30));
-    if (json_flag(session, "duplicate"))
+    if (json_flag(session, "duplicate") || json_flag(session, "merged"))
         r->status = 200;
-    else if (session != NULL)
+    if (session != NULL && !json_flag(session, "duplicate"))
         hub_announce_sessions(r->server->options.sampling);
     return session;
 }
@@ -152,7 +152,7 @@ static void reply_report(request *r, const struct comparison *found, problem *wh
     text *out = reply_stream_open(&stream, r, "text/html; charset=utf-8");
     reply_stream_name(&stream, "comparison", ".html");
     reply_stream_close(&stream, document != NULL &&
-                                    export_comparison(r->server->options.sessions, document, out, why));
+                                    export_comparison_report(r->server->options.sessions, document, parameter(r, "charts"), out, why));
     cJSON_Delete(document);
 }
 

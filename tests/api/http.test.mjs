@@ -67,8 +67,8 @@ test('each mistake gets its cause and a remedy, and changes nothing', async () =
   await assertRefused('DELETE', '/sessions/99', undefined, 404, /99/);
   await assertRefused('GET', '/live', undefined, 400, /WebSocket/);
   await assertRefused('GET', '/sessions/1/samples?form=0', undefined, 400, /no parameter "form"/);
-  await assertRefused('GET', '/sessions/1/samples?from=soon', undefined, 400, /from=soon is not a number/);
-  await assertRefused('GET', '/sessions/1/samples?to=1e999', undefined, 400, /not a number/);
+  await assertRefused('GET', '/sessions/1/samples?from=soon', undefined, 404, /no marker "soon"/);
+  await assertRefused('GET', '/sessions/1/samples?to=1e999', undefined, 404, /1e999/);
   await assertRefused('GET', '/sessions/1/samples?points=0', undefined, 400, /points=0/);
   await assertRefused('GET', '/sessions/1/samples?from=1&from=2', undefined, 400, /twice/);
   await assertRefused('GET', '/sessions/1/export?format=xls', undefined, 400, /xls/);

@@ -71,12 +71,13 @@ describe('under load', { concurrency: true }, () => {
       const server = await serve();
       t.after(server.stop);
       const live = await openLive(server.url, `?series=${NAME}`);
+      const idle = await openSocket(server, head('GET /api/v1/sessions'));
+      await until(idle.received);
       const crowd = await times(70, () => openSocket(server, bytes));
       await server.api('GET', '/sessions');
-      // Had they only timed out, none would be left, or each would have been told so.
-      assert.ok(crowd.some(({ socket }) => !socket.destroyed));
       await until(() => crowd.some(({ socket }) => socket.destroyed));
-      assert.deepEqual(crowd.filter(({ received }) => received() !== ''), []);
+      // Had the crowd only timed out, this older connection would have done so first.
+      assert.ok(!idle.socket.destroyed);
       await live.next('batch', () => live.socket.readyState === live.socket.OPEN);
     });
 

@@ -41,7 +41,7 @@ const adding = (query) => (command) => command.replace(/' /, `${command.includes
 const sampled = () => until(async () => (await server.api('GET', '/sessions/latest')).samples > 20);
 
 test('the checker finds a wrong type, a missing member and an undescribed one', () => {
-  assert.deepEqual(faults(api, api.components.schemas.Marker, { t: '1', colour: 1 }), [
+  assert.deepEqual(faults(api, api.components.schemas.Marker, { id: 1, kind: null, t: '1', colour: 1 }), [
     '.text is missing',
     '.t is "1", not number',
     '.colour is not described',
@@ -61,12 +61,17 @@ test('a recording, and each kind of live message, is as described', async () => 
   await call('startSession', 201);
   await call('startSession', 409);
   await call('addMarker', 201);
+  await call('editMarker', 200);
+  await call('deleteMarker', 200);
+  await call('addMarker', 201);
   await sampled();
   await live.next('batch', ({ series }) => series.length > 0);
   await call('stopSession', 200);
   await call('editSession', 200);
-  live.say({ type: 'watch', counters: ['no-such-counter'] });
-  await live.next('error');
+  live.say({ type: 'watch', id: 1 });
+  assert.equal((await live.next('accepted')).id, 1);
+  live.say({ type: 'watch', id: 2, counters: ['no-such-counter'] });
+  assert.equal((await live.next('error')).id, 2);
   live.socket.close();
   const { schema } = operations.watchLive.responses[101].content['application/json'];
   assert.deepEqual([...new Set(live.messages.flatMap((message) => faults(api, schema, message)))], []);

@@ -60,7 +60,7 @@ export const operationsOf = (api) =>
 export function examplePath({ path, parameters }) {
   const shown = parameters.filter(({ example }) => example !== undefined);
   const query = shown.filter((one) => one.in === 'query').map(({ name, example }) => `${name}=${example}`);
-  const filled = path.replace(/{(\w+)}/, (_, name) => shown.find((one) => one.name === name)?.example);
+  const filled = path.replace(/{(\w+)}/g, (_, name) => shown.find((one) => one.name === name)?.example);
   return query.length > 0 ? `${filled}?${query.join('&')}` : filled;
 }
 

@@ -1,0 +1,30 @@
+#include "cli/commands.h"
+
+/* In the order of --help. Each is the table NAME_command. */
+/* clang-format off */
+#define COMMANDS(X) \
+    X(serve) \
+    X(record) \
+    X(stat) \
+    X(info) \
+    X(check) \
+    X(list) \
+    X(sessions) \
+    X(show) \
+    X(diagnose) \
+    X(compare) \
+    X(mark) \
+    X(stop) \
+    X(edit) \
+    X(export) \
+    X(import) \
+    X(backup) \
+    X(restore) \
+    X(delete) \
+    X(relay)
+/* clang-format on */
+
+#define DECLARE(name) extern const cli_command name##_command;
+#define ADDRESS(name) &name##_command,
+COMMANDS(DECLARE)
+const cli_command *const cli_commands[] = {COMMANDS(ADDRESS) NULL};

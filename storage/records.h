@@ -1,2 +1,0 @@
-#include "removal.h"
-#include "tables.h"

@@ -1,5 +1,6 @@
 #include "core/catalog/catalog.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,8 +80,8 @@ static void keep_best(void *arg, const hws_counter *counter)
         s->out_of_memory = true;
 }
 
-hws_status hws_look_up(const hws_context *context, const hws_target *target, const char *name,
-                       hws_kept_counter *found, hws_error *error)
+static hws_status look_up_in_order(const hws_context *context, const hws_target *target, const char *name,
+                                   hws_kept_counter *found, hws_error *error)
 {
     *found = (hws_kept_counter){0};
     search s = {.found = found};
@@ -100,6 +101,24 @@ hws_status hws_look_up(const hws_context *context, const hws_target *target, con
     if (found->strings != NULL)
         return HWS_OK;
     return s.out_of_memory ? hws_fail_memory(error) : HWS_ERR_UNKNOWN_COUNTER;
+}
+
+/* The registry's order follows hws_bare_name_rank(), except that the target's source has to open first. */
+hws_status hws_look_up(const hws_context *context, const hws_target *target, const char *name,
+                       hws_kept_counter *found, hws_error *error)
+{
+    hws_status status = look_up_in_order(context, target, name, found, error);
+    if (status != HWS_OK || strncmp(found->counter.name, "app.", 4) != 0 ||
+        hws_names_equal(found->counter.name, name))
+        return status;
+    char of_system[HWS_NAME_SIZE];
+    snprintf(of_system, sizeof of_system, "sys.%s", name);
+    hws_kept_counter preferred;
+    if (look_up_in_order(context, target, of_system, &preferred, NULL) == HWS_OK) {
+        free(found->strings);
+        *found = preferred;
+    }
+    return HWS_OK;
 }
 
 typedef struct {

@@ -21,6 +21,11 @@ bool hws_name_matches(const char *name, const char *input)
     return hws_names_equal(name, input) || (dot != NULL && hws_names_equal(dot + 1, input));
 }
 
+int hws_bare_name_rank(const char *name)
+{
+    return strncmp(name, "sys.", 4) == 0 ? 0 : strncmp(name, "gpu.", 4) == 0 ? 2 : 1;
+}
+
 uint32_t hws_counter_id(const char *name)
 {
     uint32_t hash = 2166136261U;

@@ -14,6 +14,9 @@ static inline char hws_fold(char letter)
 
 bool hws_names_equal(const char *a, const char *b);
 
+/* Which of two full names a bare one means, such as "cpu_util" or "cycles": the lower. */
+int hws_bare_name_rank(const char *name);
+
 /* Whether `word` is one of the space-separated `words`, which may be NULL. */
 bool hws_has_word(const char *words, const char *word);
 

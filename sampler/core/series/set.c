@@ -96,17 +96,19 @@ int32_t hws_series_set_find_exact(const hws_series_set *set, const char *name)
     return index;
 }
 
-/* As in the catalog, a bare name such as "cycles" means the GPU's only if there is no other. */
 int32_t hws_series_set_find(const hws_series_set *set, const char *input)
 {
     int32_t found = hws_series_set_find_exact(set, input);
-    int32_t of_gpu = HWS_NONE;
-    for (int32_t index = 0; found == HWS_NONE && index < set->count; index++) {
+    if (found != HWS_NONE)
+        return found;
+    for (int32_t index = 0; index < set->count; index++) {
         const char *name = set->entries[index]->series.name;
-        if (hws_name_matches(name, input))
-            *(strncmp(name, "gpu.", 4) == 0 ? &of_gpu : &found) = index;
+        if (hws_name_matches(name, input) &&
+            (found == HWS_NONE ||
+             hws_bare_name_rank(name) < hws_bare_name_rank(set->entries[found]->series.name)))
+            found = index;
     }
-    return found != HWS_NONE ? found : of_gpu;
+    return found;
 }
 
 static bool add_leaf(hws_series_entry *entry, int32_t leaf)

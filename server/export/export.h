@@ -24,8 +24,6 @@ const export_format *export_format_find(const char *name, problem *why);
  * those at the top of its table. */
 bool export_comparison_report(store *sessions, const cJSON *comparison, const char *charts, text *out,
                               problem *why);
-#define export_comparison(sessions, comparison, out, why)                                                    \
-    export_comparison_report(sessions, comparison, NULL, out, why)
 
 /* Adds the session of a `hwscope` export, from a file that can seek. Gives it as sessions_get() does, with
  * `duplicate` true if the store held it already. */

@@ -21,8 +21,10 @@ typedef struct {
 
 typedef struct {
     store_walker *walker;
-    bool is_of_thread;
-    int64_t absent_ns;  /* For a thread: time outside its life, which its sums do not have yet. */
+    bool is_of_thread;  /* The next three are for those that are. */
+    int32_t whole;      /* The series that it is a part of, or HWS_NONE. */
+    int64_t whole_ns;   /* How long that was measured before the latest window. */
+    int64_t absent_ns;  /* Time outside its life, which its sums do not have yet. */
     time_range covered; /* From its first row to its last, in the latest window. */
 } meter_stream;
 
@@ -46,6 +48,30 @@ static bool open_account(meter *self, const track *summed)
     return sums != NULL;
 }
 
+/* The series' leaves, and for a thread's the whole that they are a part of. */
+static track *track_with_wholes(meter *self, reader *source, series_list series)
+{
+    series_list leaves = reader_leaves(source, series);
+    series_list all = {calloc(2 * leaves.count + 1, sizeof *all.indexes), 0};
+    for (size_t at = 0; all.indexes != NULL && at < leaves.count; at++) {
+        const hws_series *leaf =
+            hws_series_set_get(source->set, all.indexes[all.count++] = leaves.indexes[at]);
+        meter_stream *stream = &self->streams[leaf->stream];
+        if (stream->is_of_thread || leaf->role == HWS_ROLE_INTERNAL || !series_is_of_thread(leaf))
+            continue;
+        stream->is_of_thread = true;
+        stream->whole = series_whole(source->set, leaf);
+        if (stream->whole != HWS_NONE && hws_series_set_get(source->set, stream->whole)->kind == HWS_DERIVED)
+            stream->whole = HWS_NONE;
+        if (stream->whole != HWS_NONE)
+            all.indexes[all.count++] = stream->whole;
+    }
+    track *made = all.indexes != NULL ? track_new(reader_layout(source), all) : NULL;
+    free(leaves.indexes);
+    free(all.indexes);
+    return made;
+}
+
 static bool open_tracks(meter *self, reader *source, series_list series)
 {
     series_list across = {calloc(series.count + 1, sizeof *across.indexes), 0};
@@ -53,7 +79,7 @@ static bool open_tracks(meter *self, reader *source, series_list series)
         if (hws_series_set_get(source->set, series.indexes[at])->stream == HWS_NONE)
             across.indexes[across.count++] = series.indexes[at];
     bool opened = across.indexes != NULL && tracks_add(&self->joined, reader_layout(source), across) &&
-                  (self->all = track_new(reader_layout(source), series)) != NULL &&
+                  (self->all = track_with_wholes(self, source, series)) != NULL &&
                   (self->accounts = calloc(self->joined.count + 1, sizeof *self->accounts)) != NULL &&
                   open_account(self, self->all);
     for (size_t at = 0; opened && at < self->joined.count; at++)
@@ -68,21 +94,16 @@ meter *meter_open(reader *source, series_list series)
     if (self == NULL)
         return NULL;
     self->source = source;
-    if (!open_tracks(self, source, series) ||
-        (self->streams = reader_allocate(source, (size_t)source->stream_count, sizeof *self->streams)) ==
-            NULL) {
+    self->streams = reader_allocate(source, (size_t)source->stream_count, sizeof *self->streams);
+    if (self->streams == NULL || !open_tracks(self, source, series)) {
         (void)refuse_memory(&source->failure);
         meter_close(self);
         return NULL;
     }
     for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count;
-         input++) {
-        meter_stream *stream = &self->streams[input->stream];
-        stream->walker = reader_walker(source, input->stream, input->series, (series_list){0});
-        for (size_t at = 0; at < input->series.count; at++)
-            stream->is_of_thread |=
-                series_is_of_thread(hws_series_set_get(source->set, input->series.indexes[at]));
-    }
+         input++)
+        self->streams[input->stream].walker =
+            reader_walker(source, input->stream, input->series, (series_list){0});
     return self;
 }
 
@@ -90,7 +111,7 @@ void meter_close(meter *self)
 {
     if (self == NULL)
         return;
-    for (size_t at = 0; self->streams != NULL && at < self->all->input_count; at++)
+    for (size_t at = 0; self->all != NULL && at < self->all->input_count; at++)
         store_walker_close(self->streams[self->all->inputs[at].stream].walker);
     for (size_t at = 0; at < self->account_count; at++)
         free(self->accounts[at].sums);
@@ -109,8 +130,10 @@ void meter_reset(meter *self)
         track_clear_sums(cleared->summed, cleared->cut_parts);
         track_clear_sums(cleared->summed, cleared->cut_wholes);
     }
-    for (size_t at = 0; self != NULL && at < self->all->input_count; at++)
-        self->streams[self->all->inputs[at].stream].absent_ns = 0;
+    for (size_t at = 0; self != NULL && at < self->all->input_count; at++) {
+        meter_stream *stream = &self->streams[self->all->inputs[at].stream];
+        stream->absent_ns = stream->whole_ns = 0;
+    }
 }
 
 typedef struct {
@@ -143,10 +166,20 @@ static time_range add_rows(const meter *self, const account *into, const track_i
     return adding.covered;
 }
 
-/* A thread counts nothing before it starts and after it ends, so its rates are over the whole window. */
-static void add_absence(meter_stream *stream, const track_input *input, int64_t absent_ns, hws_sum *sums)
+/* A thread counts nothing before it starts and after it ends, so its rates are over the same time as those of
+ * its whole. */
+static void add_absence(const meter *self, const track_input *input, time_range window)
 {
-    stream->absent_ns += absent_ns;
+    meter_stream *stream = &self->streams[input->stream];
+    hws_sum *sums = self->accounts->sums;
+    int64_t watched_ns = range_length(window);
+    if (stream->whole != HWS_NONE) {
+        watched_ns = sums[stream->whole - self->all->first].measured_ns - stream->whole_ns;
+        stream->whole_ns += watched_ns;
+    }
+    stream->absent_ns += watched_ns - range_length(stream->covered);
+    if (stream->absent_ns <= 0)
+        return;
     bool has_lived = false;
     for (const track_leaf *leaf = input->leaves; leaf < input->leaves + input->series.count; leaf++)
         if (leaf->kind == HWS_COUNT && sums[leaf->sum_at].measured_ns > 0) {
@@ -186,14 +219,12 @@ void meter_add(meter *self, time_range window)
 {
     if (self == NULL || range_length(window) <= 0)
         return;
-    for (const track_input *input = self->all->inputs; input < self->all->inputs + self->all->input_count;
-         input++) {
-        meter_stream *stream = &self->streams[input->stream];
-        stream->covered = add_rows(self, self->accounts, input, window);
-        if (stream->is_of_thread)
-            add_absence(stream, input, range_length(window) - range_length(stream->covered),
-                        self->accounts->sums);
-    }
+    const track_input *end = self->all->inputs + self->all->input_count;
+    for (const track_input *input = self->all->inputs; input < end; input++)
+        self->streams[input->stream].covered = add_rows(self, self->accounts, input, window);
+    for (const track_input *input = self->all->inputs; input < end; input++)
+        if (self->streams[input->stream].is_of_thread)
+            add_absence(self, input, window);
     for (size_t at = 1; at < self->account_count; at++)
         add_common_time(self, &self->accounts[at], window);
 }

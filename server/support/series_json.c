@@ -65,6 +65,13 @@ bool series_is_of_thread(const hws_series *series)
     return family_length(part_of(series)) == 3 && strncmp(part_of(series), "tid", 3) == 0;
 }
 
+int32_t series_whole(const hws_series_set *set, const hws_series *part)
+{
+    char name[HWS_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(part->name, "@"), part->name);
+    return hws_series_set_find(set, name);
+}
+
 static void add_place(cJSON *object, const hws_series *series)
 {
     size_t length = strcspn(series->name, "@");

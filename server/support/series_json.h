@@ -10,6 +10,8 @@ const char *series_kind_name(const hws_series *series);
 
 /* Whether its part is a thread, whose id differs from run to run. */
 bool series_is_of_thread(const hws_series *series);
+/* The series of the same counter with no part, or HWS_NONE. */
+int32_t series_whole(const hws_series_set *set, const hws_series *part);
 
 /* Adds `total`: the exact integer where there is one. */
 void json_add_total(cJSON *object, hws_reading reading, hws_sum sum);

@@ -103,7 +103,7 @@ test('a command inherits none of the signals, limits or descriptors that hwscope
   const look = ['sh', '-c', 'exec >&2; ulimit -n; ls /proc/$$/fd; exec grep -E "^(SigBlk|SigIgn|Cpus_allowed:)" /proc/self/status'];
   const alone = await start(look[0], look.slice(1)).done;
   assert.match(alone.stderr, /SigBlk/);
-  assert.equal((await hwscope(['record', '-e', 'sys.mem_used', '--', ...look])).stderr, alone.stderr);
+  assert.equal((await hwscope(['record', '--json', '-e', 'sys.mem_used', '--', ...look])).stderr, alone.stderr);
 });
 
 test('a command can mark its own session, and is ended when the duration is over', async () => {

@@ -35,8 +35,9 @@ const db = await storeDescribed([
     [...rowsOf(0, 400, 10, () => 1), ...rowsOf(400, 1200, 400, () => 1)],
   ),
   { series: { 'cpu.page-faults': [37750, ...Array(9).fill(100)], 'cpu.slow': { period: 250, values: [1000, 30, 0, 7] } } },
+  // The app runs for one second of two.
   withRows({
-    'app.cpu_time': rowsOf(0, 1000, 100, () => 100),
+    'app.cpu_time': rowsOf(0, 2000, 100, (at) => (at < 1000 ? 100 : null)),
     'app.cpu_time@tid7': rowsOf(800, 900, 100, () => 90),
     'app.cpu_time@tid8': rowsOf(0, 1000, 100, () => 60),
   }),

@@ -57,11 +57,7 @@ static int32_t additive_series(const hws_series_set *set, int32_t index)
 static int32_t whole_of(const hws_series_set *set, int32_t index)
 {
     const hws_series *series = hws_series_set_get(set, index);
-    if (!series_is_of_thread(series))
-        return HWS_NONE;
-    char name[HWS_NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(series->name, "@"), series->name);
-    int32_t whole = hws_series_set_find(set, name);
+    int32_t whole = series_is_of_thread(series) ? series_whole(set, series) : HWS_NONE;
     return whole != HWS_NONE && additive_series(set, whole) != HWS_NONE ? whole : HWS_NONE;
 }
 

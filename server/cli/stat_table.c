@@ -133,7 +133,9 @@ static void print_timestamps(const stat_report *report, FILE *file)
         value_cell(&out, stamp->list == STAT_KERNELS ? (double)stamp->queued_ns : NAN, scale);
         value_cell(&out, stamp->list == STAT_KERNELS ? (double)stamp->submitted_ns : NAN, scale);
         value_cell(&out, (double)(stamp->start_ns + stamp->to_unix_ns), scale);
-        value_cell(&out, (double)(stamp->end_ns + stamp->to_unix_ns), scale);
+        value_cell(&out,
+                   stamp->end_ns != HWS_NOT_MEASURED ? (double)(stamp->end_ns + stamp->to_unix_ns) : NAN,
+                   scale);
     }
     fputc('\n', file);
     table_print(&out, file);

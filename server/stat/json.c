@@ -52,10 +52,15 @@ static void add_timestamp(cJSON *list, const stat_timestamp *stamp)
     json_add_text(entry, "kind", stat_timestamp_kind(stamp));
     json_add_text(entry, "name", stamp->name);
     json_add_milliseconds(entry, "start", stamp->start_ns);
-    json_add_milliseconds(entry, "end", stamp->end_ns);
+    bool has_end = stamp->end_ns != HWS_NOT_MEASURED;
+    if (has_end)
+        json_add_milliseconds(entry, "end", stamp->end_ns);
+    else
+        json_add_text(entry, "end", NULL);
     if (stamp->list == STAT_SERIES) {
         json_add_integer(entry, "start_unix_us", (stamp->start_ns + stamp->to_unix_ns) / 1000);
-        json_add_integer(entry, "end_unix_us", (stamp->end_ns + stamp->to_unix_ns) / 1000);
+        add_value(entry, "end_unix_us",
+                  has_end ? run_value_exactly((stamp->end_ns + stamp->to_unix_ns) / 1000) : RUN_NOT_MEASURED);
         return;
     }
     json_add_integer(entry, "thread", stamp->thread);

@@ -79,10 +79,9 @@ static void add_timed_event(stat_report *report, const hws_event *event, stat_li
     const run_table *known = &report->lists[list];
     bool has_room = known->count < MAX_EVENT_NAMES || run_table_find(known, text_string(&name)) != NULL;
     stat_figure *one = take_figure(report, list, has_room ? text_string(&name) : "(all other names)", "ns");
-    if (one != NULL) {
-        one->count++;
-        one->total_ns += event->end_ns - event->start_ns;
-    }
+    record_digest timed = digest_of(event->start_ns, event->end_ns);
+    if (one != NULL)
+        digest_merge(&one->present, &timed);
     if (one != NULL && with_timestamps)
         add_timestamp(report, (stat_timestamp){.list = list,
                                                .name = one->runs.name,
@@ -183,18 +182,18 @@ static void take_events(stat_report *report, stat_list list, bool counts, bool l
 {
     for (size_t at = 0; at < report->lists[list].count; at++) {
         stat_figure *one = report->lists[list].rows[at];
-        bool is_known = one->runs.runs > 0 || one->count > 0;
+        bool is_known = one->runs.runs > 0 || one->present.count > 0;
         for (size_t run = one->runs.runs; counts && is_known && run <= report->runs; run++) {
             bool now = run == report->runs;
-            run_value total = run_value_exactly(now ? one->total_ns : 0);
+            run_value total = run_value_exactly(now ? one->present.total_ns : 0);
             report->out_of_memory |=
-                !run_series_set(&one->counts, run, run_value_exactly(now ? one->count : 0)) ||
+                !run_series_set(&one->counts, run, run_value_exactly(now ? one->present.count : 0)) ||
                 !run_series_set(&one->runs, run, now && lost_some ? RUN_NOT_MEASURED : total);
         }
         if (counts && is_known && lost_some)
             stat_report_add_message(report, "A run that lost spans or kernels has no sum of their times",
                                     "have the program report fewer each second");
-        one->count = one->total_ns = 0;
+        one->present = (record_digest){0};
     }
 }
 
@@ -208,7 +207,8 @@ static void take_timestamps(stat_report *report, const hws_progress *progress)
             stamp->to_unix_ns = progress->start_ns + clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME);
         }
         stamp->start_ns -= progress->start_ns;
-        stamp->end_ns -= progress->start_ns;
+        if (stamp->end_ns != HWS_NOT_MEASURED)
+            stamp->end_ns -= progress->start_ns;
     }
 }
 

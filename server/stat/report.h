@@ -5,6 +5,7 @@
 #include "measure/run.h"
 #include "measure/tally.h"
 #include "stat/instruments.h"
+#include "storage/digest.h"
 #include "support/run_table.h"
 
 /* A series, or the summed time of the spans or kernels of one name. */
@@ -12,10 +13,8 @@ typedef struct stat_figure {
     run_series runs;
     const char *kind; /* NULL for spans and kernels. */
     bool estimated;
-    run_series counts; /* For spans and kernels: how many there were. */
-    /* Those of the present run. */
-    int64_t count;
-    int64_t total_ns;
+    run_series counts;     /* For spans and kernels: how many there were. */
+    record_digest present; /* Those of the present run. */
 } stat_figure;
 
 typedef enum stat_list { STAT_SERIES, STAT_SPANS, STAT_KERNELS, STAT_LISTS } stat_list;
@@ -26,7 +25,7 @@ typedef struct stat_timestamp {
     stat_list list;
     const char *name;
     int64_t start_ns;
-    int64_t end_ns;
+    int64_t end_ns;     /* HWS_NOT_MEASURED for a run whose end was not seen. */
     int64_t to_unix_ns; /* Of a run: what to add for the time since 1970. */
     int64_t queued_ns;  /* Of a kernel. */
     int64_t submitted_ns;

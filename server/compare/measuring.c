@@ -5,98 +5,21 @@
 #include <string.h>
 
 #include "compare/reduction.h"
-#include "compare/warnings.h"
-#include "hwscope/formula.h"
+#include "compare/series_choice.h"
 #include "session/circumstances.h"
 #include "session/moments.h"
-#include "support/array.h"
 #include "support/series_json.h"
-
-enum { ITEM_SIZE = HWS_NAME_SIZE + HWS_MAX_FORMULA_LENGTH };
 
 typedef struct {
     struct comparison *all;
     size_t index; /* Of the run. */
     reader *session;
-    series_list series;
-    size_t shown_count; /* The first so many are shown; the rest serve the warnings. */
+    series_choice chosen;
     stretch_list scenes;
     stretch_list spans;
     meter *sums;
-    int32_t frames;
     bool lost_stretches; /* Some of the markers or spans that say what is compared. */
 } measuring;
-
-/* A run may lack what others have, so an unknown name is only noted, in `unknown`. */
-static bool select_series(measuring *m, const char *list, problem *unknown, problem *why)
-{
-    series_list found = {0};
-    *unknown = (problem){0};
-    bool selected = reader_select(m->session, list, &found, unknown);
-    for (size_t at = 0; selected && at < found.count; at++) {
-        selected = ARRAY_GROW(m->series.indexes, m->series.count) || refuse_memory(unknown);
-        if (selected)
-            m->series.indexes[m->series.count++] = found.indexes[at];
-    }
-    free(found.indexes);
-    if (!selected && unknown->code != PROBLEM_UNKNOWN_SERIES)
-        *why = *unknown;
-    return selected || unknown->code == PROBLEM_UNKNOWN_SERIES;
-}
-
-/* `seen` has a flag for each item of the list. One that the last run lacks too is a mistake. */
-static bool select_listed(measuring *m, bool *seen, problem *why)
-{
-    const char *list = m->all->query.series;
-    problem unknown;
-    if (list == NULL)
-        return select_series(m, NULL, &unknown, why);
-    char item[ITEM_SIZE];
-    for (size_t at = 0, length; (length = hws_next_list_item(&list, item, sizeof item)) > 0; at++) {
-        if (length >= sizeof item || at == HWS_MAX_COUNTERS)
-            return refuse(why, PROBLEM_INVALID, "shorten it", "the list of series is too long");
-        if (!select_series(m, item, &unknown, why))
-            return false;
-        seen[at] |= unknown.code == PROBLEM_NONE;
-        if (!seen[at] && m->index + 1 == m->all->first_run[SIDES]) {
-            *why = unknown;
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool select_gated(measuring *m, problem *why)
-{
-    struct comparison *all = m->all;
-    for (size_t at = 0; at < all->rule_count; at++) {
-        size_t before = m->series.count;
-        if (!select_series(m, all->rules[at].parsed.series, &all->rules[at].not_found, why))
-            return false;
-        if (m->series.count > before + 1)
-            return refuse(why, PROBLEM_INVALID, "give each series its own rule",
-                          "the rule \"%s\" names more than one series", all->rules[at].parsed.typed);
-        if (m->series.count > before)
-            snprintf(all->rules[at].series, sizeof all->rules[at].series, "%s",
-                     hws_series_set_get(reader_series(m->session), m->series.indexes[before])->name);
-    }
-    return true;
-}
-
-static bool select_background(measuring *m, problem *why)
-{
-    const hws_series_set *set = reader_series(m->session);
-    m->shown_count = m->series.count;
-    m->frames = hws_series_set_find(set, "frame.count");
-    for (int32_t index = 0; index < hws_series_set_count(set); index++) {
-        if (index != m->frames && !is_clock(hws_series_set_get(set, index)->name))
-            continue;
-        if (!ARRAY_GROW(m->series.indexes, m->series.count))
-            return refuse_memory(why);
-        m->series.indexes[m->series.count++] = index;
-    }
-    return true;
-}
 
 static bool ends_with_user_mode(const char *name)
 {
@@ -156,12 +79,12 @@ static compared_series *take(measuring *m, compared_part *where, const hws_serie
 static bool record_series(measuring *m, compared_part *where, const reduction *reducing, size_t at)
 {
     const hws_series_set *set = reader_series(m->session);
-    int32_t index = m->series.indexes[at];
+    int32_t index = m->chosen.series.indexes[at];
     side_id side = side_of(m->all, m->index);
     compared_series *taken = take(m, where, hws_series_set_get(set, index));
     if (taken == NULL)
         return false;
-    taken->shown |= at < m->shown_count;
+    taken->shown |= at < m->chosen.shown_count;
     note_perf_counts(taken, set, index);
     run_value value = reduce(reducing, index);
     if (isnan(value.value))
@@ -227,14 +150,14 @@ static int64_t measure_part(measuring *m, compared_part *where, const char *scen
     const struct comparison *all = m->all;
     cover over = cover_scene(m, scene, all->per == PER_SPAN);
     bool is_cut = all->per == PER_SPAN || scene != NULL || all->query.from != NULL || all->query.to != NULL;
-    reduction reducing = {m->session, m->sums, &over, all->per, m->frames, is_cut};
+    reduction reducing = {m->session, m->sums, &over, all->per, m->chosen.frames, is_cut};
     m->lost_stretches = has_lost_stretches(m, scene);
     meter_reset(m->sums);
     for (size_t at = 0; at < over.count; at++)
         meter_add(m->sums, over.items[at]);
     where->runs_with_it[side_of(all, m->index)] += over.stretches > 0;
     bool complete = !over.out_of_memory;
-    for (size_t at = 0; complete && at < m->series.count; at++)
+    for (size_t at = 0; complete && at < m->chosen.series.count; at++)
         complete = record_series(m, where, &reducing, at);
     complete = complete && record_length(m, where, &reducing);
     free(over.items);
@@ -268,7 +191,8 @@ static bool measure_whole(measuring *m, problem *why)
     if (found == 0)
         return refuse(why, PROBLEM_CANNOT_MEASURE, "`hwscope show ID` lists a session's spans and markers",
                       "session %lld has no span, kernel or marker \"%s\" there", id, all->span);
-    if (all->per == PER_FRAME && !(m->frames != HWS_NONE && meter_read(m->sums, m->frames).value > 0))
+    if (all->per == PER_FRAME &&
+        !(m->chosen.frames != HWS_NONE && meter_read(m->sums, m->chosen.frames).value > 0))
         return refuse(why, PROBLEM_CANNOT_MEASURE, "record frame.fps too, or compare per second",
                       "session %lld has no frames there", id);
     return true;
@@ -303,12 +227,13 @@ static bool measure_run(measuring *m, bool *seen, problem *why)
     if (all->per == PER_SPAN && all->span[0] == '\0' &&
         !find_only_span(m->session, all->span, sizeof all->span, why))
         return false;
-    if (!select_listed(m, seen, why) || !select_gated(m, why) || !select_background(m, why) ||
+    m->chosen = (series_choice){all, m->session, m->index + 1 == all->first_run[SIDES]};
+    if (!choose_series(&m->chosen, seen, why) ||
         !reader_find_range(m->session, all->query.from, all->query.to, &own->range, why) ||
         !find_scenes(m->session, own->range, &m->scenes, why) ||
         (all->per == PER_SPAN && !find_spans(m->session, all->span, own->range, &m->scenes, &m->spans, why)))
         return false;
-    m->sums = meter_open(m->session, m->series);
+    m->sums = meter_open(m->session, m->chosen.series);
     if (!reader_succeeded(m->session, why) || !measure_whole(m, why) ||
         (all->query.scenes && !measure_scenes(m, why)))
         return false;
@@ -332,7 +257,7 @@ bool measure_runs(struct comparison *self, store *sessions, problem *why)
         meter_close(m.sums);
         free_stretches(&m.scenes);
         free_stretches(&m.spans);
-        free(m.series.indexes);
+        free(m.chosen.series.indexes);
         reader_close(m.session);
     }
     return measured;

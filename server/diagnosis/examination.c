@@ -15,6 +15,8 @@ enum { MAX_INPUTS = 4 };
 enum { MOST_PARTS = 4 };
 #define SHORTEST_PART_NS (500 * NS_PER_MS)
 
+#define LEAST_KEPT_SHARE 0.97
+
 /* A series, or else a number. With neither, the session lacks it. */
 typedef struct {
     int32_t series;
@@ -36,6 +38,8 @@ struct examination {
     double cpus;
     double gpu_top_hz;
     int32_t fps;
+    hws_loss lost;
+    int64_t window_ns;
     throttling heat;
     double throttled_share;
     bool watches_heat;
@@ -113,6 +117,7 @@ examination *examination_open(reader *session, const cJSON *described, const dia
     self->has_target = target_of(described).kind != TARGET_MACHINE;
     self->cpus = fmax(1, cJSON_GetArraySize(json_get(json_get(device, "cpu"), "online")));
     self->gpu_top_hz = json_number(cJSON_GetArrayItem(json_get(device, "gpus"), 0), "max_hz");
+    self->lost = reader_loss(session);
     self->fps = hws_series_set_find(reader_series(session), "frame.fps");
     self->watches_heat = watches_heat(reader_series(session));
     if (bind_probes(self, why))
@@ -131,6 +136,20 @@ void examination_close(examination *self)
     free(self);
 }
 
+/* The frames that were kept say nothing of those that were lost, which may be the slow ones. */
+static double value_of(const examination *self, int32_t series)
+{
+    const hws_series_set *set = reader_series(self->session);
+    size_t count;
+    const int32_t *leaves = hws_series_set_leaves(set, series, &count);
+    for (size_t at = 0; at < count; at++)
+        if (loss_spoils(&self->lost, set, leaves[at]) &&
+            (double)meter_sum(self->sums, leaves[at]).measured_ns <
+                LEAST_KEPT_SHARE * (double)self->window_ns)
+            return NAN;
+    return meter_read(self->sums, series).value;
+}
+
 static figure read_probe(const examination *self, size_t at)
 {
     const bound_probe *bound = &self->probes[at];
@@ -142,7 +161,7 @@ static figure read_probe(const examination *self, size_t at)
         if (from.series == HWS_NONE)
             continue;
         const hws_series *series = hws_series_set_get(reader_series(self->session), from.series);
-        values[place] = meter_read(self->sums, from.series).value;
+        values[place] = value_of(self, from.series);
         result.is_unsound |= (series->traits & HWS_ESTIMATED) != 0;
         result.series = result.series != NULL ? result.series : series->name;
     }
@@ -210,6 +229,7 @@ static void apply_rules(examination *self, time_range window, outcome *out)
     const figure *figures = out->figures;
     meter_reset(self->sums);
     meter_add(self->sums, window);
+    self->window_ns = window.to_ns - window.from_ns;
     read_figures(self, out->figures);
     out->knows_load = (figures[GPU_BUSY].measured && !figures[GPU_BUSY].is_unsound) ||
                       figures[THREAD_BUSY].measured ||

@@ -234,8 +234,10 @@ test('an estimated load is no proof that the GPU is the limit, but its counted c
   assert.equal((await diagnose(db, 2)).limit, 'gpu');
 });
 
-test('loss is shown', async () => {
-  const db = await storeDescribed([{ series: { 'prog.n': 1 }, lost: { frames: 7 } }]);
+test('loss is shown, and the frames that were kept do not speak for a range that lost some', async () => {
+  const series = { 'frame.count': (t) => (t === 700 ? null : 6), 'frame.fps': { formula: 'frame.count / seconds' } };
+  const db = await storeDescribed([{ series, lost: { frames: 7 } }]);
+  assert.deepEqual([idsOf(await diagnose(db, 1)), idsOf(await diagnose(db, 1, '--to', '0.7s'))], [[], ['frame_cap']]);
   assert.equal((await diagnose(db, 1)).lost.frames, 7);
   assert.match((await hwscope(['diagnose', '--db', db, '1'])).stdout, /7 frames lost/);
 });
@@ -243,14 +245,14 @@ test('loss is shown', async () => {
 test("with steady samples, no figure depends on the range's length or the interval", async () => {
   const run = (interval) => {
     const perSecond = (rate) => (rate * interval) / 1000;
-    const counts = { 'frame.count': 20, 'gpu.MaliGPUActiveCy': 580e6, 'app.cpu_time': 5e8, 'sys.energy': 10, 'cpu.instructions': 1e9 };
+    const counts = { 'frame.count': 20, 'gpu.cycles': 580e6, 'app.cpu_time': 5e8, 'sys.energy': 10, 'cpu.instructions': 1e9 };
     const more = { 'cpu.misses': 3e7, 'gpu.bytes': 6e9, 'gpu.MaliExtBusRdBt': 1000, 'gpu.MaliExtBusRdLat0': 400 };
     const late = { 'gpu.MaliExtBusRdLat256': 100, 'gpu.MaliExtBusRdLat320': 100 };
     const formulas = {
       'frame.fps': 'frame.count / seconds',
       'cpu.l2_mpki': '1000 * cpu.misses / cpu.instructions',
       'gpu.bandwidth': 'gpu.bytes / seconds',
-      'gpu.MaliExtBusRdLat384': 'gpu.MaliExtBusRdBt - gpu.MaliExtBusRdLat0 - gpu.MaliExtBusRdLat256 - gpu.MaliExtBusRdLat320',
+      'gpu.MaliExtBusRdLat384': ['Bt', 'Lat0', 'Lat256', 'Lat320'].map((name) => `gpu.MaliExtBusRd${name}`).join(' - '),
     };
     const series = [
       ...Object.entries({ ...counts, ...more, ...late }).map(([name, rate]) => [name, perSecond(rate)]),

@@ -1,84 +1,139 @@
-/* Markers, spans and kernels to draw. One pass finds how long an event must be to be kept, and a second lists
- * them, so memory does not grow with their number. */
+/* Markers, spans and kernels to draw. Markers come first, then the longest of the rest; if any are left out, summaries hold them all. */
 #include <stdlib.h>
 
-#include "query/summary/parts.h"
+#include "query/lanes.h"
+#include "session/parts.h"
+#include "session/records.h"
+#include "support/array.h"
 
-enum { DEFAULT_EVENTS = 2000, MOST_EVENTS = 100000 };
+enum { DEFAULT_EVENTS = 2000, MOST_EVENTS = 100000, POINTS_PER_BIN = 4, FEWEST_BINS = 50 };
 
-static const hws_event_kind kinds[] = {HWS_EVENT_MARKER, HWS_EVENT_SPAN, HWS_EVENT_KERNEL};
+static const hws_record_kind *const kinds[] = {&hws_span_records, &hws_kernel_records};
 
 typedef struct {
-    size_t most;
-    int64_t count;
-    double *weights; /* Room for twice the most. */
-    size_t held;
-    double least_weight;
-    size_t ties_left; /* How many more of the least weight fit. */
+    cJSON *entry;
+    int64_t length_ns;
+    int32_t thread;
+    size_t order;
+} candidate;
+
+typedef struct {
+    reader *source;
+    time_range range;
+    size_t room;
+    int64_t marker_count;
+    int64_t markers_seen;
     cJSON *list;
-} event_list;
+    candidate *candidates;
+    size_t candidate_count;
+    const hws_record_kind *kind;
+    lanes summaries;
+    keyed_table threads;
+} listing;
 
-/* Markers come before any span. The fraction spreads the choice among equals over the whole window. */
-static double weight_of(const hws_event *event)
+static bool count_marker(void *arg, const hws_event *marker)
 {
-    double tie_break = (double)pick_one_of(1 << 10, event->start_ns) / (1 << 10);
-    return event->kind == HWS_EVENT_MARKER ? 0x1p62 * (1 + tie_break)
-                                           : (double)(event->end_ns - event->start_ns) + tie_break;
-}
-
-/* The weights are negated, so that the heaviest come first. */
-static void keep_heaviest(event_list *self)
-{
-    if (self->held <= self->most)
-        return;
-    place_rank(self->weights, self->held, self->most - 1);
-    self->held = self->most;
-    self->least_weight = -self->weights[self->most - 1];
-}
-
-static bool weigh_event(void *arg, const hws_event *event)
-{
-    event_list *self = arg;
-    if (self->held == 2 * self->most)
-        keep_heaviest(self);
-    self->weights[self->held++] = -weight_of(event);
-    self->count++;
+    ((listing *)arg)->marker_count++;
     return true;
 }
 
-static bool list_event(void *arg, const hws_event *event)
+/* Too many are thinned evenly. */
+static bool list_marker(void *arg, const hws_event *marker)
 {
-    event_list *self = arg;
-    double weight = weight_of(event);
-    if (weight < self->least_weight || (weight == self->least_weight && self->ties_left == 0))
-        return true;
-    self->ties_left -= weight == self->least_weight;
-    json_add(self->list, NULL, event_json(event, 0));
+    listing *self = arg;
+    int64_t before = self->markers_seen++ * (int64_t)self->room / self->marker_count;
+    if (self->markers_seen * (int64_t)self->room / self->marker_count > before)
+        json_add(self->list, NULL, event_json(marker, 0));
     return true;
 }
 
-static void visit_all(reader *source, time_range range, event_visitor visit, event_list *self)
+static void add_candidate(void *arg, const hws_event *event)
 {
-    for (size_t at = 0; at < sizeof kinds / sizeof *kinds; at++)
-        reader_events(source, kinds[at], range, visit, self);
+    listing *self = arg;
+    candidate *added = ARRAY_ADD(self->candidates, self->candidate_count);
+    if (added != NULL)
+        *added = (candidate){event_json(event, 0), event->end_ns - event->start_ns, event->thread, self->candidate_count};
+    else
+        (void)refuse_memory(&self->source->failure);
+}
+
+static bool consider_record(void *self, const hws_record *record)
+{
+    hws_sink_record(&(hws_sink){.self = self, .event = add_candidate}, record);
+    return true;
+}
+
+static int compare_longest_first(const void *left, const void *right)
+{
+    const candidate *a = left;
+    const candidate *b = right;
+    return (a->length_ns < b->length_ns) - (a->length_ns > b->length_ns);
+}
+
+static int compare_order(const void *left, const void *right)
+{
+    const candidate *a = left;
+    const candidate *b = right;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static void list_longest(listing *self)
+{
+    for (size_t at = 0; at < sizeof kinds / sizeof(const hws_record_kind *); at++)
+        reader_longest(self->source, kinds[at], self->range, self->room, consider_record, self);
+    if (self->candidate_count > self->room) {
+        qsort(self->candidates, self->candidate_count, sizeof(candidate), compare_longest_first);
+        while (self->candidate_count > self->room)
+            cJSON_Delete(self->candidates[--self->candidate_count].entry);
+        qsort(self->candidates, self->candidate_count, sizeof(candidate), compare_order);
+    }
+    for (size_t at = 0; at < self->candidate_count; at++) {
+        json_add(self->list, NULL, self->candidates[at].entry);
+        thread_names_want(&self->threads, self->candidates[at].thread);
+    }
+    free(self->candidates);
+}
+
+static void add_digest(void *arg, const hws_value *key, const record_digest *of_key)
+{
+    listing *self = arg;
+    lanes_add(&self->summaries, self->kind, key, of_key);
+}
+
+/* Gives how many are not listed. */
+static int64_t summarise(listing *self)
+{
+    int64_t resolution_ns = self->summaries.bin_ns;
+    for (size_t at = 0; at < sizeof kinds / sizeof(const hws_record_kind *); at++)
+        reader_digests(self->source, self->kind = kinds[at], self->range, resolution_ns, add_digest, self);
+    if (self->summaries.failed)
+        (void)refuse_memory(&self->source->failure);
+    thread_names_want_lanes(&self->threads, &self->summaries);
+    return self->summaries.count > (int64_t)self->candidate_count ? self->summaries.count - (int64_t)self->candidate_count : 0;
 }
 
 static cJSON *list_events(reader *source, time_range range, size_t most)
 {
-    event_list self = {
-        .most = most, .weights = reader_allocate(source, 2 * most, sizeof(double)), .least_weight = -1};
-    if (self.weights == NULL)
-        return NULL;
-    visit_all(source, range, weigh_event, &self);
-    keep_heaviest(&self);
-    for (size_t at = 0; at < self.held; at++)
-        self.ties_left += -self.weights[at] == self.least_weight;
-    free(self.weights);
-
+    size_t bins = most / POINTS_PER_BIN > FEWEST_BINS ? most / POINTS_PER_BIN : FEWEST_BINS;
     cJSON *document = cJSON_CreateObject();
-    self.list = json_add_array(document, "events");
-    visit_all(source, range, list_event, &self);
-    json_add_integer(document, "omitted", self.count - (int64_t)self.held);
+    listing self = {source, range, most, .list = json_add_array(document, "events"),
+                    .summaries = lanes_begin((range.to_ns - range.from_ns) / (int64_t)bins, 10 * bins), .threads = THREAD_NAMES};
+    reader_records(source, &hws_thread_records, reader_whole(source), thread_names_add, &self.threads);
+    reader_events(source, HWS_EVENT_MARKER, range, count_marker, &self);
+    reader_events(source, HWS_EVENT_MARKER, range, list_marker, &self);
+    int64_t markers_omitted = self.marker_count > (int64_t)most ? self.marker_count - (int64_t)most : 0;
+    self.room -= (size_t)(self.marker_count - markers_omitted);
+    list_longest(&self);
+
+    int64_t omitted = self.candidate_count == self.room ? summarise(&self) : 0;
+    if (omitted == 0)
+        lanes_free(&self.summaries);
+    json_add_integer(document, "omitted", markers_omitted + omitted);
+    lanes_add_json(&self.summaries, 0, document);
+    thread_names_add_json(&self.threads, document);
+    reader_report_damage(source, json_add_array(document, "messages"));
+    lanes_free(&self.summaries);
+    keyed_table_free(&self.threads);
     return document;
 }
 

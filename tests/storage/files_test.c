@@ -95,7 +95,7 @@ START_TEST(foreign_and_newer_files_are_refused_unchanged)
 
     const char *newer = new_store_path();
     sessions_close(open_store(newer));
-    run_sql(newer, "PRAGMA user_version = 2");
+    run_sql(newer, "PRAGMA user_version = 3");
     assert_refused_unchanged(newer, "newer version");
 
     problem why = {0};

@@ -24,7 +24,8 @@ export async function readBack(db, id) {
   const exported = JSON.parse(await output(binary, ['export', String(id), '--db', db, '--format', 'json']));
   const samples = exported.series.filter(({ kind }) => kind !== 'derived').map((one) => pick(one, 'name t value'));
   return {
-    ...pick(session, 'name notes tags state started_at duration_ms samples lost_samples simulated markers conditions'),
+    ...pick(session, 'name notes tags state started_at duration_ms samples lost_samples simulated conditions'),
+    markers: session.markers.map((marker) => pick(marker, 't text')),
     series: series.map((one) => Object.values(pick(one, 'name kind unit total mean min max p95 coverage')).join(' | ')),
     events: exported.events.length,
     samplesHash: createHash('sha256').update(JSON.stringify(samples)).digest('hex'),

@@ -12,6 +12,7 @@ typedef struct {
     hws_annotator *annotator;
     int64_t events;
     int64_t lost;
+    int64_t lost_spans;
     char last_name[128];
 } fixture;
 
@@ -38,6 +39,7 @@ static void finish(fixture *f)
     hws_sampler_stop(f->own.sampler);
     hws_sampler_drain(f->own.sampler, &(hws_sink){.self = f, .event = count_event});
     f->lost = hws_sampler_progress(f->own.sampler).lost_events;
+    f->lost_spans = hws_sampler_progress(f->own.sampler).lost.of[HWS_LOST_SPANS];
     own_channel_close(f->own);
 }
 
@@ -73,7 +75,7 @@ static void *flood(void *annotator)
     return NULL;
 }
 
-START_TEST(a_flood_loses_only_events_and_counts_each_loss)
+START_TEST(a_flood_loses_only_spans_and_counts_each_loss)
 {
     fixture f = begin();
     pthread_t threads[4];
@@ -81,12 +83,14 @@ START_TEST(a_flood_loses_only_events_and_counts_each_loss)
         ck_assert_int_eq(pthread_create(&threads[at], NULL, flood, f.annotator), 0);
     for (int at = 0; at < 4; at++)
         pthread_join(threads[at], NULL);
+    hws_mark(f.annotator, "spans leave room for this");
     ck_assert_int_eq(hws_sampler_sample(f.own.sampler, NULL), HWS_OK);
     ck_assert_double_eq(sampled(&f, "prog.work_items"), 80000);
     hws_mark(f.annotator, "there is room again");
     finish(&f);
-    ck_assert_int_eq(f.events, HWS_CHANNEL_MESSAGES + 1);
-    ck_assert_int_eq(f.lost, 80000 - HWS_CHANNEL_MESSAGES);
+    ck_assert_int_ge(f.lost_spans, 80000 - HWS_CHANNEL_MESSAGES);
+    ck_assert_int_eq(f.events + f.lost_spans, 80000 + 2);
+    ck_assert_int_eq(f.lost, f.lost_spans);
 }
 END_TEST
 
@@ -161,6 +165,6 @@ START_TEST(a_writer_that_dies_or_talks_nonsense_costs_only_its_own_records)
 END_TEST
 
 TESTS(without_hwscope_there_is_no_annotator_and_no_file_is_touched,
-      a_flood_loses_only_events_and_counts_each_loss, threads_that_have_exited_do_not_count_against_the_limit,
+      a_flood_loses_only_spans_and_counts_each_loss, threads_that_have_exited_do_not_count_against_the_limit,
       misuse_is_counted_as_loss_and_harms_nothing_else,
       a_writer_that_dies_or_talks_nonsense_costs_only_its_own_records)

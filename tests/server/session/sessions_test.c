@@ -99,7 +99,7 @@ START_TEST(a_wrong_id_name_formula_window_or_marker_says_what_is_wrong)
     ck_assert_ptr_null(sessions_mark(sessions, 1, "late", 9000, &why));
     assert_problem(why, PROBLEM_INVALID, "outside the session");
     cJSON *marker = sessions_mark(sessions, 1, "late\n", 1500.25, &why);
-    assert_json(marker, "{\"t\":1500.25,\"text\":\"late\"}");
+    assert_json(marker, "{\"id\":1,\"t\":1500.25,\"text\":\"late\",\"kind\":null}");
     cJSON_Delete(marker);
     sessions_close(sessions);
 }

@@ -72,7 +72,6 @@ void hws_add_event(hws_output *output, const hws_event *event);
 /* For all but samples. Any thread may call it. */
 void hws_count_loss(hws_output *output, hws_loss_kind kind, int64_t count);
 void hws_add_own_marker(hws_output *output, hws_marker_kind kind, int64_t time_ns, const char *text);
-void hws_add_marker(hws_output *output, int64_t time_ns, const char *text);
 /* Tells the user what is missing or limited. `remedy` may be NULL. A repeat is dropped. */
 void hws_add_note(hws_output *output, const char *cause, const char *remedy);
 void hws_add_condition(hws_output *output, const char *key, const char *value);

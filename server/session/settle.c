@@ -1,6 +1,7 @@
 /* The `totals` table, for people who use SQL. hwscope itself never reads it. */
 #include <stdlib.h>
 
+#include "query/meter.h"
 #include "session/parts.h"
 
 static store_total *measure_totals(reader *source, size_t *count)

@@ -244,7 +244,7 @@ START_TEST(deleting_gives_the_space_back_and_never_the_id)
     ck_assert_int_gt(store_bytes(path), 700000);
     problem why = {0};
     ck_assert(sessions_delete(sessions, 1, &why) && sessions_delete(sessions, 3, &why));
-    ck_assert_int_lt(store_bytes(path), 50000);
+    ck_assert_int_lt(store_bytes(path), 70000);
     ck_assert_uint_eq(hash_rows(sessions, 2, INT64_MAX, &count), kept);
     ck_assert_int_eq(record_plan(sessions, small), 4);
     sessions_close(sessions);

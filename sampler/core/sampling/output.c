@@ -44,11 +44,6 @@ void hws_add_own_marker(hws_output *output, hws_marker_kind kind, int64_t time_n
                                        .marker_kind = kind});
 }
 
-void hws_add_marker(hws_output *output, int64_t time_ns, const char *text)
-{
-    hws_add_own_marker(output, HWS_MARKER_PLAIN, time_ns, text);
-}
-
 const char *hws_marker_kind_name(hws_marker_kind kind)
 {
     static const char *const names[HWS_MARKER_KINDS] = {[HWS_MARKER_THROTTLING_BEGAN] = "throttling_began",

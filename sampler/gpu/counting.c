@@ -187,7 +187,9 @@ hws_status hws_gpu_counting_open(hws_gpu_counting *counting, const hws_request *
     bool holds_rows = interval_ns > 0 && counting->tap.abilities.can_be_wiped;
     counting->max_hz = gpu->max_hz;
     counting->rows.period_ns = interval_ns;
-    counting->samples.period_ns = interval_ns / ((interval_ns - 1) / LONGEST_SAMPLE_NS + 1);
+    int64_t longest_ns = counting->tap.abilities.longest_sample_ns;
+    counting->samples.period_ns =
+        interval_ns / ((interval_ns - 1) / (longest_ns != 0 ? longest_ns : LONGEST_SAMPLE_NS) + 1);
     counting->looks.period_ns = holds_rows ? LOOK_PERIOD_NS : 0;
     counting->held_capacity = 1 + (size_t)(holds_rows ? LOOK_PERIOD_NS / interval_ns : 0);
     counting->held =

@@ -79,6 +79,7 @@ static void describe_gpu(const hws_context *context, hws_gpu *gpu, unsigned at, 
     tell_number(facts, at, "pixels_per_cycle", gpu->pixels_per_cycle);
     tell_number(facts, at, "max_hz", gpu->max_hz);
     tell_text(facts, at, "reason", gpu->no_counters.cause);
+    tell_text(facts, at, "notice", gpu->is_unproven ? HWS_GPU_UNPROVEN ": " HWS_GPU_UNPROVEN_REMEDY : NULL);
 }
 
 void hws_gpu_describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)

@@ -35,7 +35,13 @@ typedef struct hws_gpu {
     bool counting_disturbs;   /* It keeps the GPU awake, or other programs out: no default may count. */
     const char *busy_counter; /* The active cycles that gpu.util can come from. */
     const char *interface;    /* Set when opening a reader only to learn its name would do harm. */
+    bool is_unproven;         /* Its vendor's code has met only stand-ins of the driver. */
 } hws_gpu;
+
+/* What the user is told of such a GPU. */
+#define HWS_GPU_UNPROVEN "hwscope's counters for this GPU have not yet run on real hardware"
+#define HWS_GPU_UNPROVEN_REMEDY                                                                              \
+    "`hwscope check --bundle FILE` tests them; please attach FILE to an issue in hwscope's tracker"
 
 static inline bool hws_gpu_has_counters(const hws_gpu *gpu)
 {
@@ -74,6 +80,7 @@ typedef struct hws_gpu_abilities {
     const char *interface;
     unsigned clocks; /* How many the driver counts cycles of. The first stops while the GPU is off. */
     bool can_be_wiped;
+    int64_t longest_sample_ns; /* Before its counters may fill. 0 for a second. */
 } hws_gpu_abilities;
 
 /* A vendor's reader. One thread at a time calls it, and none of its calls waits for the GPU's own work. */

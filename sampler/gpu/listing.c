@@ -164,11 +164,10 @@ void hws_gpu_list(const hws_query *query)
     const char *name = query->name;
     if (!hws_query_concerns(query, "gpu") || (name != NULL && belongs_to_others(name)))
         return;
-    bool with_gauges = wants_gauges(query);
     bool with_checks = name != NULL ? strcasestr(name, "check") != NULL
                                     : query->preset != NULL && strcmp(query->preset, CHECKS) == 0;
     /* Other sources' names must not cost a probe. */
-    if (name != NULL && !with_gauges && !with_checks && strncasecmp(name, "gpu.", 4) != 0 &&
+    if (name != NULL && !wants_gauges(query) && !with_checks && strncasecmp(name, "gpu.", 4) != 0 &&
         !offer_absent(query, name, &(relay){.query = NULL}, &(hws_error){.status = HWS_ERR_UNSUPPORTED}))
         return;
 
@@ -179,8 +178,7 @@ void hws_gpu_list(const hws_query *query)
     else
         hws_gpus_find(query->context->os, &gpus);
     hws_gpu *gpu = gpus.all[0];
-    if (with_gauges || with_checks)
-        offer_gauges(query, gpu, listed != NULL);
+    offer_gauges(query, gpu, listed != NULL); /* Also finds the top clock, which formulas may need. */
     offer_counters(query, gpu);
     if (with_checks && hws_gpu_has_counters(gpu))
         offer_invariants(query, gpu);

@@ -70,6 +70,10 @@ static unsigned add_counter(hws_gpu_streams *streams, columns *to, const char *n
     } else if (at == to->count && gpu->vendor->counter_id(streams->request->os, gpu, name, &tap->ids[at])) {
         add_column(streams, to, name);
         tap->width++;
+    } else if (at == to->count) {
+        hws_error why;
+        hws_set_error(&why, HWS_ERR_SYSTEM, 0, "the %s driver no longer tells of this counter", gpu->driver);
+        leave_out(streams, name, &why);
     }
     return at;
 }
@@ -101,6 +105,8 @@ static hws_status open_counters(hws_gpu_streams *streams, hws_error *error)
         choose_origins(streams, HWS_COUNT_NEVER);
         return HWS_OK;
     }
+    if (gpu->is_unproven)
+        hws_add_note(streams->output, HWS_GPU_UNPROVEN, HWS_GPU_UNPROVEN_REMEDY);
     unsigned clocks = counting->tap.abilities.clocks;
     if (origins[HWS_GPU_FREQ] == HWS_FROM_CYCLES && clocks == 0)
         origins[HWS_GPU_FREQ] = HWS_FROM_NOWHERE;
@@ -192,11 +198,24 @@ static void read_gauges(hws_gpu_streams *streams, int64_t now_ns, int64_t values
             values[gauge] = hws_gpu_files_read(os, &streams->files, gauge);
 }
 
+/* A run that begins below the top clock cannot be compared with one that does not. */
+static void state_cap(hws_gpu_streams *streams)
+{
+    int64_t cap_hz = hws_gpu_files_read(streams->request->os, &streams->files, HWS_GPU_FREQ_CAP);
+    int64_t top_hz = streams->gpu->max_hz;
+    char text[48];
+    snprintf(text, sizeof text, "%d of %d MHz", (int)(cap_hz / 1000000), (int)(top_hz / 1000000));
+    if (streams->part[0] == '\0' && cap_hz > 0 && top_hz > 0)
+        hws_add_condition(streams->output, "start_gpu_cap",
+                          cap_hz / 1000000 < top_hz / 1000000 ? text : "none");
+}
+
 void hws_gpu_streams_start(hws_gpu_streams *streams, int64_t start_ns)
 {
     int64_t unused[HWS_GPU_GAUGES];
     if (streams->counting.ring != NULL)
         hws_gpu_tap_start(&streams->counting.tap);
+    state_cap(streams);
     read_gauges(streams, start_ns, unused);
     streams->row_start_ns = streams->polled_ns = start_ns;
 }

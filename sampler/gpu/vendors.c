@@ -11,10 +11,18 @@
 #include "os/files.h"
 
 extern const hws_gpu_vendor hws_mali_vendor;
+extern const hws_gpu_vendor hws_adreno_vendor;
+extern const hws_gpu_vendor hws_v3d_vendor;
 
 /* clang-format off */
 const hws_gpu_vendor *const hws_gpu_vendors[] = {
     &hws_mali_vendor,
+#ifdef HWS_WITH_ADRENO
+    &hws_adreno_vendor,
+#endif
+#ifdef HWS_WITH_V3D
+    &hws_v3d_vendor,
+#endif
     NULL,
 };
 /* clang-format on */

@@ -210,6 +210,8 @@ static void take_event(void *self, const hws_event *event)
 {
     if (event->kind == HWS_EVENT_NOTE)
         APPEND(rig.notes, "%s; %s\n", event->name, event->detail);
+    if (event->kind == HWS_EVENT_CONDITION)
+        APPEND(rig.conditions, "%s=%s\n", event->name, event->detail);
 }
 
 static void drain(void)

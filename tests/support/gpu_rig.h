@@ -50,7 +50,8 @@ typedef struct {
     } aside[3];
     unsigned selected;
     char notes[4096];
-    char facts[8192]; /* "path=value\n" */
+    char conditions[1024]; /* "key=value\n" */
+    char facts[8192];      /* "path=value\n" */
 } gpu_rig;
 
 /* Each test is a process of its own. */

@@ -282,7 +282,23 @@ START_TEST(the_invariants_hold_in_the_game_and_break_when_the_driver_lies)
 }
 END_TEST
 
-TESTS(an_adrenos_load_is_of_all_the_time_and_not_of_its_powered_time, every_product_has_the_neutral_series,
+START_TEST(a_cap_below_the_top_clock_at_the_start_is_a_condition)
+{
+    for (int is_capped = 0; is_capped <= 1; is_capped++) {
+        rig_reset();
+        scratch_write(rig.root, KGSL "gpu_available_frequencies", "680000000 500000000 \n");
+        scratch_write(rig.root, KGSL "gpuclk", "500000000\n");
+        scratch_write(rig.root, KGSL "max_gpuclk", is_capped ? "500000000\n" : "680000000\n");
+        rig_start("gpu.freq", 0);
+        assert_contains(rig.conditions,
+                        is_capped ? "start_gpu_cap=500 of 680 MHz\n" : "start_gpu_cap=none\n");
+    }
+    rig_close();
+}
+END_TEST
+
+TESTS(a_cap_below_the_top_clock_at_the_start_is_a_condition,
+      an_adrenos_load_is_of_all_the_time_and_not_of_its_powered_time, every_product_has_the_neutral_series,
       the_invariants_hold_in_the_game_and_break_when_the_driver_lies,
       with_no_gpu_known_names_and_presets_give_the_reason, another_products_counter_is_refused_as_such,
       names_of_other_sources_never_reach_the_driver, a_listed_product_needs_no_gpu,

@@ -15,7 +15,7 @@
  * still tells its coverage, in steps of time too coarse to outweigh a row that has some. */
 enum { WEIGHT_OF_EVENT = 16, WEIGHTLESS_STEP_NS = 65536 };
 
-typedef struct hws_tally {
+typedef struct hws_amount {
     bool is_measured;
     bool is_spoilt;        /* Some of it could not be counted. */
     unsigned doubted_pmus; /* They ran, but their 0 means something only once they have counted it. */
@@ -24,16 +24,16 @@ typedef struct hws_tally {
     uint64_t missed;
     uint64_t unrated_ns; /* Missed by lanes that have yet to run, and so have no rate of their own. */
     double guessed;      /* What the others would have counted in the time they missed. */
-} hws_tally;
+} hws_amount;
 
 typedef enum { NO_TIMES, PLAIN_TIMES, WEIGHTED_TIMES } times_kind;
 
 /* A count's column, and the two before it if it has times of its own. */
-typedef struct hws_cell {
-    hws_tally *tally;
+typedef struct hws_count_column {
+    hws_amount *amount;
     const hws_perf_event *event;
     times_kind times;
-} hws_cell;
+} hws_count_column;
 
 static unsigned part_count(const hws_table *table)
 {
@@ -46,16 +46,16 @@ static unsigned part_count(const hws_table *table)
 hws_status hws_table_init(hws_table *table, const hws_plan *plan, const hws_layout *layout, hws_error *error)
 {
     *table = (hws_table){.plan = plan, .layout = *layout};
-    table->tallies = calloc(part_count(table) * plan->event_count, sizeof *table->tallies);
-    return table->tallies != NULL ? HWS_OK : hws_fail_memory(error);
+    table->amounts = calloc(part_count(table) * plan->event_count, sizeof *table->amounts);
+    return table->amounts != NULL ? HWS_OK : hws_fail_memory(error);
 }
 
 void hws_table_free(hws_table *table)
 {
-    free(table->tallies);
-    free(table->cells);
-    table->tallies = NULL;
-    table->cells = NULL;
+    free(table->amounts);
+    free(table->columns);
+    table->amounts = NULL;
+    table->columns = NULL;
 }
 
 typedef struct {
@@ -118,7 +118,7 @@ static bool add_times(builder *b, unsigned event, const char *part_name)
 }
 
 /* A group's events share one pair of plain times. */
-static bool add_group(builder *b, const hws_group *group, const part *p, hws_tally *tallies)
+static bool add_group(builder *b, const hws_group *group, const part *p, hws_amount *amounts)
 {
     hws_table *table = b->table;
     hws_counted_by by = group->first->by;
@@ -131,9 +131,9 @@ static bool add_group(builder *b, const hws_group *group, const part *p, hws_tal
         const hws_perf_event *event = &table->plan->events[index];
         if (by == HWS_BY_CORE && (event->pmus & p->pmus) == 0)
             continue;
-        hws_cell cell = {.tally = &tallies[index], .event = event};
+        hws_count_column counted = {.amount = &amounts[index], .event = event};
         if (has_times && (running == 0 || !p->is_one_place)) {
-            cell.times = p->is_one_place ? PLAIN_TIMES : WEIGHTED_TIMES;
+            counted.times = p->is_one_place ? PLAIN_TIMES : WEIGHTED_TIMES;
             if (!add_times(b, index, p->name))
                 return false;
             running = b->width;
@@ -143,9 +143,9 @@ static bool add_group(builder *b, const hws_group *group, const part *p, hws_tal
                              .scale = event->scale,
                              .enabled = running != 0 ? running - 1 : 0,
                              .running = running};
-        if (!add_column(b, column) || !HWS_GROW(table->cells, table->cell_count))
+        if (!add_column(b, column) || !HWS_GROW(table->columns, table->column_count))
             return false;
-        table->cells[table->cell_count++] = cell;
+        table->columns[table->column_count++] = counted;
     }
     return true;
 }
@@ -160,7 +160,7 @@ hws_status hws_table_publish(hws_table *table, hws_output *output, const char *l
         parts[index] = part_at(table, index);
         for (size_t at = 0; fits && at < plan->group_count; at++)
             fits =
-                add_group(&b, &plan->groups[at], &parts[index], &table->tallies[index * plan->event_count]);
+                add_group(&b, &plan->groups[at], &parts[index], &table->amounts[index * plan->event_count]);
     }
     hws_ring *ring = NULL;
     hws_stream_plan stream = {.columns = b.columns, .width = b.width, .label = label};
@@ -177,20 +177,20 @@ static bool is_on_core(const hws_lane *lane)
     return lane->group != NULL && lane->group->first->by == HWS_BY_CORE;
 }
 
-/* The tallies of the parts that a lane counts in. Returns how many there are. */
+/* The amounts of the parts that a lane counts in. Returns how many there are. */
 static unsigned parts_of(const hws_table *table, const hws_site *site, const hws_lane *lane,
-                         hws_tally *parts[3])
+                         hws_amount *parts[3])
 {
     const hws_cores *cores = &table->plan->access.cores;
     size_t stride = table->plan->event_count;
     int cpu = site->place.cpu;
     int cluster = cpu >= 0 ? cores->topology.cluster_of[cpu] : cores->pmus[lane->pmu].cluster;
     unsigned count = 0;
-    parts[count++] = table->tallies;
+    parts[count++] = table->amounts;
     if (table->layout.shows_clusters && cluster >= 0 && (cpu >= 0 || is_on_core(lane)))
-        parts[count++] = &table->tallies[(1 + (size_t)cluster) * stride];
+        parts[count++] = &table->amounts[(1 + (size_t)cluster) * stride];
     if (table->layout.shows_cpus)
-        parts[count++] = &table->tallies[(1 + cores->topology.cluster_count + (size_t)cpu) * stride];
+        parts[count++] = &table->amounts[(1 + cores->topology.cluster_count + (size_t)cpu) * stride];
     return count;
 }
 
@@ -209,7 +209,7 @@ static bool is_silent(const hws_plan *plan, const hws_lane *lane, uint64_t ran)
 }
 
 /* On one CPU the first lane tells that the site ran, and on all CPUs each kind of core's own. */
-static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_tally *const *parts,
+static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_amount *const *parts,
                            unsigned count)
 {
     for (size_t at = 0; at < site->absence_count; at++) {
@@ -223,7 +223,7 @@ static void spoil_absences(const hws_site *site, const hws_lane *lane, hws_tally
 
 void hws_table_add(hws_table *table, const hws_site *site, hws_lane *lane)
 {
-    hws_tally *parts[3];
+    hws_amount *parts[3];
     unsigned count = parts_of(table, site, lane, parts);
     uint64_t ran = lane->running - lane->taken_running;
     uint64_t missed = lane->missed - lane->taken_missed;
@@ -256,44 +256,44 @@ void hws_table_add(hws_table *table, const hws_site *site, hws_lane *lane)
         if (ran > 0)
             member->rate = (member->rate * (double)kept + (double)raw) / (double)lane->rated_ns;
         for (unsigned at = 0; at < count; at++) {
-            hws_tally *tally = &parts[at][member->event];
-            tally->is_measured = true;
-            tally->is_spoilt |= is_spoilt;
-            tally->doubted_pmus |= doubted;
-            tally->raw += raw;
-            tally->running += ran;
-            tally->missed += missed;
-            tally->unrated_ns += lane->rated_ns == 0 ? missed : 0;
-            tally->guessed += member->rate * (double)missed;
+            hws_amount *amount = &parts[at][member->event];
+            amount->is_measured = true;
+            amount->is_spoilt |= is_spoilt;
+            amount->doubted_pmus |= doubted;
+            amount->raw += raw;
+            amount->running += ran;
+            amount->missed += missed;
+            amount->unrated_ns += lane->rated_ns == 0 ? missed : 0;
+            amount->guessed += member->rate * (double)missed;
         }
     }
 }
 
-static void weigh_times(hws_tally *tally, int64_t times[2])
+static void weigh_times(hws_amount *amount, int64_t times[2])
 {
-    double guessed = tally->guessed;
-    if (tally->running > 0) {
-        guessed += (double)tally->unrated_ns * (double)tally->raw / (double)tally->running;
-        tally->unrated_ns = 0;
+    double guessed = amount->guessed;
+    if (amount->running > 0) {
+        guessed += (double)amount->unrated_ns * (double)amount->raw / (double)amount->running;
+        amount->unrated_ns = 0;
     }
     int64_t missed = (int64_t)(guessed * WEIGHT_OF_EVENT + 0.5);
-    int64_t running = (int64_t)(tally->raw * WEIGHT_OF_EVENT);
+    int64_t running = (int64_t)(amount->raw * WEIGHT_OF_EVENT);
     if (running == 0 && missed == 0) {
-        running = (int64_t)((tally->running + WEIGHTLESS_STEP_NS - 1) / WEIGHTLESS_STEP_NS);
-        missed = (int64_t)((tally->missed + WEIGHTLESS_STEP_NS - 1) / WEIGHTLESS_STEP_NS);
+        running = (int64_t)((amount->running + WEIGHTLESS_STEP_NS - 1) / WEIGHTLESS_STEP_NS);
+        missed = (int64_t)((amount->missed + WEIGHTLESS_STEP_NS - 1) / WEIGHTLESS_STEP_NS);
     }
     times[0] = running + missed;
     times[1] = running;
 }
 
-static bool is_believable(hws_table *table, const hws_cell *cell)
+static bool is_believable(hws_table *table, const hws_count_column *counted)
 {
-    unsigned proven = __atomic_load_n(&cell->event->proven_pmus, __ATOMIC_RELAXED);
-    bool is_unproven = (cell->tally->doubted_pmus & ~proven) != 0;
-    if (is_unproven && cell->event->always_counts)
+    unsigned proven = __atomic_load_n(&counted->event->proven_pmus, __ATOMIC_RELAXED);
+    bool is_unproven = (counted->amount->doubted_pmus & ~proven) != 0;
+    if (is_unproven && counted->event->always_counts)
         __atomic_store_n(&table->has_met_silence, true, __ATOMIC_RELAXED);
-    return cell->tally->is_measured && !cell->tally->is_spoilt && !is_unproven &&
-           (proven != 0 || !cell->event->is_unconfirmed);
+    return counted->amount->is_measured && !counted->amount->is_spoilt && !is_unproven &&
+           (proven != 0 || !counted->event->is_unconfirmed);
 }
 
 void hws_table_end_row(hws_table *table, int64_t end_ns)
@@ -301,17 +301,18 @@ void hws_table_end_row(hws_table *table, int64_t end_ns)
     int64_t *value = hws_row_begin(table->ring);
     if (value == NULL)
         return;
-    for (const hws_cell *cell = table->cells; cell < table->cells + table->cell_count; cell++) {
-        hws_tally *tally = cell->tally;
-        if (cell->times != NO_TIMES) {
-            value[0] = tally->is_measured ? (int64_t)(tally->running + tally->missed) : HWS_NOT_MEASURED;
-            value[1] = tally->is_measured ? (int64_t)tally->running : HWS_NOT_MEASURED;
-            if (cell->times == WEIGHTED_TIMES && tally->is_measured)
-                weigh_times(tally, value);
+    for (const hws_count_column *counted = table->columns; counted < table->columns + table->column_count;
+         counted++) {
+        hws_amount *amount = counted->amount;
+        if (counted->times != NO_TIMES) {
+            value[0] = amount->is_measured ? (int64_t)(amount->running + amount->missed) : HWS_NOT_MEASURED;
+            value[1] = amount->is_measured ? (int64_t)amount->running : HWS_NOT_MEASURED;
+            if (counted->times == WEIGHTED_TIMES && amount->is_measured)
+                weigh_times(amount, value);
             value += 2;
         }
-        *value++ = is_believable(table, cell) ? (int64_t)tally->raw : HWS_NOT_MEASURED;
-        *tally = (hws_tally){.unrated_ns = cell->times == WEIGHTED_TIMES ? tally->unrated_ns : 0};
+        *value++ = is_believable(table, counted) ? (int64_t)amount->raw : HWS_NOT_MEASURED;
+        *amount = (hws_amount){.unrated_ns = counted->times == WEIGHTED_TIMES ? amount->unrated_ns : 0};
     }
     hws_row_commit(table->ring, table->since_ns, end_ns);
     table->since_ns = end_ns;

@@ -20,9 +20,9 @@ typedef struct hws_layout {
 typedef struct hws_table {
     const hws_plan *plan;
     hws_layout layout;
-    struct hws_tally *tallies; /* For each event in each part: the whole, the clusters, the CPUs. */
-    struct hws_cell *cells;
-    size_t cell_count;
+    struct hws_amount *amounts; /* For each event in each part: the whole, the clusters, the CPUs. */
+    struct hws_count_column *columns;
+    size_t column_count;
     hws_ring *ring; /* Atomic. NULL until it is published. */
     int64_t since_ns;
     bool has_met_silence; /* Atomic: a core has run and counted no cycles or instructions. */

@@ -1,5 +1,6 @@
 #include "proc/processes.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include "core/lines.h"
 #include "os/files.h"
 
-enum { STAT_SIZE = 1024, MOST_PROBES = 256 };
+enum { STAT_SIZE = 1024, MOST_PROBES = 2048 };
 
 bool hws_read_process(const hws_os *os, int pid, hws_process_stat *stat)
 {
@@ -22,6 +23,12 @@ bool hws_reread_process(const hws_os *os, int fd, hws_process_stat *stat)
     char text[STAT_SIZE];
     hws_reread_text(os, fd, text, sizeof text);
     return hws_parse_process_stat(text, stat);
+}
+
+int64_t hws_process_cpu_ns(const hws_os *os, int pid)
+{
+    /* The clock that clock_getcpuclockid() gives. */
+    return os->sysroot == NULL ? os->now(os, -8 * pid - 6) : -ENOSYS;
 }
 
 typedef struct {
@@ -128,9 +135,12 @@ int hws_newest_pid(const hws_os *os, int loadavg_fd)
 
 void hws_visit_new_pids(const hws_os *os, int after, int newest, hws_pid_visitor visit, void *arg)
 {
-    if (newest < after || newest - after > MOST_PROBES)
+    if (newest < after || newest - after > MOST_PROBES) {
         os->list_directory(os, "/proc", visit_entry, &(pid_listing){visit, arg, after, newest});
-    else
-        while (after < newest)
-            visit(arg, ++after);
+        return;
+    }
+    /* Most ids are gone by now, which the clock tells far sooner than /proc. */
+    while (after++ < newest)
+        if (hws_process_cpu_ns(os, after) != -EINVAL)
+            visit(arg, after);
 }

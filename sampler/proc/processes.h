@@ -9,6 +9,9 @@
 bool hws_read_process(const hws_os *os, int pid, hws_process_stat *stat);
 /* The same from its open stat file, which never comes to mean another process. */
 bool hws_reread_process(const hws_os *os, int fd, hws_process_stat *stat);
+/* Its CPU clock, which any user may read, and which counts in ns where /proc counts in ticks. -EINVAL for a
+ * thread or a process that is gone, and -ENOSYS where /proc is another device's dump. */
+int64_t hws_process_cpu_ns(const hws_os *os, int pid);
 
 typedef void (*hws_pid_visitor)(void *arg, int pid);
 
@@ -57,7 +60,7 @@ void hws_add_candidate(void *list, int pid);
 /* The last id that the kernel gave out, from the open /proc/loadavg. 0 if that cannot be read. */
 int hws_newest_pid(const hws_os *os, int loadavg_fd);
 /* Visits at least the ids given out after one answer of hws_newest_pid() and up to a later one, which is much
- * cheaper than listing /proc. They may be threads', or already gone. */
+ * cheaper than listing /proc. Most that are threads' or already gone are left out. */
 void hws_visit_new_pids(const hws_os *os, int after, int newest, hws_pid_visitor visit, void *arg);
 
 #endif

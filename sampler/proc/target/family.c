@@ -36,11 +36,9 @@ static int64_t total_ns(const hws_family *family, const hws_process *member)
     return member->stat.cpu_ns + (family->inherits ? member->stat.reaped_ns : 0);
 }
 
-/* Any user may read another process's CPU clock, which counts in ns where /proc counts in ticks. */
 static bool read_member(const hws_os *os, hws_process *member)
 {
-    int cpu_clock = -8 * member->pid - 6; /* What clock_getcpuclockid() gives. */
-    int64_t exact_ns = os->sysroot == NULL ? os->now(os, cpu_clock) : -1;
+    int64_t exact_ns = hws_process_cpu_ns(os, member->pid);
     hws_process_stat stat;
     bool is_there = member->stat_fd >= 0 ? hws_reread_process(os, member->stat_fd, &stat)
                                          : hws_read_process(os, member->pid, &stat);

@@ -42,7 +42,7 @@ void hws_lookout_consider(hws_lookout *lookout, const hws_candidate *process)
     lookout->count += one->comm_fd >= 0;
 }
 
-void hws_lookout_list_renamed(hws_lookout *lookout, int64_t called_before_ns, hws_candidate_list *list)
+void hws_lookout_list_renamed(hws_lookout *lookout, int64_t now_ns, hws_candidate_list *list)
 {
     for (size_t at = lookout->count; at-- > 0;) {
         const struct hws_watched *one = &lookout->watched[at];
@@ -54,11 +54,12 @@ void hws_lookout_list_renamed(hws_lookout *lookout, int64_t called_before_ns, hw
         if (is_there)
             hws_add_candidate(list, one->pid);
         if (list->count > added) {
-            list->items[added].other_until_ns = called_before_ns;
+            list->items[added].other_until_ns = lookout->looked_ns;
             list->items[added].other_cpu_ns = one->cpu_ns;
         }
         forget(lookout, at);
     }
+    lookout->looked_ns = now_ns;
 }
 
 void hws_lookout_close(hws_lookout *lookout)

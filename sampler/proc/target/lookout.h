@@ -7,9 +7,10 @@
 
 enum { HWS_MAX_WATCHED = 16 };
 
-/* Start from {os}. */
+/* Start from {os, looked_ns}. */
 typedef struct hws_lookout {
     const hws_os *os;
+    int64_t looked_ns;
     size_t count;
     struct hws_watched {
         int pid;
@@ -23,7 +24,7 @@ typedef struct hws_lookout {
 /* Watches it if it is such a process, and one of the youngest. */
 void hws_lookout_consider(hws_lookout *lookout, const hws_candidate *process);
 /* Adds to the list those whose name has changed since the call before, and watches them no longer. */
-void hws_lookout_list_renamed(hws_lookout *lookout, int64_t called_before_ns, hws_candidate_list *list);
+void hws_lookout_list_renamed(hws_lookout *lookout, int64_t now_ns, hws_candidate_list *list);
 void hws_lookout_close(hws_lookout *lookout);
 
 #endif

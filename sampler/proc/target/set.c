@@ -17,7 +17,7 @@
 /* A process gets its name a moment after its id, so each new id is looked at twice, some looks apart. One
  * that is named later is found by the lookout, or else by a scan of all processes, which may take this share
  * of a core. Once the app runs, scans are rarer. */
-enum { RECENT_LOOKS = 4, IDLE_PER_SCAN = 700, RARER_WHILE_RUNNING = 4 };
+enum { RECENT_LOOKS = 4, LATEST_IDS = 8, IDLE_PER_SCAN = 700, RARER_WHILE_RUNNING = 4 };
 #define MOST_SCAN_PAUSE_NS (5 * SECOND_NS)
 
 typedef struct hws_target_set {
@@ -85,12 +85,19 @@ static void scan(hws_target_set *set, int64_t now_ns)
     set->next_scan_ns = now_ns + pause_ns * (is_routine ? RARER_WHILE_RUNNING : 1);
 }
 
-static void look_at_new_ids(hws_target_set *set)
+static void look_at_new_ids(hws_target_set *set, int64_t now_ns)
 {
     const int *newest = set->newest_pids;
     hws_candidate_list recent = {.os = set->os};
-    hws_lookout_list_renamed(&set->lookout, set->looked_ns, &recent);
-    hws_visit_new_pids(set->os, newest[RECENT_LOOKS], newest[RECENT_LOOKS - 1], hws_add_candidate, &recent);
+    if (hws_target_pid(set->output) == 0 || set->family.census.number % (RECENT_LOOKS + 1) == 0)
+        hws_lookout_list_renamed(&set->lookout, now_ns, &recent);
+    int again_after = newest[RECENT_LOOKS];
+    int again_until = newest[RECENT_LOOKS - 1];
+    /* Where names do not matter, only the very latest ids can have been missed, by being given out before
+     * /proc showed them. */
+    if (!is_app(set) && again_until - again_after > LATEST_IDS)
+        again_after = again_until - LATEST_IDS;
+    hws_visit_new_pids(set->os, again_after, again_until, hws_add_candidate, &recent);
     hws_visit_new_pids(set->os, newest[1], newest[0], hws_add_candidate, &recent);
     const hws_census *census = &set->family.census;
     uint32_t arrivals = census->arrivals;
@@ -123,7 +130,7 @@ static void find_newcomers(hws_target_set *set, int64_t now_ns)
     if (now_ns >= set->next_scan_ns && (is_app(set) || newest[0] == 0))
         scan(set, now_ns);
     else if (newest[0] != 0)
-        look_at_new_ids(set);
+        look_at_new_ids(set, now_ns);
 }
 
 /* The oldest root that runs, or 0. */
@@ -241,7 +248,7 @@ static hws_status open_set(hws_target_set *set, const hws_request *request, hws_
         .family = {.os = os,
                    .inherits = !request->no_inherit,
                    .command = request->target.kind == HWS_TARGET_COMMAND ? request->target.pid : 0},
-        .lookout = {os},
+        .lookout = {os, now_ns},
         .loadavg_fd = hws_open_file(os, "/proc/loadavg"),
         .opened_ns = now_ns,
         .looked_ns = now_ns,

@@ -194,7 +194,7 @@ static void poll_target(void *self, const hws_interval *interval)
     const hws_census *census = &source->view.census;
     hws_cpu_time_read(&source->time, census, interval, ends_row);
     if (is_due(source, &source->thread_rows, interval))
-        hws_thread_times_read(&source->threads, census, interval->end_ns);
+        hws_thread_times_read(&source->threads, census, interval);
     hws_resident_memory_read(&source->memory, census, interval, ends_row);
 }
 

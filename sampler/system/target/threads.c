@@ -19,9 +19,10 @@ enum { MAX_THREADS = 8192, MOST_BUSY_STREAMS = 32, MOST_STREAMS = 256, BUSY_ONE_
 typedef struct hws_timed_thread {
     int pid;
     int tid;
-    int fd;        /* -1 when descriptors are scarce. */
-    bool in_ticks; /* Its file is stat, since the kernel keeps no schedstat. */
-    bool is_read;  /* In this row. */
+    int fd;          /* -1 when descriptors are scarce. */
+    bool in_ticks;   /* Its file is stat, since the kernel keeps no schedstat. */
+    bool is_read;    /* In this row. */
+    bool has_worked; /* In the last row in which it was read. */
     bool has_had_stream;
     int64_t cpu_ns;
     int64_t total_ns; /* Since the start. */
@@ -144,6 +145,7 @@ static void read_thread(reading *r, thread *t)
 {
     int64_t used_ns = hws_growth(&t->cpu_ns, read_cpu_ns(r->times->request->os, t));
     t->is_read = true;
+    t->has_worked = used_ns > 0;
     if (used_ns < 0)
         return;
     t->total_ns += used_ns;
@@ -155,13 +157,13 @@ static void read_thread(reading *r, thread *t)
 }
 
 /* Reads the threads that have not been read in this row, and drops those that have ended. */
-static void read_known(reading *r)
+static void read_known(reading *r, bool quiet_ones_too)
 {
     hws_thread_times *times = r->times;
     size_t kept = 0;
     for (size_t at = 0; at < times->count; at++) {
         thread t = times->threads[at];
-        if (!t.is_read)
+        if (!t.is_read && (quiet_ones_too || t.has_worked || t.ring != NULL))
             read_thread(r, &t);
         if (t.cpu_ns != HWS_NOT_MEASURED) {
             times->threads[kept++] = t;
@@ -201,25 +203,39 @@ void hws_thread_times_start(hws_thread_times *times, const hws_census *census, i
     begin_row(times, census);
 }
 
-/* Listing a process's threads costs more than reading them all, so it waits until their number is wrong. */
-void hws_thread_times_read(hws_thread_times *times, const hws_census *census, int64_t end_ns)
+static bool is_list_stale(const hws_thread_times *times, const hws_census *census)
 {
+    int64_t expected = 0;
+    for (size_t at = 0; at < census->count; at++) {
+        if (census->processes[at].joined_at > times->census_number)
+            return true;
+        expected += census->processes[at].stat.threads;
+    }
+    return expected != (int64_t)times->count;
+}
+
+/* Most threads sleep, and are read only if the others leave some time unexplained. Listing them costs more
+ * still, so it waits until their number is wrong. */
+void hws_thread_times_read(hws_thread_times *times, const hws_census *census, const hws_interval *interval)
+{
+    int64_t end_ns = interval->end_ns;
     if (!times->is_wanted || end_ns <= times->busiest.since_ns)
         return;
     reading r = {times, times->busiest.since_ns, end_ns, .most_ns = HWS_NOT_MEASURED};
     int64_t all_ns = census->cpu_ns - times->census_ns;
     times->total_ns += all_ns;
-    read_known(&r);
-    int64_t expected = 0;
-    bool has_newcomer = false;
-    for (size_t at = 0; at < census->count; at++) {
-        expected += census->processes[at].stat.threads;
-        has_newcomer |= census->processes[at].joined_at > times->census_number;
-    }
-    if (has_newcomer || expected != (int64_t)times->count) {
+    read_known(&r, false);
+    if (all_ns > r.sum_ns + times->ahead_ns || is_list_stale(times, census) || interval->last ||
+        times->request->interval_ns == 0)
+        read_known(&r, true);
+    else if (r.most_ns < 0 && times->count > 0)
+        r.most_ns = 0;
+    if (is_list_stale(times, census)) {
         list_threads(&r, census);
-        read_known(&r);
+        read_known(&r, true);
     }
+    int64_t ahead_ns = times->ahead_ns + r.sum_ns - all_ns;
+    times->ahead_ns = ahead_ns < 0 ? 0 : ahead_ns < HWS_TICK_NS ? ahead_ns : HWS_TICK_NS;
     /* Threads that have ended cannot be read, and one of them may have been the busiest. */
     bool is_known = r.most_ns >= 0 && all_ns - r.sum_ns <= r.most_ns + 2 * HWS_TICK_NS &&
                     !times->has_overflowed && !census->is_partial && end_ns - r.start_ns > SHORTEST_ROW_NS;

@@ -22,6 +22,7 @@ typedef struct hws_thread_times {
     int64_t total_ns;       /* Of all threads, since the start. */
     uint32_t census_number; /* These two are as of the last reading. */
     int64_t census_ns;
+    int64_t ahead_ns; /* What the threads, which are read after the census, had that it had not yet. */
     bool has_overflowed;
 } hws_thread_times;
 
@@ -29,7 +30,7 @@ hws_status hws_thread_times_open(hws_thread_times *times, const hws_request *req
                                  int64_t period_ns, hws_error *error);
 void hws_thread_times_start(hws_thread_times *times, const hws_census *census, int64_t start_ns);
 /* Ends a row. */
-void hws_thread_times_read(hws_thread_times *times, const hws_census *census, int64_t end_ns);
+void hws_thread_times_read(hws_thread_times *times, const hws_census *census, const hws_interval *interval);
 void hws_thread_times_close(hws_thread_times *times);
 
 #endif

@@ -218,7 +218,7 @@ static int64_t read_battery(hws_battery *b, hws_panel *panel, bool feeds,
  * level is that of all together. */
 int64_t hws_supplies_read(hws_supplies *supplies, hws_panel *panel, int64_t *values)
 {
-    battery_state states[HWS_MAX_BATTERIES];
+    battery_state states[HWS_MAX_BATTERIES] = {REMOVED};
     unsigned in_state[STATES] = {0};
     bool all_sizes_known = true;
     for (unsigned at = 0; at < supplies->battery_count; at++) {

@@ -40,8 +40,9 @@ void check_gpu(check_subject *subject)
         subject_wait(subject, 500 * NS_PER_MS);
         trial_sample(&run);
         double cycles = trial_value(&run, CYCLES);
-        CHECK_SAY(result.expected, "a count from the driver");
-        counts = !isnan(cycles);
+        CHECK_SAY(result.expected, "possible counts from the driver");
+        /* An impossible count is a loss. It would leave its invariants empty, as an idle GPU does. */
+        counts = !isnan(cycles) && hws_sampler_progress(run.sampler).lost_samples == 0;
         if (counts)
             check_judge(&result, cycles, "cycles", 0, INFINITY);
         else

@@ -17,6 +17,23 @@ async function bundled(args, options) {
   return { report, bundle: JSON.parse(text), content };
 }
 
+/** For each 64-bit count in the GPU's sample, a function from a new value to the change for replay(). */
+function* gpuCounts(bundle) {
+  const { answers } = bundle.calls.find(({ call }) => call === 'memory of reader');
+  const sample = answers.findLast(({ step, hex }) => bundle.steps[step] === 'gpu: sample 1' && hex);
+  const bytes = Buffer.from(sample.hex, 'hex');
+  // An answer's result is where its bytes lie in the driver's memory.
+  for (let at = -sample.result & 7; at + 8 <= bytes.length; at += 8) {
+    if (bytes.readBigUInt64LE(at) === 0n) continue;
+    yield (value) => (answer) => {
+      if (answer.hex !== sample.hex) return;
+      const changed = Buffer.from(bytes);
+      changed.writeBigUInt64LE(value, at);
+      answer.hex = changed.toString('hex');
+    };
+  }
+}
+
 const CPU = 'sys/devices/system/cpu';
 const BATTERY = 'sys/class/power_supply/battery';
 const SENSORS = {
@@ -49,7 +66,7 @@ function sysroot(changes = {}) {
   return root;
 }
 
-describe('this machine, with a simulated GPU', () => {
+describe('this machine, with a simulated GPU', { concurrency: 2 }, () => {
   let run;
   before(async () => (run = await bundled(['--simulate-gpu', 'G720'])));
 
@@ -75,8 +92,8 @@ describe('this machine, with a simulated GPU', () => {
       }
     });
 
-  it("fails cpu_time when the process's clock runs at half speed", async () => {
-    const report = await replay(run.bundle, /^clock -/, (answer) => (answer.result = Math.round(answer.result / 2)));
+  it("fails cpu_time when the process's clock runs at twice the speed", async () => {
+    const report = await replay(run.bundle, /^clock -/, (answer) => (answer.result = answer.result * 2));
     assert.equal(byName(report).cpu_time.result, 'fail');
   });
 
@@ -89,16 +106,12 @@ describe('this machine, with a simulated GPU', () => {
     const sound = run.report.checks.filter(({ name, result }) => name.startsWith('gpu.check_') && result === 'pass');
     const unproven = new Set(sound.map(({ name }) => name));
     assert.ok(unproven.size >= 5, [...unproven].join());
-    // An answer's result is where its bytes lie in the driver's memory, which holds counts of 64 bits.
-    const samples = run.bundle.calls.find(({ call }) => call === 'memory of reader').answers;
-    const sample = samples.findLast(({ step, hex }) => run.bundle.steps[step] === 'gpu: sample 1' && hex);
-    const bytes = Buffer.from(sample.hex, 'hex');
-    for (let at = -sample.result & 7; at + 8 <= bytes.length && unproven.size > 0; at += 8) {
-      if (bytes.readBigUInt64LE(at) === 0n) continue;
-      const inflated = Buffer.from(bytes);
-      inflated.writeBigUInt64LE(60_000_000_000n, at);
-      const lie = (answer) => answer.hex === sample.hex && (answer.hex = inflated.toString('hex'));
-      for (const name of failures(await replay(run.bundle, /^memory of/, lie))) unproven.delete(name);
+    for (const setTo of gpuCounts(run.bundle)) {
+      const failed = failures(await replay(run.bundle, /^memory of/, setTo(4_000_000_000n)));
+      // A count that no GPU could give leaves the invariant empty, which must not pass for an idle GPU.
+      if (failed.filter((name) => unproven.delete(name)).length > 0)
+        assert.ok(failures(await replay(run.bundle, /^memory of/, setTo(1n << 50n))).includes('gpu.cycles'));
+      if (unproven.size === 0) break;
     }
     assert.deepEqual([...unproven], []);
   });

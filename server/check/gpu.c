@@ -29,29 +29,37 @@ static void judge_invariant(void *arg, const hws_counter *invariant)
     check_report_add(run->subject->report, &result);
 }
 
+static void judge_counts(const trial *run, bool has_cycles, check_result *result)
+{
+    double cycles = has_cycles ? trial_value(run, CYCLES) : 0;
+    CHECK_SAY(result->expected, "possible counts from the driver");
+    /* An impossible count is a loss. It would leave its invariants empty, as an idle GPU does. */
+    if (isnan(cycles) || hws_sampler_progress(run->sampler).lost_samples > 0)
+        trial_blame_silence(run, result);
+    else if (has_cycles)
+        check_judge(result, cycles, "cycles", 0, INFINITY);
+    else
+        CHECK_SAY(result->got, "a sample");
+}
+
 void check_gpu(check_subject *subject)
 {
-    check_result result = {.name = CYCLES};
-    trial run;
+    subject_step(subject, "gpu");
     hws_error error = {0};
-    bool counts =
-        trial_open(&run, subject, "gpu", CYCLES "," INVARIANTS, 0, &error) && trial_start(&run, &error);
-    if (counts) {
-        subject_wait(subject, 500 * NS_PER_MS);
+    bool has_cycles = trial_offers(subject, CYCLES, NULL, &error);
+    check_result result = {.name = "gpu.counters"};
+    trial run;
+    if (trial_open(&run, subject, "gpu", has_cycles ? CYCLES "," INVARIANTS : INVARIANTS, 0, &error) &&
+        trial_start(&run, &error)) {
+        /* V3D's 32 bits can wrap in 350 ms. */
+        subject_wait(subject, 250 * NS_PER_MS);
         trial_sample(&run);
-        double cycles = trial_value(&run, CYCLES);
-        CHECK_SAY(result.expected, "possible counts from the driver");
-        /* An impossible count is a loss. It would leave its invariants empty, as an idle GPU does. */
-        counts = !isnan(cycles) && hws_sampler_progress(run.sampler).lost_samples == 0;
-        if (counts)
-            check_judge(&result, cycles, "cycles", 0, INFINITY);
-        else
-            trial_blame_silence(&run, &result);
+        judge_counts(&run, has_cycles, &result);
     } else {
         check_give_up(&result, &error);
     }
     check_report_add(subject->report, &result);
-    if (counts)
+    if (result.outcome == CHECK_PASS)
         hws_find_counters(subject->context, NULL, INVARIANTS, judge_invariant, &run, NULL);
     trial_close(&run);
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "hwscope/sim.h"
+#include "support/series_json.h"
 
 struct machine {
     hws_os native;
@@ -178,6 +179,7 @@ static void add_counter(void *counters, const hws_counter *counter)
     json_add_flag(entry, "available", counter->status == HWS_OK);
     json_add_optional_text(entry, "reason", counter->reason);
     json_add_optional_text(entry, "remedy", counter->remedy);
+    json_add_counter_traits(entry, counter);
     json_add_integer(entry, "id", hws_counter_id(counter->name));
     cJSON *presets = json_add_array(entry, "presets");
     char words[1024];

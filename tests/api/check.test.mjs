@@ -72,7 +72,7 @@ describe('this machine, with a simulated GPU', { concurrency: 2 }, () => {
 
   it('passes work of a known size, and says that the GPU is simulated', () => {
     const checks = byName(run.report);
-    for (const name of ['page_faults', 'context_switches', 'cpu_time', 'task_clock', 'gpu.cycles'])
+    for (const name of ['page_faults', 'context_switches', 'cpu_time', 'task_clock', 'gpu.counters'])
       assert.equal(checks[name].result, 'pass', JSON.stringify(checks[name]));
     assert.ok(parseInt(checks.page_faults.got, 10) >= 1024);
     assert.deepEqual(failures(run.report).filter((name) => name.startsWith('gpu.')), []);
@@ -110,15 +110,15 @@ describe('this machine, with a simulated GPU', { concurrency: 2 }, () => {
       const failed = failures(await replay(run.bundle, /^memory of/, setTo(4_000_000_000n)));
       // A count that no GPU could give leaves the invariant empty, which must not pass for an idle GPU.
       if (failed.filter((name) => unproven.delete(name)).length > 0)
-        assert.ok(failures(await replay(run.bundle, /^memory of/, setTo(1n << 50n))).includes('gpu.cycles'));
+        assert.ok(failures(await replay(run.bundle, /^memory of/, setTo(1n << 50n))).includes('gpu.counters'));
       if (unproven.size === 0) break;
     }
     assert.deepEqual([...unproven], []);
   });
 
-  it('fails gpu.cycles when the driver gives empty samples', async () => {
+  it('fails gpu.counters when the driver gives empty samples', async () => {
     const report = await replay(run.bundle, /^memory of/, (answer) => delete answer.hex);
-    assert.equal(byName(report)['gpu.cycles'].result, 'fail');
+    assert.equal(byName(report)['gpu.counters'].result, 'fail');
   });
 });
 
@@ -128,7 +128,7 @@ describe('a sysroot', { concurrency: 4 }, () => {
     for (const name of Object.keys(SENSORS)) assert.equal(checks[name].result, 'pass', name);
     assert.equal(checks['sys.temp'].got, '41 °C');
     assert.match(checks.page_faults.remedy, /on the device itself/);
-    assert.equal(checks['gpu.cycles'].result, 'skipped');
+    assert.equal(checks['gpu.counters'].result, 'skipped');
   });
 
   for (const [name, [path, , lie]] of Object.entries(SENSORS))

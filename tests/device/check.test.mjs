@@ -23,7 +23,7 @@ before(async () => {
 
 test('known work is counted rightly on each cluster', () => {
   const checks = byName(guest.root.json);
-  for (const name of ['page_faults', 'context_switches', 'cpu_time', 'task_clock', 'gpu.cycles', ...HARDWARE])
+  for (const name of ['page_faults', 'context_switches', 'cpu_time', 'task_clock', 'gpu.counters', ...HARDWARE])
     assert.equal(checks[name].result, 'pass', JSON.stringify(checks[name]));
   assert.ok(Math.abs(parseFloat(checks['cycles@cluster1'].got) - 1000) < 20, "QEMU's cores run at 1 GHz");
 });

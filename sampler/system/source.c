@@ -13,9 +13,8 @@
 
 /* Quick ones first: a thermal zone or a battery can take milliseconds to answer. */
 static const hws_sensor *const sensors[] = {
-    &hws_utilisation_sensor, &hws_memory_sensor,
-    &hws_clocks_sensor,  &hws_pressure_sensor,
-    &hws_bus_sensor,     &hws_power_sensor,       &hws_thermal_sensor,
+    &hws_utilisation_sensor, &hws_memory_sensor, &hws_clocks_sensor, &hws_pressure_sensor,
+    &hws_bus_sensor,         &hws_npu_sensor,    &hws_power_sensor,  &hws_thermal_sensor,
 };
 
 static const hws_preset presets[] = {

@@ -37,6 +37,7 @@ static const struct {
     {"sys.battery_current", NEEDS_THE_CURRENT},
     {"sys.battery_temp"},
     {"sys.battery_level"},
+    {"sys.npu_util"},
     {"gpu.freq", MAY_BE_OFF},
 };
 

@@ -14,14 +14,18 @@ static void catch_up(feed *f)
 feed *feed_open(const machine *host, const settings *wanted, store *sessions, const char *name, problem *why)
 {
     feed *f = calloc(1, sizeof *f);
-    if (f == NULL || (f->view = live_view_new(&f->counted, &f->measuring.start_ns)) == NULL || (f->events = live_events_new(&f->measuring.start_ns)) == NULL) {
+    if (f == NULL || (f->view = live_view_new(&f->counted, &f->measuring.start_ns)) == NULL ||
+        (f->events = live_events_new(&f->measuring.start_ns)) == NULL) {
         feed_close(f);
         (void)refuse_memory(why);
         return NULL;
     }
     f->measuring =
-        (measurement){host, &f->wanted, sessions, name, {tally_sink(&f->counted), live_view_sink(f->view), live_events_sink(f->events)}};
-    f->measuring.sinks[1].event = NULL;
+        (measurement){host,
+                      &f->wanted,
+                      sessions,
+                      name,
+                      {tally_sink(&f->counted), live_view_sink(f->view), live_events_sink(f->events)}};
     if (!settings_copy(&f->wanted, wanted, why) || !measurement_start(&f->measuring, why)) {
         feed_close(f);
         return NULL;
@@ -84,8 +88,7 @@ cJSON *feed_batch(feed *f)
     cJSON *batch = cJSON_CreateObject();
     json_add_text(batch, "type", "batch");
     json_add_milliseconds(batch, "until", now - f->measuring.start_ns);
-    live_view_take(f->view, now, batch);
-    cJSON_DeleteItemFromObject(batch, "events");
+    live_view_take_series(f->view, batch);
     live_events_take(f->events, batch);
     add_series(f, f->told_series, f->counted.series_count, json_add_array(batch, "added"));
     add_messages(f, f->told_messages, cJSON_GetArraySize(f->counted.messages),

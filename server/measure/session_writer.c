@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "measure/settle.h"
 #include "session/loss.h"
 #include "session/parts.h"
 #include "session/stored_kinds.h"
@@ -214,7 +215,9 @@ static void write_record(void *self, const hws_record *record)
     for (uint32_t at = 0; at < record->kind->width; at++) {
         const char *blob_kind = blob_kind_of(&record->kind->fields[at]);
         const hws_value *value = &record->values[at];
-        row[STORE_ROW_HEAD + at] = blob_kind != NULL ? store_intern(records, blob_kind, value->bytes, (size_t)value->number) : value->number;
+        row[STORE_ROW_HEAD + at] = blob_kind != NULL
+                                       ? store_intern(records, blob_kind, value->bytes, (size_t)value->number)
+                                       : value->number;
     }
     store_add_record(records, stream, row);
 }
@@ -222,9 +225,14 @@ static void write_record(void *self, const hws_record *record)
 static void write_timed_event(session_writer *writer, const hws_event *event)
 {
     bool is_span = event->kind == HWS_EVENT_SPAN;
-    hws_value values[HWS_KERNEL_FIELDS] = {{(int64_t)strlen(event->name), event->name}, {event->thread},
-        is_span ? (hws_value){event->depth, ""} : (hws_value){(int64_t)strlen(event->detail), event->detail}, {HWS_NOT_MEASURED}, {HWS_NOT_MEASURED}};
-    write_record(writer, &(hws_record){is_span ? &hws_span_records : &hws_kernel_records, event->start_ns, event->end_ns, values, event->source});
+    hws_value values[HWS_KERNEL_FIELDS] = {
+        {(int64_t)strlen(event->name), event->name},
+        {event->thread},
+        is_span ? (hws_value){event->depth, ""} : (hws_value){(int64_t)strlen(event->detail), event->detail},
+        {HWS_NOT_MEASURED},
+        {HWS_NOT_MEASURED}};
+    write_record(writer, &(hws_record){is_span ? &hws_span_records : &hws_kernel_records, event->start_ns,
+                                       event->end_ns, values, event->source});
 }
 
 static void write_event(void *self, const hws_event *event)
@@ -232,9 +240,14 @@ static void write_event(void *self, const hws_event *event)
     session_writer *writer = self;
     int64_t at_ns = session_time(writer, event->start_ns, 0);
     if (event->kind == HWS_EVENT_MARKER)
-        store_add_marker(writer->recorder, &(store_marker){.at_ns = at_ns, .text = event->name, .kind = hws_marker_kind_name(event->marker_kind), .source = event->source, .thread = event->thread});
+        store_add_marker(writer->recorder, &(store_marker){.at_ns = at_ns,
+                                                           .text = event->name,
+                                                           .kind = hws_marker_kind_name(event->marker_kind),
+                                                           .source = event->source,
+                                                           .thread = event->thread});
     else if (event->kind == HWS_EVENT_NOTE || event->kind == HWS_EVENT_CONDITION)
-        store_add_remark(writer->recorder, &(store_remark){event_kind_name(event->kind), at_ns, event->name, event->detail, event->source});
+        store_add_remark(writer->recorder, &(store_remark){event_kind_name(event->kind), at_ns, event->name,
+                                                           event->detail, event->source});
     else
         write_timed_event(writer, event);
 }

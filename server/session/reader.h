@@ -2,7 +2,7 @@
  * at a time uses a reader.
  *
  * A failure while reading (the disk, memory) ends rows and events early, leaves sums short, and sticks: ask
- * reader_succeeded() before trusting a result. Cursors and meters may be NULL after one, which is harmless.
+ * reader_succeeded() before trusting a result. Cursors may be NULL after one, which is harmless.
  */
 #ifndef SESSION_READER_H
 #define SESSION_READER_H
@@ -39,8 +39,9 @@ const hws_series_set *reader_series(const reader *self);
 int32_t reader_stream_count(const reader *self);
 const hws_stream *reader_stream(const reader *self, int32_t index);
 
-/* `list` is names and NAME=FORMULA in any order, separated by commas. `*`, or NULL, is all series that are not internal. A
- * formula joins reader_series() as user.NAME, so select before opening a meter. Free `out->indexes`. */
+/* `list` is names and NAME=FORMULA in any order, separated by commas. `*`, or NULL, is all series that are
+ * not internal. A formula joins reader_series() as user.NAME, so select before opening a meter. Free
+ * `out->indexes`. */
 bool reader_select(reader *self, const char *list, series_list *out, problem *why);
 
 /* Checks a user's window and cuts it to the session. NaN is the session's own start or end. */
@@ -49,7 +50,8 @@ time_range reader_whole(const reader *self);
 /* The `index`th of `count` equal parts. */
 time_range range_part(time_range whole, size_t index, size_t count);
 
-/* The events of one kind that touch the range, by start, until the visitor returns false. Notes and conditions hold for any range. */
+/* The events of one kind that touch the range, by start, until the visitor returns false. Notes and
+ * conditions hold for any range. */
 typedef bool (*event_visitor)(void *arg, const hws_event *event);
 void reader_events(reader *self, hws_event_kind kind, time_range range, event_visitor visit, void *arg);
 
@@ -62,20 +64,6 @@ cJSON *event_json(const hws_event *event, int64_t origin_ns);
 /* A stream's rows that end after `from_ns`, for store_cursor_next() and store_cursor_close(). They are laid
  * out as in hwscope/series.h, and only the columns that the listed series need are filled in. */
 store_cursor *reader_rows(reader *self, int32_t stream, series_list series, int64_t from_ns);
-
-/* Sums up series over windows, exactly, at a cost that hardly grows with a window's length. Windows may come
- * in any order, and are quickest in time order. */
-typedef struct meter meter;
-
-meter *meter_open(reader *source, series_list series);
-void meter_close(meter *self);
-/* Forgets the windows that were added. */
-void meter_reset(meter *self);
-void meter_add(meter *self, time_range window);
-/* One of the meter's series over the windows added since the last reset. */
-hws_reading meter_read(const meter *self, int32_t series);
-/* A count's or gauge's own sum: `total` is the integer to print when the reading is exact. */
-hws_sum meter_sum(const meter *self, int32_t series);
 
 /* The session as a `.hwscope` file, streamed. */
 void reader_export(reader *self, text *out);

@@ -58,10 +58,6 @@ cJSON *sessions_backup(store *sessions, const char *path, problem *why);
 /* A name, tag or marker's text: trimmed, on one line and of 1 to `most` bytes. Free it. */
 char *sessions_tidy_line(const char *value, const char *what, size_t most, problem *why);
 
-/* Stores the totals of the sessions that have ended and lack them. A failure leaves that for the next time.
- */
-void sessions_settle(store *sessions);
-
 typedef struct import_result {
     int64_t id;
     bool was_here; /* The store had this session, under this name. */
@@ -77,13 +73,17 @@ typedef struct session_query {
     const char *series; /* Names and NAME=FORMULA, separated by commas. NULL for all that are not internal. */
     double from_ms;
     double to_ms;
-    int points; /* 0 for the default. */
+    int points;          /* 0 for the default. */
+    int64_t interval_ns; /* For an export: the length of each row. 0 for the samples as they are. */
+    const char *thread;  /* For a profile: a thread's id or name, and "cpu" or "wait". Each may be NULL. */
+    const char *kind;
 } session_query;
 
 cJSON *sessions_samples(store *sessions, const session_query *query, problem *why);
 cJSON *sessions_summary(store *sessions, const session_query *query, problem *why);
-/* {events: [{kind, name, start, end, thread, depth, detail}], omitted, summaries, threads, messages}: markers, spans and kernels. When
- * there are more than `points`, the longest are kept, and `summaries` hold all the spans and kernels. */
+/* {events: [{kind, name, start, end, thread, depth, detail}], omitted, summaries, threads, messages}:
+ * markers, spans and kernels. When there are more than `points`, the longest are kept, and `summaries` hold
+ * all the spans and kernels. */
 cJSON *sessions_events(store *sessions, const session_query *query, problem *why);
 /* {store, kept}: see store_restore(). */
 cJSON *sessions_restore(const char *path, const char *backup, problem *why);

@@ -4,6 +4,7 @@
 #include <sys/statvfs.h>
 
 #include "bytes.h"
+#include "measure/settle.h"
 #include "support/stored.h"
 #include "support/suite.h"
 

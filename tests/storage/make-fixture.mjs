@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { binary, hwscopeJson, newStore, program, start } from '../support/hwscope.mjs';
-import { makeSessions, output, readBack } from '../support/stores.mjs';
+import { makeSessions, output, readBack, readSpans } from '../support/stores.mjs';
 
 const folder = process.argv[2];
 mkdirSync(folder);
@@ -16,3 +16,8 @@ await output(binary, ['export', '2', '--db', db, '--format', 'hwscope', '-o', jo
 const expected = [await readBack(db, 1), await readBack(db, 2)];
 writeFileSync(join(folder, 'expected.json'), `${JSON.stringify(expected, null, 1)}\n`);
 copyFileSync(db, join(folder, 'sessions.db'));
+
+// Enough spans for a node above the leaves.
+await hwscopeJson(['record', '--db', db, '-e', 'wall.time', '--', program('spans'), '10000', '100000']);
+await output(binary, ['export', '3', '--db', db, '--format', 'hwscope', '-o', join(folder, 'spans.hwscope')]);
+writeFileSync(join(folder, 'spans.json'), `${JSON.stringify(await readSpans(db, 3), null, 1)}\n`);

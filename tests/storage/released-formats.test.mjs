@@ -1,10 +1,10 @@
 // Files of each released format, made by make-fixture.mjs, must open for ever.
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { hwscopeJson, newStore, sourceFolder } from '../support/hwscope.mjs';
-import { makeSessions, readBack, sql } from '../support/stores.mjs';
+import { makeSessions, readBack, readSpans, sql } from '../support/stores.mjs';
 
 const home = join(sourceFolder, 'tests/storage');
 
@@ -30,5 +30,8 @@ for (const name of readdirSync(home).filter((entry) => entry.startsWith('format-
     const db = newStore();
     await hwscopeJson(['import', file('killed.hwscope'), '--db', db]);
     assert.deepEqual(await read(db, 1), expected[1]);
+    if (!existsSync(file('spans.hwscope'))) return;
+    await hwscopeJson(['import', file('spans.hwscope'), '--db', db]);
+    assert.deepEqual(await readSpans(db, 2), JSON.parse(readFileSync(file('spans.json'), 'utf8')));
   });
 }

@@ -31,3 +31,14 @@ export async function readBack(db, id) {
     samplesHash: createHash('sha256').update(JSON.stringify(samples)).digest('hex'),
   };
 }
+
+/** The same of its spans: their totals, which come from summaries, and each one. */
+export async function readSpans(db, id) {
+  const { spans } = await hwscopeJson(['show', String(id), '--db', db]);
+  const { events } = JSON.parse(await output(binary, ['export', String(id), '--db', db, '--format', 'json']));
+  const each = events.map((event) => pick(event, 'kind name start end thread depth'));
+  return {
+    totals: spans.map((one) => pick(one, 'name count total_ms min_ms max_ms')),
+    hash: createHash('sha256').update(JSON.stringify(each)).digest('hex'),
+  };
+}

@@ -1,4 +1,6 @@
 /* The `totals` table, for people who use SQL. hwscope itself never reads it. */
+#include "measure/settle.h"
+
 #include <stdlib.h>
 
 #include "query/meter.h"

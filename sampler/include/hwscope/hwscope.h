@@ -12,6 +12,7 @@
 #include "hwscope/formula.h"
 #include "hwscope/sampler.h"
 #include "hwscope/series.h"
+#include "hwscope/stacks.h"
 #include "hwscope/topology.h"
 
 #endif

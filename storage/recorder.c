@@ -4,14 +4,14 @@
 #include "storage/recorder.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "chunk.h"
+#include "clock.h"
 #include "locks.h"
-#include "tables.h"
 #include "records/writer.h"
 #include "removal.h"
 #include "sessions.h"
+#include "tables.h"
 
 enum {
     MOST_TAIL_ROWS = 128,
@@ -59,13 +59,6 @@ struct store_recorder {
     int64_t synced_duration_ns;
 };
 
-static int64_t now_ns(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static open_chunk *chunk_of(const store_recorder *self, int32_t stream, int level)
 {
     return &((open_stream *)self->streams.data)[stream].levels[level];
@@ -106,7 +99,7 @@ store_recorder *store_record(store *owner, const store_session *session, const c
     *self = (store_recorder){.owner = owner,
                              .id = sqlite3_last_insert_rowid(db->sqlite),
                              .boot_ns = session->boot_ns,
-                             .synced_at_ns = now_ns()};
+                             .synced_at_ns = store_now_ns()};
     if ((self->records = record_writer_new(&self->rows)) == NULL)
         (void)store_fail_memory(&db->error);
     db_run(db, "UPDATE sessions SET name = 'session ' || id WHERE id = ? AND name = ''",
@@ -130,8 +123,8 @@ void store_add_stream(store_recorder *self, const store_stream *stream)
     self->rows.failed |= self->streams.failed;
     if (!self->streams.failed)
         row_append(&self->rows, TABLE_STREAMS,
-                      VALUES(INTEGER(self->stream_count++), TEXT(stream->source), TEXT(stream->label),
-                             INTEGER(stream->width), INTEGER(stream->period_ns)));
+                   VALUES(INTEGER(self->stream_count++), TEXT(stream->source), TEXT(stream->label),
+                          INTEGER(stream->width), INTEGER(stream->period_ns)));
 }
 
 static db_value number_or_null(int32_t number)
@@ -142,24 +135,26 @@ static db_value number_or_null(int32_t number)
 void store_add_series(store_recorder *self, const store_series *series)
 {
     row_append(&self->rows, TABLE_SERIES,
-                  VALUES(INTEGER(self->series_count++), TEXT(series->name), TEXT(series->kind),
-                         TEXT(series->role), TEXT(series->unit), TEXT(series->group),
-                         TEXT(series->description), TEXT(series->formula), REAL(series->scale),
-                         number_or_null(series->stream), number_or_null(series->column),
-                         number_or_null(series->enabled), number_or_null(series->running),
-                         number_or_null(series->summary_column), INTEGER(series->traits)));
+               VALUES(INTEGER(self->series_count++), TEXT(series->name), TEXT(series->kind),
+                      TEXT(series->role), TEXT(series->unit), TEXT(series->group), TEXT(series->description),
+                      TEXT(series->formula), REAL(series->scale), number_or_null(series->stream),
+                      number_or_null(series->column), number_or_null(series->enabled),
+                      number_or_null(series->running), number_or_null(series->summary_column),
+                      INTEGER(series->traits)));
 }
 
 void store_add_marker(store_recorder *self, const store_marker *marker)
 {
     row_append(&self->rows, TABLE_MARKERS,
-                  VALUES(TEXT(NULL), INTEGER(marker->at_ns), TEXT(marker->text), TEXT(marker->kind),
-                         TEXT(marker->source), INTEGER(marker->thread)));
+               VALUES(TEXT(NULL), INTEGER(marker->at_ns), TEXT(marker->text), TEXT(marker->kind),
+                      TEXT(marker->source), INTEGER(marker->thread)));
 }
 
 void store_add_remark(store_recorder *self, const store_remark *remark)
 {
-    row_append(&self->rows, TABLE_REMARKS, VALUES(TEXT(remark->kind), INTEGER(remark->at_ns), TEXT(remark->name), TEXT(remark->detail), TEXT(remark->source)));
+    row_append(&self->rows, TABLE_REMARKS,
+               VALUES(TEXT(remark->kind), INTEGER(remark->at_ns), TEXT(remark->name), TEXT(remark->detail),
+                      TEXT(remark->source)));
 }
 
 store_record_writer *store_recorder_records(store_recorder *self)
@@ -183,8 +178,8 @@ static void seal(store_recorder *self, int32_t stream, int level)
     chunk_head head;
     if (chunk->count > 0 && encode(self, chunk, 0, &head))
         row_append(&self->rows, TABLE_CHUNKS,
-                      VALUES(INTEGER(stream), INTEGER(level), INTEGER(head.start_ns), INTEGER(head.end_ns),
-                             INTEGER(head.rows), BLOB(self->scratch.data, head.size)));
+                   VALUES(INTEGER(stream), INTEGER(level), INTEGER(head.start_ns), INTEGER(head.end_ns),
+                          INTEGER(head.rows), BLOB(self->scratch.data, head.size)));
     chunk->rows.size = chunk->count = chunk->in_tail = 0;
 }
 
@@ -283,7 +278,7 @@ static void write_sealed(store_recorder *self, database *db)
 bool store_commit(store_recorder *self, bool *stop_asked, store_error *error)
 {
     outgoing *out = &self->sealed;
-    int64_t began_ns = now_ns();
+    int64_t began_ns = store_now_ns();
     bool sync = began_ns - self->synced_at_ns >= sync_every_ns ||
                 out->progress.duration_ns - self->synced_duration_ns >= sync_every_ns;
 

@@ -31,7 +31,6 @@ typedef struct hws_channel_reader {
 uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval);
 
 /* program_counters.c: prog.* */
-void hws_program_counters_offer(const hws_query *query, const hws_error *why_not);
 void hws_program_counters_find(hws_channel_reader *reader, const hws_interval *interval);
 
 /* opencl_counters.c: cl.* */

@@ -8,7 +8,8 @@
 #include "os/files.h"
 
 #define POLL_NS INT64_C(25000000)
-/* While messages come this fast, the channel is emptied more often, which leaves more of it for when hwscope has to wait for a CPU. */
+/* While messages come this fast, the channel is emptied more often, which leaves more of it for when hwscope
+ * has to wait for a CPU. */
 #define BUSY_POLL_NS INT64_C(5000000)
 #define BUSY_NS_PER_MESSAGE 20000
 
@@ -28,7 +29,6 @@ static void annotate_list(const hws_query *query)
     };
     const hws_error *why_not = query->target->kind == HWS_TARGET_COMMAND ? NULL : &not_launched;
     hws_frames_offer(query, why_not, why_not == NULL);
-    hws_program_counters_offer(query, why_not);
     hws_opencl_offer(query, why_not);
 }
 
@@ -93,7 +93,8 @@ static void annotate_poll(void *self, const hws_interval *interval)
     hws_channel_reader *reader = self;
     int64_t messages = hws_read_events(reader, interval);
     if (!interval->last)
-        reader->pace->poll_ns = messages * BUSY_NS_PER_MESSAGE > reader->pace->poll_ns ? BUSY_POLL_NS : POLL_NS;
+        reader->pace->poll_ns =
+            messages * BUSY_NS_PER_MESSAGE > reader->pace->poll_ns ? BUSY_POLL_NS : POLL_NS;
     hws_program_counters_find(reader, interval);
     hws_opencl_poll(reader, interval);
     /* For a total that was added while the last tick ran. */

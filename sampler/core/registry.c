@@ -12,6 +12,7 @@ extern const hws_source hws_android_power_source;
 extern const hws_source hws_android_gpu_source;
 extern const hws_source hws_android_cpu_source;
 extern const hws_source hws_annotate_source;
+extern const hws_source hws_program_source;
 extern const hws_preset hws_frame_presets[];
 
 /* clang-format off */
@@ -38,6 +39,7 @@ const hws_source *const hws_sources[] = {
 #endif
 #ifdef HWS_WITH_ANNOTATE
     &hws_annotate_source,
+    &hws_program_source,
 #endif
     NULL,
 };

@@ -106,6 +106,8 @@ typedef struct hws_source {
     /* May allocate and block, though the sampler's stop waits for it. The last one follows the last tick().
      */
     void (*poll)(void *self, const hws_interval *interval);
+    /* From hws_sampler_stop(), when every source has had its last tick and poll. */
+    void (*finish)(void *self);
     void (*close)(void *self);
 } hws_source;
 

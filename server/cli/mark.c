@@ -1,11 +1,13 @@
-/* hwscope mark and stop, which reach a recording in any process through the store. */
+/* hwscope mark, put and stop, which reach a recording in any process through the store. */
 #include <math.h>
 
 #include "cli/command.h"
 #include "cli/table.h"
 #include "live/hub.h"
+#include "measure/own_values.h"
+#include "support/quantity.h"
 
-/* For these two, `latest` is the newest session that is recording, if any is. */
+/* For these, `latest` is the newest session that is recording, if any is. */
 static bool find_session(invocation *call, const char *id_text, int64_t *id, problem *why)
 {
     if (cli_store(call, false, why) == NULL)
@@ -52,6 +54,43 @@ const cli_command mark_command = {
     .least_operands = 1,
     .most_operands = -1,
     .run = run_mark,
+};
+
+static int run_put(invocation *call, problem *why)
+{
+    int64_t id;
+    int64_t at_ns = -1;
+    double value = typed_quantity(call->operands[1], "");
+    if (isnan(value))
+        return refuse(why, PROBLEM_INVALID, "give one such as 1200, 0.5 or 3.2k", "\"%.80s\" is not a number",
+                      call->operands[1]);
+    if (!cli_duration(call, "at", &at_ns, why) || !find_session(call, cli_value(call, "session"), &id, why))
+        return 0;
+    cJSON *given = cJSON_CreateObject();
+    json_add_text(given, "series", call->operands[0]);
+    json_add_text(given, "kind", cli_value(call, "count") != NULL ? "count" : "gauge");
+    json_add(given, "value", cJSON_CreateNumber(value));
+    json_add_number(given, "t", at_ns < 0 ? NAN : (double)at_ns / 1e6);
+    cJSON *answer = own_values_put(call->sessions, id, given, why);
+    cJSON_Delete(given);
+    return cli_answer(call, answer, NULL);
+}
+
+static const cli_option put_options[] = {
+    {"count", 0, NULL, "VALUE is how many more there were, and not a level"},
+    {NULL},
+};
+
+const cli_command put_command = {
+    .name = "put",
+    .usage = "NAME VALUE [OPTIONS]",
+    .summary = "Add a figure of your own to the session that is recording",
+    .details = "It becomes the series prog.NAME, and covers the time since that series' value before.\n"
+               "Put -- before a negative VALUE.",
+    .options = {put_options, mark_options},
+    .least_operands = 2,
+    .most_operands = 2,
+    .run = run_put,
 };
 
 static void print_stopped(const cJSON *session)

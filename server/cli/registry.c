@@ -14,6 +14,7 @@
     X(diagnose) \
     X(compare) \
     X(mark) \
+    X(put) \
     X(stop) \
     X(edit) \
     X(export) \

@@ -44,14 +44,26 @@ static void let_go_of_terminal(int ready)
         close(ready);
 }
 
+static bool listen_address_of(const invocation *call, char *address, size_t size, problem *why)
+{
+    const char *typed = cli_value(call, "listen");
+    int64_t port = -1;
+    if (!cli_integer(call, "port", 0, UINT16_MAX, &port, why))
+        return false;
+    snprintf(address, size, port < 0 ? "%.100s" : "%.100s:%d", typed != NULL ? typed : "127.0.0.1",
+             (int)port);
+    return true;
+}
+
 /* `ready` is the pipe to the process that waits for a detached server, or -1. */
 static int serve(invocation *call, int ready, problem *why)
 {
     sigset_t stop = stop_signals();
     pthread_sigmask(SIG_BLOCK, &stop, NULL);
-    const char *listen = cli_value(call, "listen");
-    http_options options = {.listen = listen != NULL ? listen : "127.0.0.1:8080",
-                            .require_token = cli_value(call, "require-token") != NULL};
+    char listen[128];
+    if (!listen_address_of(call, listen, sizeof listen, why))
+        return 0;
+    http_options options = {.listen = listen, .require_token = cli_value(call, "require-token") != NULL};
     if ((options.host = cli_machine(call, why)) == NULL ||
         (options.sessions = cli_store(call, true, why)) == NULL)
         return 0;
@@ -93,6 +105,7 @@ static int run(invocation *call, problem *why)
 
 static const cli_option options[] = {
     {"listen", 'l', "ADDRESS:PORT", "where to listen; port 0 picks a free one (default: 127.0.0.1:8080)"},
+    {"port", 'p', "PORT", "the port, on that address"},
     {"detach", 0, NULL, "go on in the background once ready"},
     {"require-token", 0, NULL, "ask everybody for the token, as behind a proxy or a shared tunnel"},
     SIMULATE_GPU_OPTION,

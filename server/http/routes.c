@@ -21,6 +21,7 @@ const route routes[] = {
     {"POST", SESSION "/markers", post_marker, "", TAKES_JSON | CREATES | FOR_RECORDING},
     {"PATCH", SESSION "/markers/{marker}", patch_marker, "", TAKES_JSON | FOR_RECORDING},
     {"DELETE", SESSION "/markers/{marker}", delete_marker, "", FOR_RECORDING},
+    {"POST", SESSION "/values", post_values, "", TAKES_JSON | CREATES | FOR_RECORDING},
 
     {"GET", SESSION "/samples", get_samples, "series from to points"},
     {"GET", SESSION "/summary", get_summary, "series from to"},

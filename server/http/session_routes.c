@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "http/routes.h"
+#include "measure/own_values.h"
 
 cJSON *get_sessions(request *r, problem *why)
 {
@@ -77,4 +78,9 @@ cJSON *delete_marker(request *r, problem *why)
     return sessions_delete_marker(r->server->options.sessions, r->session, r->marker, why)
                ? deleted(r, r->marker)
                : NULL;
+}
+
+cJSON *post_values(request *r, problem *why)
+{
+    return own_values_put(r->server->options.sessions, r->session, r->body, why);
 }

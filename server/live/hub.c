@@ -30,22 +30,19 @@ static bool is_watched(const hub *h, const feed *f)
     return who != NULL;
 }
 
-/* Returns false when the list of feeds has changed. */
-static bool pump_feed(hub *h, feed *f, const own_cost *cost)
+static void pump_feed(hub *h, feed *f, const own_cost *cost)
 {
     bool watched = is_watched(h, f);
     live_view_set_watched(f->view, watched);
     problem why = {0};
     measurement_drain(&f->measuring);
-    if (f == h->recording && f->measuring.progress.finished) {
-        end_recording(h, NULL);
-        return false;
-    }
     if (measurement_commit_is_due(&f->measuring)) {
         h->commit_is_due = true;
         pthread_cond_signal(&h->to_store);
     }
-    if (f->measuring.progress.finished)
+    if (f->measuring.progress.finished && f == h->recording)
+        ask_to_end_recording(h);
+    else if (f->measuring.progress.finished)
         measurement_stop(&f->measuring);
     if (watched) {
         cJSON *batch = feed_batch(f);
@@ -58,7 +55,6 @@ static bool pump_feed(hub *h, feed *f, const own_cost *cost)
                     "the process that was being watched has exited");
         tell_problem(h, f, &why);
     }
-    return true;
 }
 
 static bool has_work(const hub *h)
@@ -90,8 +86,9 @@ static void *run_pump(void *arg)
             /* The store is slow to take the recording's end, and the watchers need not wait for that. */
             if (h->ending != NULL)
                 feed_watchers(h);
-            for (feed *f = h->feeds; f != NULL && (!feed_is_running(f) || pump_feed(h, f, &cost));)
-                f = f->next;
+            for (feed *f = h->feeds; f != NULL; f = f->next)
+                if (feed_is_running(f))
+                    pump_feed(h, f, &cost);
             if (running_totals_pump(&h->totals))
                 pthread_cond_broadcast(&h->changed);
             /* However long that took, requests get their turn at the lock. */

@@ -37,6 +37,7 @@ struct hub {
     problem outcome; /* Why the last one was cut short or could not be stored, if it was. */
     bool commit_is_due;
     bool markers_are_due;
+    bool end_is_due;
     int64_t marker_cursor; /* The keeper's own. */
 };
 
@@ -55,8 +56,7 @@ void close_all_feeds(hub *h);
 void feed_watchers(hub *h);
 
 /* keeper.c */
-/* Stops the recording's sampling, and leaves the rest to the keeper. */
-void end_recording(hub *h, const problem *cut_short_by);
+void ask_to_end_recording(hub *h);
 /* The thread, which takes the lock itself. */
 void *run_keeper(void *h);
 

@@ -2,13 +2,29 @@
  * thread: the pump goes on draining into memory, and the watchers go on getting their batches. */
 #include "live/hub_state.h"
 
-void end_recording(hub *h, const problem *cut_short_by)
+static void take_own_values(hub *h)
 {
+    int64_t id = h->recording->measuring.session_id;
+    pthread_mutex_unlock(&h->lock);
+    own_values taken = own_values_take(h->sessions, id);
+    pthread_mutex_lock(&h->lock);
+    measurement_put(&h->recording->measuring, taken);
+}
+
+static void end_recording(hub *h, const problem *cut_short_by)
+{
+    take_own_values(h);
+    h->end_is_due = false;
     h->ending = h->recording;
     h->outcome = cut_short_by != NULL ? *cut_short_by : (problem){0};
     measurement_stop(&h->ending->measuring);
     tell_watchers(h, h->ending, feed_batch(h->ending));
     close_all_feeds(h);
+}
+
+void ask_to_end_recording(hub *h)
+{
+    h->end_is_due = true;
     pthread_cond_signal(&h->to_store);
 }
 
@@ -30,12 +46,13 @@ static void commit(hub *h)
     problem why = {0};
     bool stop_asked = false;
     h->commit_is_due = false;
+    take_own_values(h);
     bool committed = session_writer_seal(m->writer, &m->progress, &why);
     pthread_mutex_unlock(&h->lock);
     committed = committed && session_writer_commit(m->writer, &stop_asked, &why);
     pthread_mutex_lock(&h->lock);
     h->markers_are_due = true;
-    if (h->recording != NULL && (!committed || stop_asked))
+    if (!committed || stop_asked)
         end_recording(h, committed ? NULL : &why);
 }
 
@@ -67,6 +84,8 @@ void *run_keeper(void *arg)
     while (!h->is_closing) {
         if (h->ending != NULL)
             finish(h);
+        else if (h->recording != NULL && h->end_is_due)
+            end_recording(h, NULL);
         else if (h->recording != NULL && h->markers_are_due)
             tell_new_markers(h, h->recording->measuring.session_id);
         else if (h->recording != NULL && h->commit_is_due)

@@ -93,9 +93,10 @@ cJSON *hub_start_recording(hub *h, const cJSON *request, problem *why)
 /* Ends the recording, and waits until it is stored. Needs the lock. */
 static void finish(hub *h)
 {
+    int64_t id = id_of(h->recording != NULL ? h->recording : h->ending);
     if (h->recording != NULL)
-        end_recording(h, NULL);
-    for (int64_t id = id_of(h->ending); id != 0 && id_of(h->ending) == id;)
+        ask_to_end_recording(h);
+    while (id != 0 && (id_of(h->recording) == id || id_of(h->ending) == id))
         pthread_cond_wait(&h->changed, &h->lock);
 }
 

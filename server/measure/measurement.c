@@ -130,11 +130,29 @@ bool measurement_commit_is_due(measurement *m)
     return true;
 }
 
+void measurement_put(measurement *m, own_values taken)
+{
+    for (size_t at = 0; at < taken.count; at++) {
+        hws_own_value value = taken.items[at];
+        value.time_ns += m->start_ns;
+        hws_error error = {0};
+        if (hws_sampler_put(m->sampler, &value, &error) != HWS_OK) {
+            hws_sink sink = session_writer_sink(m->writer);
+            sink.event(sink.self, &(hws_event){HWS_EVENT_NOTE, value.time_ns, value.time_ns, error.cause,
+                                               error.remedy, "put"});
+        }
+        if ((at + 1) % HWS_MOST_PUT_BETWEEN_DRAINS == 0 || at + 1 == taken.count)
+            measurement_drain(m);
+    }
+    own_values_free(&taken);
+}
+
 bool measurement_pump(measurement *m, problem *why)
 {
     measurement_drain(m);
     if (!measurement_commit_is_due(m))
         return true;
+    measurement_put(m, own_values_take(m->sessions, m->session_id));
     bool stop_asked = false;
     bool committed = session_writer_seal(m->writer, &m->progress, why) &&
                      session_writer_commit(m->writer, &stop_asked, why);
@@ -154,6 +172,8 @@ void measurement_stop(measurement *m)
 
 bool measurement_finish(measurement *m, const problem *cut_short_by, problem *why)
 {
+    if (m->sampler != NULL && m->writer != NULL)
+        measurement_put(m, own_values_take(m->sessions, m->session_id));
     measurement_stop(m);
     session_writer *writer = m->writer;
     m->writer = NULL;

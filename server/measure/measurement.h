@@ -3,6 +3,7 @@
 #define MEASURE_MEASUREMENT_H
 
 #include "measure/machine.h"
+#include "measure/own_values.h"
 #include "measure/session_writer.h"
 #include "measure/settings.h"
 
@@ -35,6 +36,8 @@ bool measurement_pump(measurement *m, problem *why);
 /* The parts of that, for a caller that commits on another thread. The second starts the next period. */
 void measurement_drain(measurement *m);
 bool measurement_commit_is_due(measurement *m);
+/* Frees them. */
+void measurement_put(measurement *m, own_values taken);
 /* Takes the last sample and lets go of the counters, without touching the store. */
 void measurement_stop(measurement *m);
 /* Takes the last sample and lets go of everything. `cut_short_by` is NULL for a complete session. */

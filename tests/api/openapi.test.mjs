@@ -61,6 +61,7 @@ test('a recording, and each kind of live message, is as described', async () => 
   await call('startSession', 201);
   await call('startSession', 409);
   await call('addMarker', 201);
+  await call('putValues', 201);
   await call('editMarker', 200);
   await call('deleteMarker', 200);
   await call('addMarker', 201);

@@ -163,6 +163,10 @@ void hws_sampler_stop(hws_sampler *sampler)
         hws_pacing_stop(sampler);
     else
         hws_pacing_step(sampler, true);
+    for (const hws_output *output = sampler->outputs; output < sampler->outputs + sampler->output_count;
+         output++)
+        if (output->is_open && output->source->finish != NULL)
+            output->source->finish(output->self);
 }
 
 const char *const *hws_sampler_environment(const hws_sampler *sampler)

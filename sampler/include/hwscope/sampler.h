@@ -1,6 +1,6 @@
 /* Sampling. Open, start, then either call hws_sampler_sample() yourself (no interval; no thread is made) or
  * let the library's threads sample at an interval and call hws_sampler_drain() a few times a second.
- * A sampler runs once. One thread at a time may call into it. */
+ * One thread at a time may call into it. */
 #ifndef HWSCOPE_SAMPLER_H
 #define HWSCOPE_SAMPLER_H
 
@@ -37,10 +37,27 @@ HWS_API hws_status hws_sampler_open(const hws_context *context, const hws_sample
 /* Whether the options are sound and their counters known and available, without taking hold of any. */
 HWS_API hws_status hws_sampler_check(const hws_context *context, const hws_sampler_options *options,
                                      hws_error *error);
+/* A sampler that has stopped can start again, as if newly opened: what was not drained is dropped, and a sink
+ * is told of its streams and series anew. Only a command's cannot. */
 HWS_API hws_status hws_sampler_start(hws_sampler *sampler, hws_error *error);
 /* Takes the last, partial sample. Drain once more afterwards. */
 HWS_API void hws_sampler_stop(hws_sampler *sampler);
 HWS_API void hws_sampler_close(hws_sampler *sampler); /* Accepts NULL and a running sampler. */
+
+/* A figure of the caller's own, for the series prog.NAME. It covers the time since that series' value before,
+ * or since the start. */
+typedef struct hws_own_value {
+    const char *name; /* NAME alone. */
+    hws_kind kind;    /* HWS_COUNT or HWS_GAUGE. */
+    double value;
+    int64_t time_ns; /* On CLOCK_BOOTTIME. */
+} hws_own_value;
+
+#define HWS_MOST_PUT_BETWEEN_DRAINS 1000
+
+/* These two need HWSCOPE_ANNOTATE. */
+HWS_API hws_status hws_value_check(const hws_own_value *value, hws_error *error);
+HWS_API hws_status hws_sampler_put(hws_sampler *sampler, const hws_own_value *value, hws_error *error);
 
 /* With no interval: measures the time since the start or the sample before. */
 HWS_API hws_status hws_sampler_sample(hws_sampler *sampler, hws_error *error);

@@ -10,9 +10,9 @@ const shared = [...core, 'proc/', 'perf/', 'frames/'];
 const base = ['hwscope/', 'support/'];
 const session = [...base, 'storage/', 'session/'];
 const query = [...session, 'query/'];
-const answers = [...query, 'compare/', 'diagnosis/', 'export/'];
-const measuring = [...query, 'measure/'];
-const edge = [...answers, 'measure/', 'live/'].filter((folder) => folder !== 'storage/');
+const answers = [...query, 'compare/', 'diagnosis/', 'explain/', 'export/'];
+const measuring = [...query, 'profile/', 'measure/'];
+const edge = [...answers, 'profile/', 'measure/', 'live/'].filter((folder) => folder !== 'storage/');
 
 /** The first folder that a file is in decides what it may include. */
 const allowed = {
@@ -26,21 +26,24 @@ const allowed = {
   'sampler/frames/': [...core, 'frames/'],
   'sampler/inject/': [...core, 'inject/', 'annotate/'],
   ...Object.fromEntries(
-    ['cpu', 'gpu', 'system', 'android', 'annotate'].map((source) => [`sampler/${source}/`, [...shared, `${source}/`]]),
+    ['cpu', 'gpu', 'system', 'android', 'annotate', 'stacks', 'sched'].map((source) => [`sampler/${source}/`, [...shared, `${source}/`]]),
   ),
   'storage/': ['storage/', 'records/', 'migration/'],
   'server/support/': base,
   'server/session/': session,
   'server/query/': query,
   'server/compare/': [...query, 'compare/'],
-  'server/diagnosis/': [...query, 'diagnosis/'],
+  'server/profile/': [...session, 'profile/'],
+  'server/explain/': [...query, 'explain/'],
+  'server/diagnosis/': [...query, 'explain/', 'diagnosis/'],
   'server/export/': answers,
   'server/measure/': measuring,
   'server/live/': [...measuring, 'live/'],
   'server/stat/': [...measuring, 'stat/'],
+  'server/versus/': [...measuring, 'stat/', 'compare/', 'versus/'],
   'server/check/': [...measuring, 'check/'],
   'server/http/': [...edge, 'http/'],
-  'server/cli/': [...edge, 'stat/', 'check/', 'cli/', 'http/server.h'],
+  'server/cli/': [...edge, 'stat/', 'versus/', 'check/', 'cli/', 'http/server.h'],
   'server/main.c': ['cli/'],
 };
 

@@ -167,12 +167,13 @@ bool cli_integer(const invocation *call, const char *name, int64_t least, int64_
     return true;
 }
 
-bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why)
+bool cli_duration(const invocation *call, const char *name, const char *bare_unit, int64_t *out_ns,
+                  problem *why)
 {
     const char *value = cli_value(call, name);
     if (value == NULL)
         return true;
-    double ns = typed_duration_ns(value, NULL);
+    double ns = typed_duration_ns(value, bare_unit);
     if (!(ns >= 0 && ns < 0x1p62))
         return refuse(why, PROBLEM_INVALID, "give a number and its unit, such as 500us, 10ms, 1.5s or 2min",
                       "--%s cannot be \"%.80s\"", name, value);

@@ -55,8 +55,10 @@ const char *cli_nth_value(const invocation *call, const char *name, int index);
 /* These leave *out alone when the option is not given. */
 bool cli_integer(const invocation *call, const char *name, int64_t least, int64_t most, int64_t *out,
                  problem *why);
-/* A time with its unit: "10ms", "1.5 s", "2min". */
-bool cli_duration(const invocation *call, const char *name, int64_t *out_ns, problem *why);
+/* A time with its unit: "10ms", "1.5 s", "2min". A bare number is in `bare_unit`, or refused if that is NULL.
+ */
+bool cli_duration(const invocation *call, const char *name, const char *bare_unit, int64_t *out_ns,
+                  problem *why);
 
 /* --from and --to. */
 extern const cli_option range_options[];

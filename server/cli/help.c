@@ -20,6 +20,16 @@ void print_usage(FILE *file)
           file);
 }
 
+/* Where two options have one letter, the first takes it. */
+static bool has_own_letter(const cli_command *command, int index)
+{
+    char letter = cli_option_at(command, index)->letter;
+    while (index-- > 0)
+        if (cli_option_at(command, index)->letter == letter)
+            return false;
+    return letter != 0;
+}
+
 void print_help(const cli_command *command)
 {
     printf("Usage: hwscope %s %s\n\n", command->name, command->usage);
@@ -32,7 +42,7 @@ void print_help(const cli_command *command)
     const cli_option *option;
     for (int at = 0; (option = cli_option_at(command, at)) != NULL; at++) {
         const char letter[] = {'-', option->letter, ',', '\0'};
-        table_cell(&options, "  %3s --%s %s", option->letter != 0 ? letter : "", option->name,
+        table_cell(&options, "  %3s --%s %s", has_own_letter(command, at) ? letter : "", option->name,
                    option->value != NULL ? option->value : "");
         table_cell(&options, "%s", option->help);
     }

@@ -29,7 +29,8 @@ static int run_mark(invocation *call, problem *why)
 {
     int64_t id;
     int64_t at_ns = -1;
-    if (!cli_duration(call, "at", &at_ns, why) || !find_session(call, cli_value(call, "session"), &id, why))
+    if (!cli_duration(call, "at", NULL, &at_ns, why) ||
+        !find_session(call, cli_value(call, "session"), &id, why))
         return 0;
     text label = {0};
     for (int at = 0; at < call->operand_count; at++)
@@ -64,7 +65,8 @@ static int run_put(invocation *call, problem *why)
     if (isnan(value))
         return refuse(why, PROBLEM_INVALID, "give one such as 1200, 0.5 or 3.2k", "\"%.80s\" is not a number",
                       call->operands[1]);
-    if (!cli_duration(call, "at", &at_ns, why) || !find_session(call, cli_value(call, "session"), &id, why))
+    if (!cli_duration(call, "at", NULL, &at_ns, why) ||
+        !find_session(call, cli_value(call, "session"), &id, why))
         return 0;
     cJSON *given = cJSON_CreateObject();
     json_add_text(given, "series", call->operands[0]);

@@ -55,8 +55,8 @@ bool cli_settings(const invocation *call, settings *out, problem *why)
     for (int at = 0; (list = cli_nth_value(call, "counters", at)) != NULL; at++)
         if (!settings_add_counters(out, list, why))
             return false;
-    if (!cli_duration(call, "interval", &out->interval_ns, why) ||
-        !cli_duration(call, "duration", &out->duration_ns, why))
+    if (!cli_duration(call, "interval", "ms", &out->interval_ns, why) ||
+        !cli_duration(call, "duration", "s", &out->duration_ns, why))
         return false;
     if (out->interval_ns < HWS_MIN_INTERVAL_NS || out->interval_ns > HWS_MAX_INTERVAL_NS)
         return refuse(why, PROBLEM_INVALID, "give an interval from 100us to 60s", "--interval cannot be %s",

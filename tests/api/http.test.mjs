@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { hwscope, hwscopeJson, newStore, serve, sourceFolder, until } from '../support/hwscope.mjs';
+import { hwscope, hwscopeJson, newStore, serve, sourceFolder, start, until } from '../support/hwscope.mjs';
 import { head, openLive, openSocket, send } from '../support/wire.mjs';
 
 let server, root;
@@ -148,4 +148,20 @@ test('it stops cleanly with clients connected, and its port can be taken again a
   assert.deepEqual([code, stderr], [0, '']);
   await Promise.all([live.closed, halfSent.closed]);
   await (await serve({ listen: new URL(first.url).host })).stop();
+});
+
+test('--port chooses the port, and deploy/run knows every option before it builds', async () => {
+  const taken = await hwscope(['serve', '--db', server.db, '--port', new URL(server.url).port]);
+  assert.match(taken.stderr, /already in use/);
+  assert.equal((await hwscope(['serve', '--port', 'eighty'])).code, 2);
+
+  const run = (...args) => start(join(sourceFolder, 'deploy/run'), args).done;
+  const { stdout } = await run('--help');
+  for (const [option] of (await hwscope(['serve', '--help'])).stdout.matchAll(/--(?!help)[a-z-]+/g))
+    assert.ok(stdout.includes(option), option);
+  for (const args of [['--prot', '80'], ['--port', 'x'], ['--db']]) {
+    const { code, stderr } = await run(...args);
+    assert.equal(code, 2);
+    assert.match(stderr, /^deploy\/run: /);
+  }
 });

@@ -2,6 +2,7 @@
 #include "core/sampling/sampler.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "core/options.h"
@@ -86,11 +87,12 @@ static hws_status prepare(hws_sampler *sampler, hws_error *error)
     size_t count = 0;
     while (hws_sources[count] != NULL)
         count++;
-    hws_target *target = &sampler->options.target;
-    target->name = sampler->target_name = strdup(target->name != NULL ? target->name : "");
+    const hws_target *target = &sampler->options.target;
+    sampler->selection = (hws_selection){.context = sampler->context, .target = target};
+    pthread_mutex_init(&sampler->lock, NULL);
     sampler->outputs = calloc(count + 1, sizeof *sampler->outputs);
     sampler->series = hws_series_set_new();
-    if (target->name == NULL || sampler->outputs == NULL || sampler->series == NULL)
+    if (sampler->outputs == NULL || sampler->series == NULL)
         return hws_fail_memory(error);
     if (target->kind == HWS_TARGET_PROCESS || target->kind == HWS_TARGET_COMMAND)
         sampler->target_pid = target->pid;
@@ -108,6 +110,50 @@ static hws_status prepare(hws_sampler *sampler, hws_error *error)
     return status;
 }
 
+static void release(hws_sampler *sampler)
+{
+    for (size_t at = 0; at < sampler->output_count; at++) {
+        close_source(&sampler->outputs[at]);
+        hws_request_free(&sampler->outputs[at].request);
+    }
+    for (int32_t index = 0; index < sampler->ring_count; index++)
+        hws_ring_free(sampler->rings[index]);
+    for (size_t at = 0; at < sampler->environment_count; at++)
+        free(sampler->environment[at]);
+    hws_record_ring_free(sampler->record_rings);
+    hws_event_batch_deliver(hws_event_queue_take(&sampler->events), NULL);
+    hws_selection_free(&sampler->selection);
+    hws_series_set_free(sampler->series);
+    pthread_mutex_destroy(&sampler->lock);
+    free(sampler->environment);
+    free(sampler->rings);
+    free(sampler->outputs);
+    free(sampler->sums);
+    *sampler = (hws_sampler){sampler->context, sampler->os, sampler->options};
+}
+
+static void *copy_of(const void *bytes, size_t size, bool *failed)
+{
+    void *copy = bytes != NULL ? malloc(size + 1) : NULL;
+    *failed |= bytes != NULL && copy == NULL;
+    return copy != NULL ? memcpy(copy, bytes, size) : NULL;
+}
+
+static char *copy_of_text(const char *text, bool *failed)
+{
+    return copy_of(text, text != NULL ? strlen(text) + 1 : 0, failed);
+}
+
+static bool make_own(hws_sampler_options *options)
+{
+    bool failed = false;
+    options->counters = copy_of_text(options->counters, &failed);
+    options->ids = copy_of(options->ids, options->id_count * sizeof *options->ids, &failed);
+    options->target.name = copy_of_text(options->target.name != NULL ? options->target.name : "", &failed);
+    options->pids = copy_of(options->pids, options->pid_count * sizeof *options->pids, &failed);
+    return !failed;
+}
+
 hws_status hws_sampler_open(const hws_context *context, const hws_sampler_options *options, hws_sampler **out,
                             hws_error *error)
 {
@@ -116,10 +162,8 @@ hws_status hws_sampler_open(const hws_context *context, const hws_sampler_option
         return hws_fail_memory(error);
     hws_copy_options(&sampler->options, sizeof sampler->options, options);
     sampler->os = context->os;
-    sampler->selection = (hws_selection){.context = context, .target = &sampler->options.target};
-    pthread_mutex_init(&sampler->lock, NULL);
-
-    hws_status status = prepare(sampler, error);
+    sampler->context = context;
+    hws_status status = make_own(&sampler->options) ? prepare(sampler, error) : hws_fail_memory(error);
     if (status != HWS_OK) {
         hws_sampler_close(sampler);
         return status;
@@ -128,13 +172,24 @@ hws_status hws_sampler_open(const hws_context *context, const hws_sampler_option
     return HWS_OK;
 }
 
+static hws_status reopen(hws_sampler *sampler, hws_error *error)
+{
+    if (sampler->is_running)
+        return hws_fail(error, HWS_ERR_INVALID, "the sampler is running already");
+    if (sampler->options.target.kind == HWS_TARGET_COMMAND)
+        return hws_fail(error, HWS_ERR_INVALID, "a command's sampler runs only once");
+    release(sampler);
+    return prepare(sampler, error);
+}
+
 hws_status hws_sampler_start(hws_sampler *sampler, hws_error *error)
 {
-    if (sampler->start_ns != 0)
-        return hws_fail(error, HWS_ERR_INVALID, "a sampler runs only once");
+    hws_status status = sampler->was_started ? reopen(sampler, error) : HWS_OK;
+    sampler->was_started = true;
+    if (status != HWS_OK)
+        return status;
     sampler->start_ns = sampler->sampled_until_ns = sampler->os->now(sampler->os, CLOCK_BOOTTIME);
     sampler->start_monotonic_ns = sampler->os->now(sampler->os, CLOCK_MONOTONIC);
-    hws_status status = HWS_OK;
     /* Backwards, so that the CPU's counters start last and see the least of the others' work. */
     for (size_t at = sampler->output_count; status == HWS_OK && at-- > 0;) {
         hws_output *output = &sampler->outputs[at];
@@ -180,23 +235,11 @@ void hws_sampler_close(hws_sampler *sampler)
     if (sampler == NULL)
         return;
     hws_sampler_stop(sampler);
-    for (size_t at = 0; at < sampler->output_count; at++) {
-        close_source(&sampler->outputs[at]);
-        hws_request_free(&sampler->outputs[at].request);
-    }
-    for (int32_t index = 0; index < sampler->ring_count; index++)
-        hws_ring_free(sampler->rings[index]);
-    for (size_t at = 0; at < sampler->environment_count; at++)
-        free(sampler->environment[at]);
-    hws_record_ring_free(sampler->record_rings);
-    hws_event_batch_deliver(hws_event_queue_take(&sampler->events), NULL);
-    hws_selection_free(&sampler->selection);
-    hws_series_set_free(sampler->series);
-    pthread_mutex_destroy(&sampler->lock);
-    free(sampler->environment);
-    free(sampler->rings);
-    free(sampler->outputs);
-    free(sampler->sums);
-    free(sampler->target_name);
+    release(sampler);
+    const hws_sampler_options *options = &sampler->options;
+    free((char *)options->counters);
+    free((uint32_t *)options->ids);
+    free((char *)options->target.name);
+    free((int *)options->pids);
     free(sampler);
 }

@@ -19,9 +19,11 @@ struct hws_output {
 };
 
 struct hws_sampler {
+    const hws_context *context;
     const hws_os *os;
-    hws_sampler_options options;
-    char *target_name;
+    hws_sampler_options options; /* With copies of all that they point to. */
+
+    /* The rest belongs to one run. */
     hws_output *outputs;
     size_t output_count;
     char **environment; /* Ended by NULL. */
@@ -43,6 +45,7 @@ struct hws_sampler {
 
     int64_t start_ns;
     int64_t start_monotonic_ns;
+    bool was_started;
     bool is_running;
     bool has_thread;
     pthread_t thread;

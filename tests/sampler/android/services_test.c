@@ -154,6 +154,22 @@ START_TEST(gpu_time_is_the_apps_own_and_null_across_a_clearing_or_an_error)
 }
 END_TEST
 
+START_TEST(a_restarted_app_is_found_at_once_without_loadavg_as_in_the_relay)
+{
+    begin("app.cpu_time");
+    fake_step(device, 100);
+    fake_exit(device, 10);
+    fake_step(device, 100);
+    fake_process(device, 11, "main", "zygote64", 0);
+    fake_step(device, 100);
+    ck_assert_int_eq(fake_logged(device, GAME " started"), 0);
+    fake_process(device, 11, "game", GAME, 0);
+    fake_step(device, 100);
+    ck_assert_int_eq(fake_logged(device, GAME " started"), 1);
+    fake_stop(device);
+}
+END_TEST
+
 START_TEST(only_a_valid_package_name_is_a_package)
 {
     hws_os os = hws_os_native();
@@ -196,7 +212,8 @@ START_TEST(simpleperf_reports_are_read_in_both_layouts_and_a_part_never_passes_f
 }
 END_TEST
 
-TESTS(the_thermal_service_stands_in_for_sysfs_and_marks_throttling,
+TESTS(a_restarted_app_is_found_at_once_without_loadavg_as_in_the_relay,
+      the_thermal_service_stands_in_for_sysfs_and_marks_throttling,
       the_battery_service_gives_power_in_any_unit_and_sign_but_not_on_a_charger,
       a_battery_whose_current_nothing_tells_has_no_power_and_a_reason,
       gpu_time_is_the_apps_own_and_null_across_a_clearing_or_an_error, only_a_valid_package_name_is_a_package,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
-import { binary, hwscopeJson, newStore, program, scratch, seriesOf, start, until } from '../support/hwscope.mjs';
+import { binary, hwscope, hwscopeJson, newStore, program, scratch, seriesOf, start, until } from '../support/hwscope.mjs';
 
 const [SHELL_UID, APP_UID] = [2000, 10234];
 
@@ -22,6 +22,13 @@ function record(phone, app, counters, run = (args) => start(binary, args, { env:
     kill: () => child.kill('SIGKILL') && done,
     /** The summary between two times in ms. */
     show: (from, to) => hwscopeJson(['show', '1', '--db', db, '--from', `${from}ms`, '--to', `${to}ms`]),
+    /** Waits until the summary so far satisfies `holds`. */
+    shows: (holds) =>
+      until(async () => {
+        const { code, stdout } = await hwscope(['show', '1', '--json', '--db', db]);
+        assert.equal(child.exitCode, null, output.stderr);
+        return (code === 0 && (await holds(JSON.parse(stdout)))) || sleep(250);
+      }, String(holds)),
     mark: (text) => hwscopeJson(['mark', text, '--db', db]),
     /** Waits until tools have been run with `word` so many more times. */
     async after(times, word = '--latency') {
@@ -132,7 +139,7 @@ function frameTests() {
       assert.equal((await start(binary, args, { env: phone.env }).done).code, 0);
     };
     await recording.after(3, '-dump');
-    await until(async () => (await recording.show(0, 600000)).frames.count > 0);
+    await recording.shows(({ frames }) => frames?.count > 0);
     await runAnother();
     await recording.kill();
     assert.ok(areOn());
@@ -143,7 +150,7 @@ function frameTests() {
   for (const draws of ['surface', 'window'])
     it(`tells a ${draws}'s pauses, the last still open at the stop`, async (t) => {
       const { phone, recording } = await playing(t, { draws }, 60);
-      await recording.after(3);
+      await recording.shows(({ frames }) => frames?.count > 3);
       phone.draw(60, { pauseMs: 2000 });
       await sleep(2300);
       phone.draw(0);
@@ -231,9 +238,7 @@ function powerTests() {
 
   it("has the app's GPU time where the driver reports it", async (t) => {
     const { recording } = await playing(t, { gpuWork: 1 + process.getuid() }, 50, 'overview,frame.costs');
-    await until(async () => {
-      await recording.after(1, '--gpuwork');
-      const { series } = await recording.show(0, 600000);
+    await recording.shows(({ series }) => {
       const near = (name, mean) => Math.abs(series.find((one) => one.name === name)?.mean / mean - 1) < 0.1;
       return near('app.gpu_time', 0.25e9) && near('frame.gpu_time', 5);
     });
@@ -292,13 +297,14 @@ function routeTests() {
     assert.equal(await route(), 'run-as');
     const recording = record('-e', 'page-faults,sys.thermal_status,rate=page-faults/task-clock', '--per-thread');
     const relay = () => childrenOf(recording.pid).find((pid) => procFile(pid, 'cmdline').includes('\0relay\0'));
+    const rendersOf = ({ series }) => series.filter(({ name, label }) => /^cpu.page-faults@/.test(name) && label === 'Render');
     for (let run = 0; run < 3; run++) {
       const game = await newGame();
       await until(relay);
-      await recording.after(2, 'thermalservice');
+      await recording.shows((summary) => game.work(1).then(() => rendersOf(summary).length > run));
       assert.deepEqual(readdirSync(join(phone.folder, 'app')), []);
       await game.work(0, 5000);
-      await recording.after(2, 'thermalservice');
+      await recording.shows((summary) => rendersOf(summary).every(({ total }) => total >= 5000));
       await game.exit();
       // Reinstalling an app ends every process of its user.
       if (run === 0) process.kill(relay(), 'SIGKILL');
@@ -307,7 +313,7 @@ function routeTests() {
     const last = relay();
     const summary = await recording.stop();
     assert.equal(procFile(last, 'cmdline'), '');
-    const renders = summary.series.filter(({ name, label }) => /^cpu.page-faults@/.test(name) && label === 'Render');
+    const renders = rendersOf(summary);
     assert.equal(renders.length, 3);
     for (const { total } of renders) assertNear(total, 5000, 0.03);
     assert.ok(seriesOf(summary, 'cpu.page-faults').total >= 15000);
@@ -354,7 +360,7 @@ function routeTests() {
     t.after((await newGame()).exit);
     const recording = record('-e', 'page-faults,task-clock');
     await recording.after(2, '--interval');
-    await until(async () => (await recording.show(0, 600000)).series.some(({ total }) => total > 0));
+    await recording.shows(({ series }) => series.some(({ total }) => total > 0));
     const summary = await recording.stop();
     assert.equal(seriesOf(summary, 'cpu.task-clock').total, null);
     assert.deepEqual([summary.session.conditions.cpu_route, summary.session.conditions.cpu_modes], ['simpleperf', 'user']);

@@ -46,11 +46,10 @@ static const char *drawn_name(void)
 static int64_t find_presents(int64_t since_ns, int64_t presents[ROWS])
 {
     int64_t count = 0;
-    int64_t now = clock_ns(CLOCK_MONOTONIC);
     for (int at = 0; at < run_count; at++)
         for (int64_t frame = 0; runs[at].layer == runs[run_count - 1].layer; frame++) {
             int64_t present = runs[at].from_ns + frame * 1000000000 / runs[at].fps;
-            if (present > now || present > runs[at].to_ns)
+            if (present > scene_ns || present > runs[at].to_ns)
                 break;
             if (present >= since_ns)
                 presents[count++ % ROWS] = present;
@@ -77,7 +76,7 @@ static void print_latency(const char *layer)
     int64_t count = is_drawn && !scene_has("mode", "no-latency") ? find_presents(0, presents) : 0;
     for (int row = version >= 16 ? ROWS - SHARED_ROWS : 0; row < ROWS; row++) {
         int64_t present = presents[(count + row) % ROWS];
-        bool is_pending = row == ROWS - 1 && clock_ns(CLOCK_MONOTONIC) - present < 4000000;
+        bool is_pending = row == ROWS - 1 && scene_ns - present < 4000000;
         if (version < 16 || (present > 0 && !is_pending))
             printf("%" PRId64 "\t%" PRId64 "\t%" PRId64 "\n", present > 0 ? present - 9000000 : 0,
                    is_pending ? INT64_MAX : present, present > 0 ? present - 5000000 : 0);

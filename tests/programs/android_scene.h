@@ -18,6 +18,7 @@
 enum { APP_UID = 10234 };
 
 static char scene[8192] = "\n";
+static int64_t scene_ns; /* A time on CLOCK_MONOTONIC up to which the scene is final. */
 static volatile sig_atomic_t is_interrupted;
 
 static inline bool is(const char *word, const char *expected)
@@ -34,11 +35,14 @@ static inline int64_t clock_ns(clockid_t clock)
 
 static inline void read_scene(void)
 {
-    FILE *file = fopen("scene", "r");
-    if (file == NULL)
-        exit(1);
-    scene[1 + fread(scene + 1, 1, sizeof scene - 2, file)] = '\0';
-    fclose(file);
+    do {
+        scene_ns = clock_ns(CLOCK_MONOTONIC);
+        FILE *file = fopen("scene", "r");
+        if (file == NULL)
+            exit(1);
+        scene[1 + fread(scene + 1, 1, sizeof scene - 2, file)] = '\0';
+        fclose(file);
+    } while (strstr(scene, "\nchanging 1") != NULL && usleep(1000) == 0);
 }
 
 static inline const char *scene_value(const char *key)

@@ -73,10 +73,12 @@ export function standInPhone(initial = {}) {
 
   /** From now on the app draws at `fps`, after `pauseMs` without a frame. 0 is a still screen. */
   function draw(fps, { layer = runs.at(-1)?.[0] ?? 100, pauseMs = 0 } = {}) {
+    // The tools wait meanwhile, or they could show a frame that is then taken back.
+    set({ changing: 1 });
     const now = process.hrtime.bigint();
     if (runs.at(-1)?.[2] === FOR_EVER) runs.at(-1)[2] = now;
     if (fps > 0) runs.push([layer, now + BigInt(pauseMs * 1e6), FOR_EVER, fps]);
-    set({});
+    set({ changing: 0 });
   }
 
   /** Every run of a tool so far, as its list of arguments. */

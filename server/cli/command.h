@@ -62,7 +62,7 @@ bool cli_duration(const invocation *call, const char *name, const char *bare_uni
 
 /* --from and --to. */
 extern const cli_option range_options[];
-/* Sets the query's id from the first operand, and its range from those options. */
+/* Sets the query's id from the first operand, where a name means its newest session, and its range from those options. */
 bool cli_query(invocation *call, session_query *query, problem *why);
 
 /* What --db names, or the default, which is written to `standard`. */
@@ -70,7 +70,7 @@ const char *cli_store_path(const invocation *call, char standard[PATH_MAX], prob
 /* Opened on first use by --db, --sysroot, --simulate-gpu and --gpu, and closed after the command. */
 store *cli_store(invocation *call, bool create, problem *why);
 machine *cli_machine(invocation *call, problem *why);
-/* The store and the session that an operand names. */
+/* The store and the session that an operand names: a number, "latest", or a name that only one has. */
 store *cli_session(invocation *call, const char *id_text, int64_t *id, problem *why);
 
 /* Prints the document as JSON with --json, else through `print`, and deletes it. Accepts NULL. Returns 0. */

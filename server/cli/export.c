@@ -47,7 +47,8 @@ static int run_export(invocation *call, problem *why)
     session_query query = {.series = cli_value(call, "counters")};
     output_file file;
     if (format == NULL || (path == NULL && !check_destination(call, format, why)) ||
-        !cli_query(call, &query, why) || !output_open(&file, path, call->sessions, why))
+        !cli_duration(call, "interval", "ms", &query.interval_ns, why) || !cli_query(call, &query, why) ||
+        !output_open(&file, path, call->sessions, why))
         return 0;
     bool written = output_close(&file, format->write(call->sessions, &query, &file.out, why), why);
     call->answered = path == NULL && file.bytes > 0;
@@ -68,6 +69,7 @@ static const cli_option export_options[] = {
      "csv, json, perfetto, sqlite, html or hwscope (default: by the file's ending, else csv)"},
     {"output", 'o', "FILE", "write there, and not to the standard output"},
     {"counters", 'e', "A,B", "only these series, or * for all; NAME=FORMULA works out a new one"},
+    {"interval", 'I', "TIME", "one row of all series for each such time, in place of the samples"},
     {NULL},
 };
 

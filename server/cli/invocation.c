@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "session/moments.h"
+#include "session/naming.h"
 
 static bool default_store(char *path, size_t size, problem *why)
 {
@@ -39,13 +40,13 @@ store *cli_store(invocation *call, bool create, problem *why)
 store *cli_session(invocation *call, const char *id_text, int64_t *id, problem *why)
 {
     store *sessions = cli_store(call, false, why);
-    return sessions != NULL && sessions_resolve(sessions, id_text, id, why) ? sessions : NULL;
+    return sessions != NULL && sessions_find(sessions, id_text, true, id, why) ? sessions : NULL;
 }
 
 bool cli_query(invocation *call, session_query *query, problem *why)
 {
-    store *sessions = cli_session(call, call->operands[0], &query->id, why);
-    return sessions != NULL &&
+    store *sessions = cli_store(call, false, why);
+    return sessions != NULL && sessions_find(sessions, call->operands[0], false, &query->id, why) &&
            sessions_find_range(sessions, cli_value(call, "from"), cli_value(call, "to"), query, why);
 }
 

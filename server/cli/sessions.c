@@ -65,7 +65,7 @@ const cli_command show_command = {
     .usage = "ID [OPTIONS]",
     .summary = "Print a session's summary",
     .details =
-        "ID is a number or `latest`. A count's total is its sum, and its other figures are per second.",
+        "ID is a number, a name or `latest`. A count's total is its sum, and its other figures are per second.",
     .options = {show_options, range_options},
     .least_operands = 1,
     .most_operands = 1,

@@ -46,9 +46,7 @@ static void print_heading(const cJSON *summary)
                duration_text(json_number(session, "duration_ms"), duration),
                json_text(session, "started_at", ""), (long long)json_integer(session, "samples", 0),
                loss_words(&loss).text);
-    if (json_flag(summary, "selection"))
-        print_line(stdout, "Only from %.3f s to %.3f s", json_number(summary, "from") / 1000,
-                   json_number(summary, "to") / 1000);
+    print_line(stdout, "%s from %.3f s to %.3f s", json_flag(summary, "selection") ? "Only" : "All of it,", json_number(summary, "from") / 1000, json_number(summary, "to") / 1000);
 }
 
 static void add_name(table *rows, const cJSON *series)

@@ -115,12 +115,12 @@ static void write_lines_before(csv_writer *writer, int64_t limit_ns)
     while (!writer->out->failed) {
         time_range first = {.to_ns = limit_ns};
         for (csv_stream *stream = writer->streams; stream < end; stream++)
-            if (stream->rows.current != NULL && stream->rows.inside.to_ns < first.to_ns)
+            if (stream->rows.has_row && stream->rows.inside.to_ns < first.to_ns)
                 first = stream->rows.inside;
         if (first.to_ns == limit_ns)
             return;
         for (csv_stream *stream = writer->streams; stream < end; stream++)
-            stream->in_line = stream->rows.current != NULL && stream->rows.inside.from_ns == first.from_ns &&
+            stream->in_line = stream->rows.has_row && stream->rows.inside.from_ns == first.from_ns &&
                               stream->rows.inside.to_ns == first.to_ns;
         write_line(writer, first.from_ns, first.to_ns);
         for (csv_stream *stream = writer->streams; stream < end; stream++) {

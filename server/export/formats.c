@@ -38,8 +38,8 @@ static bool write_whole(export_source *source, text *out, problem *why)
 
 static bool export_whole(store *sessions, const session_query *query, text *out, problem *why)
 {
-    if (query->series != NULL || !isnan(query->from_ms) || !isnan(query->to_ms))
-        return refuse(why, PROBLEM_INVALID, "leave out the series and the range, or choose another format",
+    if (query->series != NULL || !isnan(query->from_ms) || !isnan(query->to_ms) || query->interval_ns != 0)
+        return refuse(why, PROBLEM_INVALID, "leave out the series, the range and the interval, or choose another format",
                       "a hwscope file always holds the whole session");
     return export_run(sessions, query, write_whole, out, why);
 }

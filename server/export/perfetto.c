@@ -117,7 +117,7 @@ static void write_counter(perfetto *self, export_source *source, int32_t index)
     int64_t measured_until_ns = 0;
     export_rows rows = export_series_rows(source, index);
     while (!self->out->failed && export_next_row(&rows)) {
-        double value = track_step_value(rows.followed, 0, rows.current);
+        double value = export_shown_value(&rows, 0);
         if (!isfinite(value))
             continue;
         if (!isnan(last))

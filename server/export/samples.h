@@ -22,12 +22,15 @@ typedef bool (*export_writer)(export_source *source, text *out, problem *why);
 bool export_run(store *sessions, const session_query *query, export_writer write, text *out, problem *why);
 
 /* A track's samples that overlap the range. One that the range cuts is given as the part inside, with that
- * share of its counts, as in a summary. */
+ * share of its counts, as in a summary. If the query has an interval, the rows are of that length instead. */
 typedef struct export_rows {
     const track *followed;
     time_range range;
     trace *steps;
-    const step *current; /* NULL at the end. */
+    const step *current;
+    meter *intervals; /* In place of those two. */
+    int64_t interval_ns;
+    bool has_row; /* False at the end. */
     time_range inside;
     track_list own; /* If it made the track. */
 } export_rows;
@@ -48,6 +51,9 @@ typedef struct sample {
 
 /* `at` is a place in the track's series. */
 sample export_sample(const export_rows *rows, size_t at);
+
+/* The same as a chart shows it, so a count per second. */
+double export_shown_value(const export_rows *rows, size_t at);
 
 /* Into a buffer of TEXT_NUMBER_SIZE; nothing if it was not measured. Returns the end. */
 char *format_sample(char *at, sample value);

@@ -15,6 +15,5 @@ hws_sink live_view_sink(live_view *view);
 void live_view_set_watched(live_view *view, bool watched);
 /* Adds `series` to a batch, with all that came since the one before. */
 void live_view_take_series(live_view *view, cJSON *batch);
-#define live_view_take(view, now_ns, batch) live_view_take_series(view, batch)
 
 #endif

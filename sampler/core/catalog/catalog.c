@@ -107,6 +107,8 @@ static hws_status look_up_in_order(const hws_context *context, const hws_target 
 hws_status hws_look_up(const hws_context *context, const hws_target *target, const char *name,
                        hws_kept_counter *found, hws_error *error)
 {
+    char in_full[HWS_NAME_SIZE];
+    name = hws_other_spelling(name, false, in_full) ? in_full : name;
     hws_status status = look_up_in_order(context, target, name, found, error);
     if (status != HWS_OK || strncmp(found->counter.name, "app.", 4) != 0 ||
         hws_names_equal(found->counter.name, name))

@@ -26,12 +26,55 @@ int hws_bare_name_rank(const char *name)
     return strncmp(name, "sys.", 4) == 0 ? 0 : strncmp(name, "gpu.", 4) == 0 ? 2 : 1;
 }
 
+/* perf's other names for CPU events. */
+static const char *const aliases[][2] = {
+    {"cpu-cycles", "cycles"},
+    {"branch-instructions", "branches"},
+    {"idle-cycles-frontend", "stalled-cycles-frontend"},
+    {"idle-cycles-backend", "stalled-cycles-backend"},
+    {"cs", "context-switches"},
+    {"migrations", "cpu-migrations"},
+    {"faults", "page-faults"},
+};
+
+/* What follows `start` in `name`, or NULL. */
+static const char *after(const char *name, const char *start)
+{
+    for (; *start != '\0'; name++, start++)
+        if (hws_fold(*name) != hws_fold(*start))
+            return NULL;
+    return name;
+}
+
+bool hws_other_spelling(const char *name, bool to_alias, char out[HWS_NAME_SIZE])
+{
+    const char *bare = after(name, "cpu.") != NULL ? after(name, "cpu.") : name;
+    for (size_t at = 0; at < sizeof aliases / sizeof *aliases; at++) {
+        const char *rest = after(bare, aliases[at][to_alias]);
+        if (rest != NULL && (*rest == '\0' || *rest == ':' || *rest == '@'))
+            return snprintf(out, HWS_NAME_SIZE, "cpu.%s%s", aliases[at][!to_alias], rest) < HWS_NAME_SIZE;
+    }
+    return false;
+}
+
 uint32_t hws_counter_id(const char *name)
 {
     uint32_t hash = 2166136261U;
     for (; *name != '\0'; name++)
         hash = (hash ^ (unsigned char)hws_fold(*name)) * 16777619U;
     return hash;
+}
+
+static bool has_id_with_or_without_domain(const char *name, uint32_t id)
+{
+    const char *dot = strchr(name, '.');
+    return hws_counter_id(name) == id || (dot != NULL && hws_counter_id(dot + 1) == id);
+}
+
+bool hws_name_has_id(const char *name, uint32_t id)
+{
+    char alias[HWS_NAME_SIZE];
+    return has_id_with_or_without_domain(name, id) || (hws_other_spelling(name, true, alias) && has_id_with_or_without_domain(alias, id));
 }
 
 bool hws_has_word(const char *words, const char *word)

@@ -187,8 +187,6 @@ hws_status hws_select_input(hws_selection *selection, const char *name, hws_choi
 
 typedef struct {
     hws_selection *selection;
-    const uint32_t *ids; /* NULL takes every counter visited. */
-    size_t id_count;
     bool prefers;
     hws_status status;
     hws_error *error;
@@ -197,34 +195,47 @@ typedef struct {
 static void gather(void *arg, const hws_counter *counter, const hws_source *source)
 {
     gathering *g = arg;
-    bool by_id = false;
-    for (size_t at = 0; at < g->id_count; at++)
-        by_id |= g->ids[at] == hws_counter_id(counter->name);
-    if (g->status != HWS_OK || (g->ids != NULL && !by_id))
-        return;
     hws_choice *choice;
-    g->status = admit(g->selection, counter, source, 0, &choice, g->error);
-    if (g->status == HWS_OK) {
+    if (g->status == HWS_OK && (g->status = admit(g->selection, counter, source, 0, &choice, g->error)) == HWS_OK) {
         choice->chosen = true;
-        choice->required |= by_id;
         choice->preferred |= g->prefers;
+    }
+}
+
+typedef struct {
+    const uint32_t *ids;
+    size_t count;
+    char (*names)[HWS_NAME_SIZE];
+} id_search;
+
+static void match_ids(void *arg, const hws_counter *counter, const hws_source *source)
+{
+    const id_search *search = arg;
+    for (size_t at = 0; at < search->count; at++) {
+        char *best = search->names[at];
+        if (hws_name_has_id(counter->name, search->ids[at]) && (*best == '\0' || hws_bare_name_rank(counter->name) < hws_bare_name_rank(best)))
+            snprintf(best, HWS_NAME_SIZE, "%s", counter->name);
     }
 }
 
 hws_status hws_select_ids(hws_selection *selection, const uint32_t *ids, size_t count, hws_error *error)
 {
-    gathering g = {.selection = selection, .ids = ids, .id_count = count, .error = error};
-    if (count > 0)
-        hws_visit_served(selection->context, selection->target, NULL, gather, &g);
-    for (size_t at = 0; g.status == HWS_OK && at < count; at++) {
-        bool found = false;
-        for (size_t choice = 0; choice < selection->count; choice++)
-            found |= hws_counter_id(selection->choices[choice]->kept.counter.name) == ids[at];
-        if (!found)
-            return hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x",
-                            (unsigned)ids[at]);
+    if (count == 0)
+        return HWS_OK;
+    id_search search = {ids, count, calloc(count, HWS_NAME_SIZE)};
+    if (search.names == NULL)
+        return hws_fail_memory(error);
+    hws_visit_served(selection->context, selection->target, NULL, match_ids, &search);
+    hws_status status = HWS_OK;
+    for (size_t at = 0; status == HWS_OK && at < count; at++) {
+        hws_choice *choice = NULL;
+        status = *search.names[at] != '\0' ? hws_select_input(selection, search.names[at], &choice, error)
+                     : hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x", (unsigned)ids[at]);
+        if (status == HWS_OK && choice != NULL)
+            choice->chosen = choice->required = true;
     }
-    return g.status;
+    free(search.names);
+    return status;
 }
 
 typedef hws_status (*item_visitor)(hws_selection *selection, const char *item, hws_error *error);

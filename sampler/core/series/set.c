@@ -80,11 +80,21 @@ hws_status hws_series_set_check(const hws_series_set *set, int32_t index, hws_er
     return hws_growth_check(set->entries[index]->growth, set->entries[index]->series.name, error);
 }
 
+static int32_t better_of(const hws_series_set *set, int32_t found, int32_t other)
+{
+    return found == HWS_NONE || hws_bare_name_rank(set->entries[other]->series.name) < hws_bare_name_rank(set->entries[found]->series.name) ? other : found;
+}
+
 int32_t hws_series_set_find_id(const hws_series_set *set, uint32_t id)
 {
     int32_t index = set->buckets[id % HWS_SERIES_BUCKETS];
     while (index != HWS_NONE && set->entries[index]->id != id)
         index = set->entries[index]->next_in_bucket;
+    if (index != HWS_NONE)
+        return index;
+    for (int32_t other = 0; other < set->count; other++)
+        if (hws_name_has_id(set->entries[other]->series.name, id))
+            index = better_of(set, index, other);
     return index;
 }
 
@@ -101,13 +111,13 @@ int32_t hws_series_set_find(const hws_series_set *set, const char *input)
     int32_t found = hws_series_set_find_exact(set, input);
     if (found != HWS_NONE)
         return found;
-    for (int32_t index = 0; index < set->count; index++) {
-        const char *name = set->entries[index]->series.name;
-        if (hws_name_matches(name, input) &&
-            (found == HWS_NONE ||
-             hws_bare_name_rank(name) < hws_bare_name_rank(set->entries[found]->series.name)))
-            found = index;
-    }
+    for (int32_t index = 0; index < set->count; index++)
+        if (hws_name_matches(set->entries[index]->series.name, input))
+            found = better_of(set, found, index);
+    /* A stored session may have a series under its alias. */
+    char other[HWS_NAME_SIZE];
+    if (found == HWS_NONE && (hws_other_spelling(input, false, other) || hws_other_spelling(input, true, other)))
+        found = hws_series_set_find_exact(set, other);
     return found;
 }
 

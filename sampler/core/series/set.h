@@ -34,6 +34,7 @@ void hws_series_set_truncate(hws_series_set *set, int32_t count);
 
 /* By full name only. */
 int32_t hws_series_set_find_exact(const hws_series_set *set, const char *name);
+/* By the id of any spelling. */
 int32_t hws_series_set_find_id(const hws_series_set *set, uint32_t id);
 
 #endif

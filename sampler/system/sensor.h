@@ -71,6 +71,9 @@ extern const hws_sensor hws_pressure_sensor;
 extern const hws_sensor hws_thermal_sensor;
 extern const hws_sensor hws_power_sensor;
 extern const hws_sensor hws_npu_sensor;
+extern const hws_sensor hws_waits_sensor;
+extern const hws_sensor hws_disks_sensor;
+extern const hws_sensor hws_network_sensor;
 
 /* Close the panel whether or not this succeeds. */
 hws_status hws_panel_open(hws_panel *panel, const hws_sensor *sensor, hws_error *error);

@@ -13,12 +13,14 @@
 
 /* Quick ones first: a thermal zone or a battery can take milliseconds to answer. */
 static const hws_sensor *const sensors[] = {
-    &hws_utilisation_sensor, &hws_memory_sensor, &hws_clocks_sensor, &hws_pressure_sensor,
-    &hws_bus_sensor,         &hws_npu_sensor,    &hws_power_sensor,  &hws_thermal_sensor,
+    &hws_utilisation_sensor, &hws_memory_sensor, &hws_clocks_sensor,  &hws_pressure_sensor,
+    &hws_waits_sensor,       &hws_disks_sensor,  &hws_network_sensor, &hws_bus_sensor,
+    &hws_npu_sensor,         &hws_power_sensor,  &hws_thermal_sensor,
 };
 
 static const hws_preset presets[] = {
     {"sys.load", "CPU utilisation, memory and pressure."},
+    {"sys.io", "Disk and network traffic, and the CPUs' waits for disks."},
     {"sys.clocks", "CPU clocks and their caps, and the memory bus's clock."},
     {"sys.heat", "Temperatures, cooling devices and what they throttle."},
     {"sys.battery", "Power, energy and the battery's state."},

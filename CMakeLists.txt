@@ -7,7 +7,7 @@ if(NOT CMAKE_TOOLCHAIN_FILE AND NOT CMAKE_SYSTEM_NAME AND NOT CMAKE_HOST_SYSTEM_
                       "Build on Linux (WSL will do), or pass the Android NDK's toolchain file.")
 endif()
 
-project(hwscope VERSION 0.1.0 LANGUAGES C)
+project(hwscope VERSION 0.2.0 LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 if(is_top_level AND NOT CMAKE_BUILD_TYPE)

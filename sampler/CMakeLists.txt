@@ -1,7 +1,7 @@
 # libhwscope. This folder builds alone, and can be another project's subdirectory.
 cmake_minimum_required(VERSION 3.18)
 if(NOT PROJECT_NAME STREQUAL "hwscope")
-  project(hwscope VERSION 0.1.0 LANGUAGES C)
+  project(hwscope VERSION 0.2.0 LANGUAGES C)
   if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE MinSizeRel CACHE STRING "" FORCE)
   endif()
@@ -21,6 +21,8 @@ option(HWSCOPE_NAMES "Descriptions of counters, and the names of Arm's CPU event
 option(HWSCOPE_SIM "The simulated Mali driver" ${HWSCOPE_PROGRAM})
 option(HWSCOPE_ADRENO "Adreno's counters" ${HWSCOPE_PROGRAM})
 option(HWSCOPE_V3D "The counters of the Raspberry Pi's GPU" ${HWSCOPE_PROGRAM})
+option(HWSCOPE_STACKS "Call stacks, as raw samples" ${HWSCOPE_PROGRAM})
+option(HWSCOPE_SCHED "Threads' states, and who else had the CPUs" ${HWSCOPE_PROGRAM})
 option(HWSCOPE_EXAMPLES "Build the examples" ${HWSCOPE_TESTS})
 
 if(HWSCOPE_SIM AND NOT HWSCOPE_GPU)
@@ -50,9 +52,9 @@ target_link_options(libhwscope PRIVATE -Wl,--gc-sections -Wl,-Bsymbolic)
 hwscope_warnings(libhwscope)
 
 # Each part adds its sources to libhwscope, and its row to core/registry.c through HWS_WITH_<PART>.
-foreach(part cpu gpu system android annotate names)
+foreach(part cpu gpu system android annotate stacks sched names)
   string(TOUPPER ${part} PART)
-  if(HWSCOPE_${PART})
+  if(HWSCOPE_${PART} AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/part.cmake)
     target_compile_definitions(libhwscope PRIVATE HWS_WITH_${PART})
     include(${part}/part.cmake)
   endif()

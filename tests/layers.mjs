@@ -22,7 +22,7 @@ const allowed = {
   'sampler/core/': core,
   'sampler/names/': core,
   'sampler/proc/': [...core, 'proc/'],
-  'sampler/perf/': [...core, 'perf/'],
+  'sampler/perf/': [...core, 'proc/', 'perf/'],
   'sampler/frames/': [...core, 'frames/'],
   'sampler/inject/': [...core, 'inject/', 'annotate/'],
   ...Object.fromEntries(

@@ -9,6 +9,8 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-ffunction-sections -fdata-sections)
+# A release is the same wherever it is built.
+add_compile_options($<$<CONFIG:Release>:-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.>)
 
 # For the project's own code, and not the dependencies that a static build compiles.
 function(hwscope_warnings target)

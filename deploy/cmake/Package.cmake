@@ -10,7 +10,7 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The hwscope authors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Mali GPU, CPU and system counters, stored and charted")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU, CPU and system counters, stored and charted")
 set(CPACK_PACKAGE_DESCRIPTION "Samples hardware counters, keeps sessions in SQLite and serves a dashboard and an API.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -13,6 +13,9 @@ extern const hws_source hws_android_gpu_source;
 extern const hws_source hws_android_cpu_source;
 extern const hws_source hws_annotate_source;
 extern const hws_source hws_program_source;
+extern const hws_source hws_stacks_source;
+extern const hws_source hws_sched_source;
+extern const hws_source hws_usage_source;
 extern const hws_preset hws_frame_presets[];
 
 /* clang-format off */
@@ -40,6 +43,13 @@ const hws_source *const hws_sources[] = {
 #ifdef HWS_WITH_ANNOTATE
     &hws_annotate_source,
     &hws_program_source,
+#endif
+#ifdef HWS_WITH_SCHED
+    &hws_sched_source,
+    &hws_usage_source,
+#endif
+#ifdef HWS_WITH_STACKS
+    &hws_stacks_source,
 #endif
     NULL,
 };

@@ -35,8 +35,9 @@ cJSON *hub_mark(hub *h, int64_t id, const char *label, double at_ms, problem *wh
 
 static bool read_request(hub *h, const cJSON *request, settings *wanted, problem *why)
 {
-    static const char *const keys[] = {"name",       "counters", "interval_ms", "duration_s", "per_cpu",
-                                       "per_thread", "target",   "no_inherit",  NULL};
+    static const char *const keys[] = {"name",        "counters", "interval_ms", "duration_s", "per_cpu",
+                                       "per_thread",  "target",   "no_inherit",  "stacks",     "stack_rate",
+                                       "stack_event", "explain",  NULL};
     const cJSON *name = json_get(request, "name");
     if (request != NULL && !json_check_keys(request, keys, why))
         return false;

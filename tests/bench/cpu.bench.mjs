@@ -1,4 +1,4 @@
-// What sampling six software events on every CPU costs, beside perf stat and a bare loop. Needs root.
+// What sampling six software events on every CPU costs, beside perf stat and bare timers. Needs root.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,7 +9,8 @@ import { openLive } from '../support/wire.mjs';
 import { alternate, digits, report } from './measure.mjs';
 
 const EVENTS = ['task-clock', 'context-switches', 'cpu-migrations', 'page-faults', 'minor-faults', 'major-faults'];
-const SECONDS = 3;
+const SECONDS = 1.5;
+const ROUNDS = 11;
 const benchmark = (name) => join(buildFolder, 'tests/bench', name);
 const perfArguments = (file) => ['stat', '-a', '-A', '-I', '1', '-x', ',', '-e', EVENTS.join(), '-o', file];
 
@@ -29,7 +30,8 @@ async function costOf(...command) {
 async function recording(intervalMs) {
   const settings = ['-a', '--per-cpu', '-e', EVENTS.join(), '--interval', `${intervalMs}ms`, '--duration', `${SECONDS}s`];
   const { stdout, cpu } = await costOf(binary, 'record', '--json', '--db', newStore(), ...settings);
-  return { cpu, delivered: (100 * JSON.parse(stdout).session.samples * intervalMs) / (SECONDS * 1000) };
+  const { samples, lost_samples: lost } = JSON.parse(stdout).session;
+  return { cpu, lost, delivered: (100 * samples) / (samples + lost) };
 }
 
 async function perfStat() {
@@ -59,54 +61,63 @@ async function victimOfServer() {
   await server.api('POST', '/sessions', { counters: EVENTS, interval_ms: 1, per_cpu: true });
   const taken = await victim();
   await server.api('POST', '/sessions/latest/stop');
-  const { samples, duration_ms } = await server.api('GET', '/sessions/latest');
+  const { samples, lost_samples: lost } = await server.api('GET', '/sessions/latest');
   client.socket.terminate();
   await server.stop();
-  return { taken, delivered: (100 * samples) / duration_ms };
+  return { taken, delivered: (100 * samples) / (samples + lost) };
 }
 
-const idle = await alternate({ hwscope: () => recording(1), perf: perfStat, fastest: () => recording(0.1) }, 3);
+const timersMissed = async () => Number((await output(benchmark('bare_timers'), ['wake', String(SECONDS)])).stdout);
+const idle = await alternate({ hwscope: () => recording(1), perf: perfStat, timers: timersMissed }, ROUNDS);
 report("CPU time at 1 ms, storing everything, over `perf stat -a -A -I 1`'s", {
-  value: idle.hwscope.cpu / idle.perf.cpu,
+  ...idle.estimate(({ hwscope, perf }) => hwscope.cpu / perf.cpu),
   atMost: 0.5,
   detail: `${digits(idle.hwscope.cpu)}% and ${digits(idle.perf.cpu)}% of a core`,
 });
 report('Samples delivered at 1 ms, idle machine', {
-  value: idle.hwscope.delivered,
+  ...idle.estimate(({ hwscope }) => hwscope.delivered),
   unit: '%',
-  atLeast: 99.9,
   detail: `perf: ${digits(idle.perf.delivered)}%`,
 });
+// One more on each side, since either often loses none.
+report('Samples lost then, over those of bare timers pinned to each CPU', {
+  ...idle.estimate(({ hwscope, timers }) => (hwscope.lost + 1) / (timers + 1)),
+  atMost: 1,
+  detail: `${idle.hwscope.lost} and ${idle.timers} of ${SECONDS * 1000}, each counted plus one`,
+});
+const fastest = await alternate({ hwscope: () => recording(0.1) });
 report('Samples delivered at 100 us, idle machine', {
-  value: idle.fastest.delivered,
+  ...fastest.estimate(({ hwscope }) => hwscope.delivered),
   unit: '%',
-  detail: `${digits(idle.fastest.cpu)}% of a core`,
+  detail: `${digits(fastest.hwscope.cpu)}% of a core`,
 });
 
-const busy = await alternate({
-  alone: victim,
-  hwscope: victimOfServer,
-  perf: () => victimOf('perf', perfArguments(join(scratch(), 'perf.csv'))),
-  loop: () => victimOf(benchmark('bare_loop'), []),
-});
-const [ours, perfs, loops] = [busy.hwscope.taken, busy.perf, busy.loop].map((taken) => taken - busy.alone);
+const busy = await alternate(
+  {
+    perf: () => victimOf('perf', perfArguments(join(scratch(), 'perf.csv'))),
+    alone: victim,
+    hwscope: victimOfServer,
+    interrupts: () => victimOf(benchmark('bare_timers'), ['interrupts']),
+  },
+  ROUNDS,
+);
+const beyondAlone = (taken) => digits(taken - busy.alone);
 report("Taken from a victim at 1 ms, with storage and a live client, over perf's", {
-  value: ours / perfs,
-  atMost: 0.2,
-  detail: `${digits(ours)}% and ${digits(perfs)}% of a core, beyond ${digits(busy.alone)}% with no profiler`,
+  ...busy.estimate(({ hwscope, perf, alone }) => (hwscope.taken - alone) / (perf - alone)),
+  atMost: 0.12,
+  detail: `${beyondAlone(busy.hwscope.taken)}% and ${beyondAlone(busy.perf)}% of a core, beyond ${digits(busy.alone)}% with no profiler`,
 });
-report("The same over a bare timer-and-read loop's", {
-  value: ours / loops,
-  atMost: 1,
-  detail: `${digits(ours)}% and ${digits(loops)}% of a core`,
+report("The same for bare timer interrupts on each CPU, which is the limit", {
+  ...busy.estimate(({ interrupts, perf, alone }) => (interrupts - alone) / (perf - alone)),
+  detail: `${beyondAlone(busy.interrupts)}% of a core`,
 });
-report('Samples delivered at 1 ms, every core busy', { value: busy.hwscope.delivered, unit: '%', atLeast: 99.9 });
+report('Samples delivered at 1 ms, every core busy', { ...busy.estimate(({ hwscope }) => hwscope.delivered), unit: '%' });
 
 const perValue = (cpus) => async () =>
   Number((await output(benchmark('many_cpus'), [], { env: { CPUS: cpus, CK_VERBOSITY: 'silent' } })).stdout);
-const { few, many } = await alternate({ few: perValue(8), many: perValue(128) });
+const values = await alternate({ few: perValue(8), many: perValue(128) });
 report('Cost of a value with 128 CPUs x 12 events, over that with 8 CPUs', {
-  value: many / few,
+  ...values.estimate(({ few, many }) => many / few),
   atMost: 1,
-  detail: `${digits(many)} ns and ${digits(few)} ns, on a fake kernel`,
+  detail: `${digits(values.many)} ns and ${digits(values.few)} ns, on a fake kernel`,
 });

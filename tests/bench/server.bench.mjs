@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newStore, sourceFolder, start, until } from '../support/hwscope.mjs';
 import { openLive, send } from '../support/wire.mjs';
-import { digits, median, report } from './measure.mjs';
+import { alternate, digits, report } from './measure.mjs';
 
 const staticBinary = join(sourceFolder, 'build/static/hwscope');
 execFileSync(join(sourceFolder, 'deploy/build'), ['static'], { stdio: ['ignore', 'ignore', 'inherit'] });
@@ -56,12 +56,12 @@ async function overview() {
   const live = await openLive(url);
   const { series, simulated } = await api('POST', '/sessions');
   await sleep(1000);
-  const runs = [await rates(6), await rates(6), await rates(6)];
+  const runs = await alternate({ cpu: async () => (await rates(3)).cpu });
   await leave(live);
   report(`The default overview, stored, with one live client${simulated ? ' and a simulated Mali-G720' : ''}`, {
-    value: median(runs.map(({ cpu }) => cpu)),
+    ...runs.estimate(({ cpu }) => cpu),
     unit: '%',
-    atMost: 0.5,
+    atMost: 0.3,
     detail: `of one core; ${series.length} series at 100 ms${simulated ? ", the simulator's own work included" : ''}`,
   });
 }

@@ -47,6 +47,7 @@ static void tick(void *self, const hws_interval *interval)
 static const hws_source fruit = {"fruit", (const hws_preset[]){{"fruit.basket"}, {NULL}}, .list = list,
                                  .open = open_source, .tick = tick};
 const hws_source *const hws_sources[] = {&fruit, NULL};
+const hws_preset *const hws_shared_presets[] = {NULL};
 
 static hws_os native;
 static hws_os clocks;

@@ -6,6 +6,7 @@ extern const hws_source hws_target_source;
 extern const hws_source hws_cpu_source;
 extern const hws_source hws_gpu_source;
 extern const hws_source hws_system_source;
+extern const hws_source hws_target_totals_source;
 extern const hws_source hws_android_frames_source;
 extern const hws_source hws_android_device_source;
 extern const hws_source hws_android_power_source;
@@ -32,6 +33,7 @@ const hws_source *const hws_sources[] = {
 #endif
 #ifdef HWS_WITH_SYSTEM
     &hws_system_source,
+    &hws_target_totals_source,
 #endif
 #ifdef HWS_WITH_ANDROID
     &hws_android_frames_source,

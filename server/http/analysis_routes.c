@@ -14,6 +14,7 @@
 #include "http/reply.h"
 #include "http/routes.h"
 #include "query/samples.h"
+#include "query/schedule_json.h"
 #include "session/moments.h"
 
 static const char *parameter(const request *r, const char *name)
@@ -31,7 +32,14 @@ static bool read_query(const request *r, session_query *query, problem *why)
 {
     *query = (session_query){.id = r->session,
                              .series = parameter(r, "series"),
-                             .points = (int)json_integer(r->parameters, "points", 0)};
+                             .points = (int)json_integer(r->parameters, "points", 0),
+                             .thread = parameter(r, "thread"),
+                             .kind = parameter(r, "kind")};
+    double interval_ms = json_number(r->parameters, "interval_ms");
+    if (interval_ms <= 0 || interval_ms > 1e12)
+        return refuse(why, PROBLEM_INVALID, "give a length in ms, such as 1000",
+                      "interval_ms is out of range");
+    query->interval_ns = isnan(interval_ms) ? 0 : (int64_t)ceil(interval_ms * 1e6);
     const char *from = parameter(r, "from");
     const char *to = parameter(r, "to");
     return (is_plain_time(from, &query->from_ms) && is_plain_time(to, &query->to_ms)) ||
@@ -63,6 +71,11 @@ cJSON *get_summary(request *r, problem *why)
 cJSON *get_events(request *r, problem *why)
 {
     return ask(r, sessions_events, why);
+}
+
+cJSON *get_schedule(request *r, problem *why)
+{
+    return ask(r, sessions_schedule, why);
 }
 
 cJSON *get_diagnosis(request *r, problem *why)
@@ -151,8 +164,9 @@ static void reply_report(request *r, const struct comparison *found, problem *wh
     reply_stream stream;
     text *out = reply_stream_open(&stream, r, "text/html; charset=utf-8");
     reply_stream_name(&stream, "comparison", ".html");
-    reply_stream_close(&stream, document != NULL &&
-                                    export_comparison_report(r->server->options.sessions, document, parameter(r, "charts"), out, why));
+    reply_stream_close(&stream,
+                       document != NULL && export_comparison_report(r->server->options.sessions, document,
+                                                                    parameter(r, "charts"), out, why));
     cJSON_Delete(document);
 }
 

@@ -6,7 +6,7 @@
 #define BIG_JANK_NS INT64_C(125000000)
 #define SHUTDOWN_NS INT64_C(500000000)
 #define BUFFERED_NS INT64_C(4000000000)
-#define RECORD_BYTES 32
+#define RECORD_BYTES 40
 
 enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, PAUSES, STILL_TIME, WIDTH };
 
@@ -123,7 +123,9 @@ static void write_frame(hws_frames *frames, int64_t start_ns, int64_t end_ns)
                              [OVER_34MS] = time_ns / 1000000 > 34,
                              [OVER_50MS] = time_ns / 1000000 > 50};
     if (write_row(frames, start_ns, end_ns, values))
-        hws_add_record(frames->records, start_ns, end_ns, &(hws_value){values[JANK] + values[BIG_JANK]});
+        hws_add_record(frames->records, start_ns, end_ns,
+                       (hws_value[]){{values[JANK] + values[BIG_JANK]},
+                                     {frames->thread != 0 ? frames->thread : HWS_NOT_MEASURED}});
     memmove(frames->recent_ns + 1, frames->recent_ns, 2 * sizeof *frames->recent_ns);
     frames->recent_ns[0] = time_ns;
 }

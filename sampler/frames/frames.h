@@ -24,6 +24,7 @@ bool hws_frames_wanted(const hws_request *request);
 typedef struct hws_frames {
     hws_ring *ring;
     hws_record_ring *records;
+    int32_t thread;   /* The source's to set before a present: who presented it, or 0. */
     bool is_window;   /* The source's to set, in a gap. Otherwise the program draws continuously. */
     int64_t start_ns; /* The earliest that the next row may start. Frames before it only serve as history. */
     int64_t covered_ns;   /* The end of the last row, or where watching began. 0 in a gap. */

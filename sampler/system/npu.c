@@ -9,20 +9,23 @@ enum { MOST_CORES = 8 };
 
 static const hws_counter counters[] = {
     {"sys.npu_util", HWS_GAUGE, "%", "Load",
-     "The NPU's load in the last second: the mean of its cores, which are its parts. This has not yet run on real "
+     "The NPU's load in the last second: the mean of its cores, which are its parts. This has not yet run on "
+     "real "
      "hardware; `hwscope check --bundle FILE` saves what a report needs.",
      NULL, "overview sys.load"},
     {NULL},
 };
 
-/* The text is "NPU load:  Core0: 12%, Core1:  0%," or, with one core, "NPU load: 12%". Gives how many there are. */
+/* The text is "NPU load:  Core0: 12%, Core1:  0%," or, with one core, "NPU load: 12%". Gives how many there
+ * are. */
 static unsigned read_loads(hws_panel *panel, int fd, int64_t loads[MOST_CORES])
 {
     char text[256];
     hws_panel_read_text(panel, fd, text, sizeof text);
     const char *at = hws_after(text, "NPU load:");
     unsigned count = 0;
-    for (const char *sign; at != NULL && count < MOST_CORES && (sign = strchr(at, '%')) != NULL; at = sign + 1) {
+    for (const char *sign; at != NULL && count < MOST_CORES && (sign = strchr(at, '%')) != NULL;
+         at = sign + 1) {
         const char *colon = memchr(at, ':', (size_t)(sign - at));
         const char *number = colon != NULL ? colon + 1 : at;
         int64_t percent = HWS_NOT_MEASURED;
@@ -38,8 +41,9 @@ static void open_npu(hws_panel *panel)
     int fd = hws_panel_open_file(panel, "/proc/rknpu", "load");
     /* Only root may look into debugfs, which says nothing of whether there is an NPU. */
     char version[16];
-    if (fd < 0 && (panel->request->os->user_id(panel->request->os) == 0 ||
-                   hws_read_text(panel->request->os, version, sizeof version, "/sys/module/rknpu/version") > 0))
+    if (fd < 0 &&
+        (panel->request->os->user_id(panel->request->os) == 0 ||
+         hws_read_text(panel->request->os, version, sizeof version, "/sys/module/rknpu/version") > 0))
         fd = hws_panel_open_file(panel, "/sys/kernel/debug/rknpu", "load");
     if (fd < 0)
         return;
@@ -60,7 +64,8 @@ static void read_npu(hws_panel *panel, const hws_interval *interval, int64_t *va
     int64_t sum = 0;
     for (unsigned core = 0; core < count; core++) {
         values[1 + core] = hws_share(loads[core], 100);
-        sum = sum == HWS_NOT_MEASURED || loads[core] == HWS_NOT_MEASURED ? HWS_NOT_MEASURED : sum + loads[core];
+        sum =
+            sum == HWS_NOT_MEASURED || loads[core] == HWS_NOT_MEASURED ? HWS_NOT_MEASURED : sum + loads[core];
     }
     values[0] = hws_share(sum, 100 * (int64_t)count);
 }

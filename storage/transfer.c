@@ -6,10 +6,10 @@
 
 #include "locks.h"
 #include "migration/format_1.h"
-#include "tables.h"
-#include "schema.h"
 #include "removal.h"
+#include "schema.h"
 #include "sessions.h"
+#include "tables.h"
 #include "view_parts.h"
 
 /* Like PNG's, it does not survive a transfer as text. */
@@ -81,9 +81,10 @@ bool store_check_file_head(const uint8_t *bytes, size_t size, store_error *error
                           "make one with `hwscope export ID --format hwscope`, adding --db FILE to read "
                           "another store",
                           "the file is not a session exported by hwscope");
-    return bytes[SIGNATURE_SIZE] <= STORE_FORMAT || store_fail(error, STORE_BAD_FILE, "upgrade hwscope",
-            "the file is from a newer version of hwscope: its format is %d, and this one reads %d",
-            bytes[SIGNATURE_SIZE], STORE_FORMAT);
+    return bytes[SIGNATURE_SIZE] <= STORE_FORMAT ||
+           store_fail(error, STORE_BAD_FILE, "upgrade hwscope",
+                      "the file is from a newer version of hwscope: its format is %d, and this one reads %d",
+                      bytes[SIGNATURE_SIZE], STORE_FORMAT);
 }
 
 static bool verify_file(importer *self)
@@ -92,7 +93,8 @@ static bool verify_file(importer *self)
     uint8_t bytes[16384];
     int64_t size = fseeko(file, 0, SEEK_END) == 0 ? ftello(file) : 0;
     bool has_head = size >= HEAD_SIZE && fseeko(file, 0, SEEK_SET) == 0;
-    if ((has_head && !read_exactly(self, bytes, HEAD_SIZE)) || !store_check_file_head(bytes, has_head ? HEAD_SIZE : 0, self->error))
+    if ((has_head && !read_exactly(self, bytes, HEAD_SIZE)) ||
+        !store_check_file_head(bytes, has_head ? HEAD_SIZE : 0, self->error))
         return false;
     self->is_old = bytes[SIGNATURE_SIZE] < STORE_FORMAT;
     uint32_t crc = crc32_add(0, bytes, HEAD_SIZE);
@@ -125,7 +127,8 @@ static bool read_row(importer *self, byte_buffer *out)
 static bool take_row(importer *self, const byte_buffer *row, table_id *id, db_value *values)
 {
     byte_reader in = {.at = row->data, .left = row->size};
-    return (self->is_old ? format_1_take(&in, id, values) : row_take(&in, id, values)) || refuse_damaged(self->error);
+    return (self->is_old ? format_1_take(&in, id, values) : row_take(&in, id, values)) ||
+           refuse_damaged(self->error);
 }
 
 static bool read_session(importer *self)
@@ -143,9 +146,10 @@ static bool read_batch(importer *self)
     bool sound = true;
     while (sound && self->left > 0 && batch->size < ROWS_BATCH_BYTES) {
         old.size = 0;
-        table_id id;
+        table_id id = TABLE_SESSIONS;
         db_value values[ROW_MOST_VALUES];
-        sound = self->is_old ? read_row(self, &old) && take_row(self, &old, &id, values) : read_row(self, batch);
+        sound =
+            self->is_old ? read_row(self, &old) && take_row(self, &old, &id, values) : read_row(self, batch);
         if (sound && self->is_old)
             format_1_convert(&self->converted, id, values);
     }
@@ -153,11 +157,15 @@ static bool read_batch(importer *self)
     return sound && (!batch->failed || store_fail_memory(self->error));
 }
 
-/* An export made while the session was still recording has its uuid too, but is shorter. One that has been renamed is kept apart. */
+/* An export made while the session was still recording has its uuid too, but is shorter. One that has been
+ * renamed is kept apart. */
 static bool is_duplicate(importer *self, database *db)
 {
-    self->request->id = db_integer(db, "SELECT id FROM sessions WHERE uuid = ? AND duration_ns = ? AND samples = ? AND name = ? AND state <> 'hidden'",
-        VALUES(self->session[SESSION_UUID], self->session[SESSION_DURATION], self->session[SESSION_SAMPLES], self->session[SESSION_NAME]));
+    self->request->id = db_integer(db,
+                                   "SELECT id FROM sessions WHERE uuid = ? AND duration_ns = ? AND samples = "
+                                   "? AND name = ? AND state <> 'hidden'",
+                                   VALUES(self->session[SESSION_UUID], self->session[SESSION_DURATION],
+                                          self->session[SESSION_SAMPLES], self->session[SESSION_NAME]));
     return self->request->duplicate = self->request->id != 0;
 }
 
@@ -198,11 +206,14 @@ static void merge_batch(importer *self, database *db)
         const db_value *row = values + 1;
         if (!row_take(&in, &id, values + 1)) {
             refuse_damaged(&db->error);
-        } else if (id == TABLE_MARKERS && !db_integer(db, "SELECT 1 FROM markers WHERE session = ? AND t_ns = ? AND text = ?", VALUES(values[0], row[1], row[2]))) {
+        } else if (id == TABLE_MARKERS &&
+                   !db_integer(db, "SELECT 1 FROM markers WHERE session = ? AND t_ns = ? AND text = ?",
+                               VALUES(values[0], row[1], row[2]))) {
             values[1] = TEXT(NULL);
             db_run(db, store_tables[id].insert, values);
         } else if (id == TABLE_BLOBS && row[BLOB_NAME].type == SQLITE_TEXT) {
-            db_run(db, "UPDATE blobs SET name = ? WHERE session = ? AND blob = ? AND name IS NULL", VALUES(row[BLOB_NAME], values[0], row[BLOB_ID]));
+            db_run(db, "UPDATE blobs SET name = ? WHERE session = ? AND blob = ? AND name IS NULL",
+                   VALUES(row[BLOB_NAME], values[0], row[BLOB_ID]));
         }
     }
     batch->size = 0;
@@ -231,7 +242,8 @@ static bool merge(importer *self, int64_t rows_size)
     request->tags = strndup(self->session[SESSION_TAGS].bytes, self->session[SESSION_TAGS].size);
     if (request->notes == NULL || request->tags == NULL)
         return store_fail_memory(self->error);
-    return (fseeko(request->file, HEAD_SIZE + (off_t)self->session_row.size, SEEK_SET) == 0 || refuse_damaged(self->error)) &&
+    return (fseeko(request->file, HEAD_SIZE + (off_t)self->session_row.size, SEEK_SET) == 0 ||
+            refuse_damaged(self->error)) &&
            copy_rows(self, merge_batch, WRITE_DURABLY);
 }
 

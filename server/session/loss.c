@@ -7,9 +7,14 @@ static const struct {
     const char *key;
     const char *one;
 } kinds[HWS_LOSS_KINDS] = {
-    [HWS_LOST_SAMPLES] = {"samples", "sample"}, [HWS_LOST_FRAMES] = {"frames", "frame"},
-    [HWS_LOST_SPANS] = {"spans", "span"},       [HWS_LOST_KERNELS] = {"kernels", "kernel"},
-    [HWS_LOST_MARKERS] = {"markers", "marker"}, [HWS_LOST_OTHER] = {"other", "other event"},
+    [HWS_LOST_SAMPLES] = {"samples", "sample"},
+    [HWS_LOST_FRAMES] = {"frames", "frame"},
+    [HWS_LOST_SPANS] = {"spans", "span"},
+    [HWS_LOST_KERNELS] = {"kernels", "kernel"},
+    [HWS_LOST_MARKERS] = {"markers", "marker"},
+    [HWS_LOST_STACKS] = {"stacks", "stack"},
+    [HWS_LOST_SWITCHES] = {"switches", "context switch"},
+    [HWS_LOST_OTHER] = {"other", "other event"},
 };
 
 const char *loss_kind_name(hws_loss_kind kind)
@@ -75,7 +80,10 @@ loss_wording loss_words(const hws_loss *loss)
             continue;
         left--;
         length += (size_t)snprintf(words.text + length, sizeof words.text - length, "%lld %s%s%s", count,
-                                   kinds[kind].one, count == 1 ? "" : "s",
+                                   kinds[kind].one,
+                                   count == 1                  ? ""
+                                   : kind == HWS_LOST_SWITCHES ? "es"
+                                                               : "s",
                                    left == 0   ? " lost"
                                    : left == 1 ? " and "
                                                : ", ");

@@ -14,7 +14,8 @@ bool loss_is_any(const hws_loss *loss);
 /* Whether any of this kind is or may be among it. An answer that rests on that kind is then incomplete. */
 bool loss_touches(const hws_loss *loss, hws_loss_kind kind);
 
-/* Adds lost_samples, lost_events and lost: {samples, frames, spans, kernels, markers, other}. */
+/* Adds lost_samples, lost_events and lost: {samples, frames, spans, kernels, markers, stacks, switches,
+ * other}. */
 void json_add_loss(cJSON *object, const hws_loss *loss);
 /* From an object that json_add_loss() has added to. */
 hws_loss json_loss(const cJSON *object);

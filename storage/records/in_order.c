@@ -1,5 +1,5 @@
-/* A window's records by start: a merge that opens a node only when its first start is the earliest left, so that memory
- * follows how many leaves overlap and not how many there are. */
+/* A window's records by start: a merge that opens a node only when its first start is the earliest left, so
+ * that memory follows how many leaves overlap and not how many there are. */
 #include <stdlib.h>
 
 #include "records/heap.h"
@@ -14,7 +14,8 @@ typedef struct {
 } pending;
 
 typedef struct {
-    int64_t start_ns; /* These two are laid out as a row's. A node has the end -1, and so goes before its equals. */
+    int64_t start_ns; /* These two are laid out as a row's. A node has the end -1, and so goes before its
+                         equals. */
     int64_t end_ns;
     union {
         pending *what;
@@ -33,6 +34,7 @@ static bool is_earlier(const int64_t *one, const int64_t *other)
     return compare_times(one, other) < 0;
 }
 
+/* The heap owns what its turns point to. */
 static void enqueue(merge *self, pending *what, int64_t start_ns, int64_t end_ns)
 {
     if (what != NULL)
@@ -41,7 +43,7 @@ static void enqueue(merge *self, pending *what, int64_t start_ns, int64_t end_ns
         tree_fail_memory(&self->tree);
         free(what);
     }
-}
+} // NOLINT(clang-analyzer-unix.Malloc)
 
 static void add_node(tree_walk *tree, const node *head, summary *its_summary)
 {
@@ -66,7 +68,8 @@ static void add_leaf(merge *self, const leaf *from)
     *what = (pending){0};
     bool is_sorted = true;
     for (size_t at = 0; at < from->count; at++) {
-        if (from->ends[at] - from->starts[at] < self->shortest_ns || !window_touches(self->tree.records, from->starts[at], from->ends[at]))
+        if (from->ends[at] - from->starts[at] < self->shortest_ns ||
+            !window_touches(self->tree.records, from->starts[at], from->ends[at]))
             continue;
         int64_t *row = what->rows + what->count * stride;
         leaf_row(from, shape, at, row);
@@ -104,7 +107,8 @@ static bool visit_first(merge *self, store_record_visitor visit, void *arg)
     bool goes_on = visit(arg, row);
     row += stride;
     if (first->next < first->count) {
-        heap_replace_first(&self->turns, (const int64_t *)&(turn){row[STORE_ROW_START], row[STORE_ROW_END], {first}});
+        heap_replace_first(&self->turns,
+                           (const int64_t *)&(turn){row[STORE_ROW_START], row[STORE_ROW_END], {first}});
     } else {
         heap_drop_first(&self->turns);
         free(first);
@@ -112,9 +116,11 @@ static bool visit_first(merge *self, store_record_visitor visit, void *arg)
     return goes_on;
 }
 
-void store_records_in_order(const store_records *records, int64_t shortest_ns, store_record_visitor visit, void *arg)
+void store_records_in_order(const store_records *records, int64_t shortest_ns, store_record_visitor visit,
+                            void *arg)
 {
-    merge self = {{.records = records, .visit = add_node}, shortest_ns, {sizeof(turn) / sizeof(int64_t), is_earlier}};
+    merge self = {
+        {.records = records, .visit = add_node}, shortest_ns, {sizeof(turn) / sizeof(int64_t), is_earlier}};
     tree_visit_roots(&self.tree);
     for (bool goes_on = true; goes_on && self.turns.count > 0;) {
         if (pending_at(&self, 0)->count == 0)

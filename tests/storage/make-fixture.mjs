@@ -18,6 +18,6 @@ writeFileSync(join(folder, 'expected.json'), `${JSON.stringify(expected, null, 1
 copyFileSync(db, join(folder, 'sessions.db'));
 
 // Enough spans for a node above the leaves.
-await hwscopeJson(['record', '--db', db, '-e', 'wall.time', '--', program('spans'), '10000', '100000']);
+await hwscopeJson(['record', '--db', db, '-e', 'wall.time', '--', './spans', '10000', '100000'], { cwd: program('') });
 await output(binary, ['export', '3', '--db', db, '--format', 'hwscope', '-o', join(folder, 'spans.hwscope')]);
 writeFileSync(join(folder, 'spans.json'), `${JSON.stringify(await readSpans(db, 3), null, 1)}\n`);

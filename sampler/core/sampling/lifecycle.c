@@ -151,6 +151,7 @@ static bool make_own(hws_sampler_options *options)
     options->ids = copy_of(options->ids, options->id_count * sizeof *options->ids, &failed);
     options->target.name = copy_of_text(options->target.name != NULL ? options->target.name : "", &failed);
     options->pids = copy_of(options->pids, options->pid_count * sizeof *options->pids, &failed);
+    options->stack_event = copy_of_text(options->stack_event, &failed);
     return !failed;
 }
 

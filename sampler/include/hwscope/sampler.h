@@ -5,6 +5,7 @@
 #define HWSCOPE_SAMPLER_H
 
 #include "hwscope/records.h"
+#include "hwscope/stacks.h"
 
 #define HWS_MIN_INTERVAL_NS INT64_C(100000)
 #define HWS_MAX_INTERVAL_NS INT64_C(60000000000)
@@ -30,6 +31,12 @@ typedef struct hws_sampler_options {
     const int *pids;
     size_t pid_count;
     bool no_inherit; /* Leaves the descendants of a process, command or app out of the target. */
+    /* Call stacks need an interval and an unwinder, which must outlive the sampler. */
+    const hws_unwinder *unwinder;
+    const char *stack_event; /* The counter that triggers a sample. NULL for time. */
+    int stack_rate;          /* Samples a second. 0 for HWS_DEFAULT_STACK_RATE. */
+    bool stacks;
+    bool explain; /* Frames, scheduling and, with an unwinder, stacks and the stacks of waits. */
 } hws_sampler_options;
 
 HWS_API hws_status hws_sampler_open(const hws_context *context, const hws_sampler_options *options,
@@ -125,6 +132,8 @@ typedef enum hws_loss_kind {
     HWS_LOST_SPANS,
     HWS_LOST_KERNELS,
     HWS_LOST_MARKERS,
+    HWS_LOST_STACKS,
+    HWS_LOST_SWITCHES,
     HWS_LOST_OTHER, /* Notes, updates of a program's counters, and events whose kind is not known. */
     HWS_LOSS_KINDS
 } hws_loss_kind;

@@ -44,6 +44,7 @@ const blocksOf = (page) =>
 async function newUser(t) {
   const home = scratch();
   const env = { HOME: home, XDG_DATA_HOME: join(home, '.local/share'), HWSCOPE: binary };
+  env.PATH = `${buildFolder}:${process.env.PATH}`;
   const db = join(env.XDG_DATA_HOME, 'hwscope/sessions.db');
   symlinkSync(program('annotated'), join(home, 'benchmark'));
   const counters = ['-e', 'overview,cpu.software', '--simulate-gpu', 'G710'];

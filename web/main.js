@@ -1,9 +1,12 @@
 import { startRouter } from './core/router.js';
 import * as live from './live/page.js';
+import { showConnection } from './ui/connection.js';
 import { keysButton } from './ui/keys.js';
+import './ui/print.js';
 import { themeButton } from './ui/theme.js';
 
 document.getElementById('tools')?.append(themeButton(), keysButton());
+showConnection(/** @type {HTMLElement} */ (document.getElementById('connection')));
 
 startRouter([
   { path: /^\/$/, tab: '#/', title: 'Live', load: async () => live },

@@ -1,6 +1,10 @@
 // What the dashboard's tests do and look at.
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { scratch, until } from '../support/hwscope.mjs';
 
 export const HOSTILE = '<img src=x onerror="alert(1)"> & "co"';
 
@@ -8,7 +12,7 @@ export const track = (page, title) =>
   page.locator('.track').filter({ has: page.getByRole('heading', { name: title, exact: true }) });
 export const titles = (page) => page.locator('.track-title h3').allTextContents();
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-export const param = (page, key) => new URLSearchParams(page.url().split('?')[1]).get(key);
+export const param = (page, key) => new URLSearchParams(new URL(page.url()).hash.split('?')[1]).get(key);
 
 /** What Chart.js has drawn in a track: its time range and its first line's points. */
 export async function drawn(page, title) {
@@ -70,4 +74,38 @@ export async function cableTo(t, server) {
   }
   t.after(() => listener.close() && pull());
   return { url: `http://127.0.0.1:${listener.address().port}`, pull, plug: () => (isPlugged = true) };
+}
+
+export const inDialog = (page, name) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click();
+export const dialogGone = (page) => page.getByRole('dialog').waitFor({ state: 'detached' });
+export const alert = (page, text) => page.getByRole('alert').filter({ hasText: text }).first().waitFor();
+
+/** The values of a chart's first line, once it has some. */
+export const valuesOf = (page, title) =>
+  until(async () => {
+    const values = (await drawn(page, title)).points.map(({ y }) => y).filter((y) => y !== null);
+    return values.length > 0 && values;
+  });
+
+export async function addFormula(page, formula) {
+  await page.keyboard.press('/');
+  await page.getByLabel('Your own formula').fill(formula);
+  await press(page, 'Apply');
+  await dialogGone(page);
+}
+
+/** The address in the curl command that a chart's menu copies. */
+export async function curlUrl(page, title) {
+  await page.evaluate(() => (navigator.clipboard.writeText = async (text) => (globalThis.copied = text)));
+  await choose(page, `Menu of ${title}`, 'Copy as curl');
+  return (await until(() => page.evaluate(() => globalThis.copied))).match(/'(.*)'$/)[1];
+}
+
+/** Saves the report that `action` downloads, and opens it in a new tab. */
+export async function openedReport(page, action) {
+  const path = join(scratch(), 'report.html');
+  writeFileSync(path, (await saved(page, action)).bytes);
+  const report = await page.context().newPage();
+  await report.goto(pathToFileURL(path).href);
+  return report;
 }

@@ -82,6 +82,7 @@ test('the keyboard alone records, marks, selects and opens a session, and HTML s
   await keyboard.type(HOSTILE);
   await keyboard.press('Enter');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.getByRole('button', { name: 'Stop', disabled: false }).waitFor();
   await keyboard.press('r');
   await tabTo(page.getByRole('link', { name: 'Open session 1' }));
   await keyboard.press('Enter');

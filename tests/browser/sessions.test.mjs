@@ -192,6 +192,7 @@ test('two chosen sessions open in Compare, and a missing one says so', async (t)
   await page.getByLabel('Choose game').check();
   await page.getByLabel(`Choose ${HOSTILE}`).check();
   await press(page, 'Compare');
+  await page.getByRole('dialog').getByRole('button', { name: 'Compare' }).click();
   await page.waitForURL(/#\/compare\?base=1&new=2/);
   await page.goto(`${server.url}/#/sessions/99`);
   await page.getByRole('alert').getByText(/99/).waitFor();

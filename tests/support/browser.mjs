@@ -1,18 +1,26 @@
-// The pages in Chromium, against the real binary.
+// The pages in Chromium, or with HWSCOPE_BROWSER=firefox in Firefox, against the real binary.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
+
+export const isFirefox = () => process.env.HWSCOPE_BROWSER === 'firefox';
+
+/** The first name is that of Debian's package. */
+function findProgram(...names) {
+  const candidates = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  return candidates.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH: install the package of that name`);
+}
 
 /** Close it when done, as in after(() => browser.close()). */
 export function launch(args = []) {
-  const candidates = NAMES.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const executablePath = candidates.find(existsSync);
-  assert.ok(executablePath, 'Chromium is not on PATH: install the package chromium');
+  // This channel drives a stock Firefox, by WebDriver BiDi.
+  if (isFirefox())
+    return firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr', 'firefox') });
+  const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
   return chromium.launch({ executablePath, args: [...OFFLINE, '--no-first-run', ...args] });
 }
 
@@ -24,14 +32,15 @@ export function launch(args = []) {
 export async function openPage(t, browser, url, { expectedErrors, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1360, height: 900 },
-    permissions: ['clipboard-read', 'clipboard-write'],
+    permissions: isFirefox() ? [] : ['clipboard-read', 'clipboard-write'],
     ...options,
   });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(Number(process.env.HWSCOPE_PATIENCE_MS ?? 60_000));
   const problems = [];
   const complain = (text) => expectedErrors?.test(text) || problems.push(text);
   const checkOrigin = (address) =>
-    new URL(address.replace(/^blob:/, '')).host === new URL(url).host || problems.push(`a request to ${address}`);
+    ['', new URL(url).host].includes(new URL(address.replace(/^blob:(null)?/, ''), 'file:').host) ||
+    problems.push(`a request to ${address}`);
   context.on(
     'console',
     (message) => message.type() === 'error' && complain(`${message.text()} ${message.location().url}`),

@@ -88,8 +88,8 @@ test("an axis' labels share one prefix, and there are none without data", () => 
   assert.deepEqual(labels(Infinity, -Infinity, 'Hz'), []);
 });
 
-test('a CSV leaves gaps empty, says that it is simulated, and holds no spreadsheet formula', () => {
-  const [, ...rows] = toCsv([{ name: '=A1,"x"', ...columns([1, 2], [null, 3]) }], 'Hz', true).split('\r\n');
+test('a CSV has no row for the edge, leaves gaps empty, says that it is simulated, and holds no spreadsheet formula', () => {
+  const [, ...rows] = toCsv([{ name: '=A1,"x"', ...columns([0, 1, 2], [7, null, 3]) }], 'Hz', true).split('\r\n');
   assert.deepEqual(rows, [`"'=A1,""x""",1,,,,"Hz",true`, `"'=A1,""x""",2,3,3,3,"Hz",true`, '']);
 });
 
@@ -109,17 +109,17 @@ test('spans get a row for each thread and depth, above the kernels', () => {
 test('the histogram counts every frame, the very long ones in its last bar', () => {
   const bars = histogramBars(
     [
-      { ms: 16.7, count: 90 },
-      { ms: 17, count: 5 },
-      { ms: 4000, count: 2 },
+      { ms: 16.7, count: 90, start: 1 },
+      { ms: 17, count: 5, start: 2 },
+      { ms: 4000, count: 2, start: 3 },
     ],
     16.7,
   );
   assert.deepEqual(
-    bars.filter((bar) => bar.count > 0),
+    bars.filter((bar) => bar.count > 0).map(({ longest, ...bar }) => ({ ...bar, at: longest.start })),
     [
-      { from: 16, to: 18, count: 95 },
-      { from: 100, to: Infinity, count: 2 },
+      { from: 16, to: 18, count: 95, at: 2 },
+      { from: 100, to: Infinity, count: 2, at: 3 },
     ],
   );
 });

@@ -2,24 +2,31 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { isChosen, search, toggled, withItem } from '../../web/counters/choice.js';
 import { settingsFrom, settingsParams, targetFrom } from '../../web/live/settings.js';
-import { address, parseHash } from '../../web/core/address.js';
-import { changesOf, choiceOf, seriesFor } from '../../web/session/shown-series.js';
-import { compareLink, tagsFrom } from '../../web/sessions/listing.js';
+import { address, changedHash, parseHash } from '../../web/core/address.js';
+import { ApiError } from '../../web/core/api.js';
+import { itemsFor } from '../../web/core/formulas.js';
+import { salvage } from '../../web/core/salvage.js';
+import { changesOf, exportedSeries, seriesFor } from '../../web/session/shown-series.js';
+import { guessSides, tagsFrom } from '../../web/sessions/listing.js';
 import { arrange, budgetOf, defaultCharts, headlines, marksOf, moved } from '../../web/timeline/layout.js';
 
-const gauge = (name, unit = '%', more = {}) => ({ name, kind: 'gauge', unit, role: 'chosen', ...more });
-const parts = (name, family, length) => Array.from({ length }, (_, index) => gauge(`${name}@${family}${index}`));
+function gauge(name, unit = '%', more = {}) {
+  const [counter, part = null] = name.split('@');
+  return { name, kind: 'gauge', unit, role: 'chosen', counter, part, subject: 'System', rank: 0, ...more };
+}
+const parts = (name, family, length, more) =>
+  Array.from({ length }, (_, index) => gauge(`${name}@${family}${index}`, '%', { part_family: family, ...more }));
 const titles = (charts) => charts.map(({ title }) => title);
 
-test('charts are grouped by subject, with one unit each and no inputs', () => {
+test('charts are grouped as their series say, whatever their names, with one unit each and no inputs', () => {
   const charts = defaultCharts([
-    gauge('sys.temp', '°C'),
-    gauge('gpu.MaliTexUtil'),
-    gauge('gpu.Hidden', '', { role: 'input' }),
-    gauge('cpu.topdown_retiring'),
-    gauge('cpu.topdown_slots', ''),
-    gauge('gpu.MaliALUUtil'),
-    gauge('frame.fps', 'fps'),
+    gauge('a', '°C', { subject: 'Heat and power', chart: 'Temperature', rank: 7000 }),
+    gauge('b', '%', { subject: 'GPU', chart: 'Shader units', rank: 1001 }),
+    gauge('c', '', { role: 'input' }),
+    gauge('d', '%', { subject: 'CPU', chart: 'Top-down', rank: 2000 }),
+    gauge('e', '', { subject: 'CPU', chart: 'Top-down', rank: 2000 }),
+    gauge('f', '%', { subject: 'GPU', chart: 'Shader units', rank: 1001 }),
+    gauge('g', 'fps', { subject: 'Frames', chart: 'Frame rate' }),
   ]);
   assert.deepEqual(
     charts.map(({ subject, id, lines }) => `${subject} ${id} ${lines.length}`),
@@ -28,8 +35,9 @@ test('charts are grouped by subject, with one unit each and no inputs', () => {
 });
 
 test('clusters join their total, and many CPUs become a heat map', () => {
-  const total = [gauge('sys.cpu_util'), ...parts('sys.cpu_util', 'cluster', 3)];
-  const [main, byCpu] = defaultCharts([...total, ...parts('sys.cpu_util', 'cpu', 128).reverse()]);
+  const place = { chart: 'CPU utilisation' };
+  const total = [gauge('sys.cpu_util', '%', place), ...parts('sys.cpu_util', 'cluster', 3, place)];
+  const [main, byCpu] = defaultCharts([...total, ...parts('sys.cpu_util', 'cpu', 128, place).reverse()]);
   assert.deepEqual(
     main.lines.map(({ label }) => label),
     ['sys.cpu_util', 'cluster0', 'cluster1', 'cluster2'],
@@ -40,8 +48,11 @@ test('clusters join their total, and many CPUs become a heat map', () => {
 
 test("a clock's cap is dashed in the clock's colour", () => {
   const [{ lines }] = defaultCharts([
-    ...parts('sys.cpu_freq', 'cluster', 2),
-    ...parts('sys.cpu_freq_cap', 'cluster', 2),
+    ...parts('sys.cpu_freq', 'cluster', 2, { chart: 'Clock' }),
+    ...parts('sys.cpu_freq_cap', 'cluster', 2, { chart: 'Clock' }).map((cap) => ({
+      ...cap,
+      cap_of: `sys.cpu_freq@${cap.part}`,
+    })),
   ]);
   assert.deepEqual(lines[3], { name: 'sys.cpu_freq_cap@cluster1', label: 'cluster1 cap', color: 1, dashed: true });
 });
@@ -57,23 +68,56 @@ test('a plain server gets tiles too', () => {
 });
 
 test("the budget of cycles is the GPU's top clock over the target frame rate", () => {
-  const perFrame = gauge('user.x', '', { kind: 'derived', formula: '{gpu.MaliGPUActiveCy}/frame.count' });
-  const [chart] = defaultCharts([perFrame, gauge('gpu.MaliGPUActiveCy', 'cycles', { role: 'input' })]);
-  assert.deepEqual([chart.unit, budgetOf(chart, 60, 900e6), budgetOf(chart, 60, undefined)], ['cycles', 15e6, null]);
-  assert.equal(budgetOf({ series: [gauge('frame.time')] }, 50), 20);
+  const all = [
+    gauge('user.x', '', { kind: 'derived', per_frame_of: 'active' }),
+    gauge('active', 'cycles', { role: 'input', subject: 'GPU in detail' }),
+  ];
+  const [chart] = defaultCharts(all);
+  assert.deepEqual(
+    [chart.unit, budgetOf(chart, 60, 900e6, all), budgetOf(chart, 60, undefined, all)],
+    ['cycles', 15e6, null],
+  );
+  assert.equal(budgetOf({ series: [gauge('t', 'ms', { budget: 'frame_time' })] }, 50), 20);
 });
 
-test('throttling lasts from its marker to the next, or to the end', () => {
+test('an amount is not drawn as a rate', () => {
+  const counts = [true, false].map((isRate) => gauge(`n${isRate}`, 'bytes', { kind: 'count', per_second: isRate }));
+  assert.deepEqual(
+    defaultCharts(counts).map(({ unit }) => unit),
+    ['bytes/s', 'bytes'],
+  );
+});
+
+test("throttling lasts from hwscope's own marker to the next, or to the end", () => {
   const markers = [
-    [9, 'throttling began'],
-    [2, 'throttling began'],
-    [3, 'boss'],
-    [5, 'throttling ended'],
+    { t: 9, kind: 'throttling_began' },
+    { t: 2, kind: 'throttling_began' },
+    { t: 3, text: 'throttling ended', kind: null },
+    { t: 5, kind: 'throttling_ended' },
   ];
-  assert.deepEqual(marksOf(markers.map(([t, text]) => ({ t, text }))).throttled, [
+  assert.deepEqual(marksOf(markers).throttled, [
     { from: 2, to: 5 },
     { from: 9, to: Infinity },
   ]);
+});
+
+test('of a refused list only the culprits go, in whatever order its items need each other', async () => {
+  const attempt = async (items) => {
+    if (items.includes('bad') || (items.includes('needs') && !items.includes('needed')))
+      throw new ApiError({ code: 'invalid', message: 'no' }, 400);
+  };
+  const { kept, leftOut } = await salvage(['needs', 'bad', 'plain', 'needed'], attempt);
+  assert.deepEqual([kept, leftOut.map(({ item }) => item)], [['needs', 'plain', 'needed'], ['bad']]);
+  await assert.rejects(salvage(['a'], () => Promise.reject(new ApiError({ code: 'busy', message: 'later' }, 503))));
+});
+
+test('a formula is asked for with those that it uses', () => {
+  const formulas = ['a=b*2', 'B={user.c}-1', 'c=rss', 'other=1'];
+  assert.deepEqual(itemsFor(['user.a', 'app.rss'], formulas), ['app.rss', 'a=b*2', 'B={user.c}-1', 'c=rss']);
+});
+
+test('a link keeps its repeated parameters and its typed pluses', () => {
+  assert.equal(changedHash('#/c?r=a>+5%&r=b&x=1', { x: null, y: 2 }), '#/c?r=a%3E%2B5%25&r=b&y=2');
 });
 
 const COUNTERS = [
@@ -108,6 +152,7 @@ test('settings survive the URL, where defaults take no room', () => {
     interval_ms: 5,
     per_cpu: true,
     per_thread: false,
+    no_inherit: true,
     target: { app: 'a&b' },
   };
   assert.deepEqual(settingsFrom(parseHash(address('#/', settingsParams(settings))).params), settings);
@@ -124,19 +169,23 @@ test("a session's charts can gain inputs and formulas, and lose what was recorde
   const stored = [gauge('a.x'), gauge('a.x@cpu0'), gauge('a.y', '', { role: 'input' })];
   const changes = changesOf(stored, ['a.y', 'z=a.x*2']);
   assert.deepEqual(changes, { add: ['a.y', 'z=a.x*2'], drop: ['a.x'] });
-  const charted = seriesFor(stored, choiceOf(stored, changes)).filter(({ role }) => role === 'chosen');
+  const shown = seriesFor(stored, changes, [gauge('user.z')]).filter(({ role }) => role === 'chosen');
   assert.deepEqual(
-    charted.map(({ name, item }) => [name, item]),
-    [
-      ['a.y', 'a.y'],
-      ['user.z', 'z=a.x*2'],
-    ],
+    shown.map(({ name }) => name),
+    ['a.y', 'user.z'],
   );
+  assert.deepEqual(exportedSeries(shown, changes, 'html'), ['a.y', 'z=a.x*2']);
+  assert.deepEqual(exportedSeries(stored, changes, 'csv'), ['*', 'z=a.x*2']);
 });
 
-test('chosen runs are compared by name, the oldest name as the base', () => {
-  const runs = (...names) => names.map((name, index) => ({ id: index + 1, name })).reverse();
-  assert.equal(compareLink(runs('old', 'new', 'old', 'new')), '#/compare?base=1,3&new=2,4');
-  assert.equal(compareLink(runs('run', 'run')), '#/compare?base=1&new=2');
+test('the base is the run that started first, with those of its name', () => {
+  const baseOf = (...names) => {
+    const runs = names.map((name, day) => ({ id: 9 - day, name, started_at: `2026-01-0${day + 1}T00:00:00Z` }));
+    return guessSides(runs.reverse()).base.map(({ name }) => name);
+  };
+  assert.deepEqual(baseOf('old', 'new', 'old', 'new'), ['old', 'old']);
+  assert.deepEqual(baseOf('v1', 'v2', 'v2'), ['v1']);
+  assert.deepEqual(baseOf('before-1', 'later-1', 'before-2', 'later-2'), ['before-1', 'before-2']);
+  assert.deepEqual(baseOf('run 1', 'run 2', 'run 3', 'run 4'), ['run 1', 'run 2']);
   assert.deepEqual(tagsFrom(' a, b c;a,, '), ['a', 'b c']);
 });

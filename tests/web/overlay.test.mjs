@@ -1,13 +1,24 @@
 // Laying runs over each other on the Compare page.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { aligned, formatPercent, meanOfRuns } from '../../web/compare/overlay.js';
+import { aligned, alignedMarkers, formatPercent, meanOfRuns, ownRange } from '../../web/compare/overlay.js';
 
 const run = (t, value) => ({ t, value, min: value, max: value });
 
 test('a run is shifted to its own start and cut at its end', () => {
-  const shifted = aligned(run([100, 200, 300, 400], [9, 1, 2, 3]), { from: 100, to: 250 });
+  const shifted = aligned(run([100, 200, 300, 400], [9, 1, 2, 3]), [{ from: 100, to: 250 }]);
   assert.deepEqual(shifted, run([0, 100, 150], [null, 1, 2]));
+});
+
+test("a recurring scene's stretches are laid end to end, with their markers and without what lies between", () => {
+  const stretches = [
+    { from: 0, to: 100 },
+    { from: 200, to: 300 },
+  ];
+  assert.deepEqual(aligned(run([0, 100, 200, 300], [null, 1, 99, 2]), stretches), run([0, 100, 200], [null, 1, 2]));
+  assert.deepEqual(ownRange(stretches, { from: 50, to: 150 }), { from: 50, to: 250 });
+  const markers = [0, 100, 200].map((t) => ({ t }));
+  assert.deepEqual(alignedMarkers({ stretches, markers }), [{ t: 0 }, { t: 100 }]);
 });
 
 test('runs with unlike sample times give their mean and spread, and a gap stays a gap', () => {

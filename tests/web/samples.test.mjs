@@ -15,7 +15,7 @@ function stored(end) {
   samples.fetch = async (names, { from, to }, points) => {
     requests.push({ names, from, to });
     const t = Array.from({ length: points }, (_, at) => from + ((at + 1) * (to - from)) / points);
-    return names.map(() => ({ ...columns(t), start: from, after: null }));
+    return names.map((name) => ({ ...columns(t), name, start: from, after: null }));
   };
   return { samples, requests };
 }
@@ -33,6 +33,8 @@ const batchOf = (t) => ({
   series: [{ name: 'a', ...columns(t) }],
   added: [],
   events: [],
+  summaries: [],
+  threads: [],
   messages: [],
 });
 
@@ -53,7 +55,7 @@ test('charts share one request, and ask again only for finer or other data', asy
 
 test('a view within one long sample shows that sample', async () => {
   const { samples } = stored(1000);
-  samples.fetch = async () => [{ ...columns([]), start: 100, after: { t: 600, value: 7 } }];
+  samples.fetch = async () => [{ ...columns([]), name: 'a', start: 100, after: { t: 600, value: 7 } }];
   samples.columns('a', { from: 200, to: 300 }, 10);
   await settle();
   assert.deepEqual(samples.columns('a', { from: 200, to: 300 }, 10), columns([100, 600], [7, 7]));
@@ -100,9 +102,8 @@ test('a recording or another target starts the time axis afresh', () => {
     const feed = new LiveFeed(samples);
     feed.start(feedOf(50));
     feed.add(batchOf([100, 200]));
-    feed.mark({ t: 150, text: 'old' });
     assert.equal(feed.start(feedOf(53, change)), true);
-    assert.deepEqual([samples.live('a').t, feed.markers], [[], []]);
+    assert.deepEqual(samples.live('a').t, []);
   }
 });
 

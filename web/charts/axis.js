@@ -2,7 +2,8 @@
 
 /** @typedef {import('../core/types.js').Range} Range */
 /** @typedef {'view' | 'cursor' | 'dragging' | 'selection' | 'marks'} Change */
-/** @typedef {{ markers: { t: number, text: string }[], throttled: Range[] }} Marks Drawn across all charts. */
+/** @typedef {import('../core/types.js').Marker & { color?: string }} Mark */
+/** @typedef {{ markers: Mark[], throttled: Range[] }} Marks Drawn across all charts. */
 
 const SHORTEST_VIEW_MS = 0.01;
 
@@ -11,6 +12,9 @@ export const lengthOf = ({ from, to }) => to - from;
 
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/** @param {number} ms No gesture is finer than this, and it keeps links short. */
+export const toMicrosecond = (ms) => Number(ms.toFixed(3));
 
 export class TimeAxis {
   /** @type {Range} */
@@ -112,6 +116,23 @@ export class TimeAxis {
     const ends = range ? [range.from, range.to].map((t) => clamp(t, this.extent.from, this.extent.to)) : [0, 0];
     this.selection = ends[0] === ends[1] ? null : { from: Math.min(...ends), to: Math.max(...ends) };
     this.#tell(isDragging ? 'dragging' : 'selection');
+  }
+
+  /** @param {Range} range Selects it, and shows it with what comes before and after. */
+  goTo(range) {
+    const margin = Math.max(2 * lengthOf(range), 100);
+    this.setView({ from: range.from - margin, to: range.to + margin });
+    this.select(range);
+  }
+
+  /** The stretch from each of the user's markers to the next. hwscope's own begin none. */
+  get scenes() {
+    const markers = this.marks.markers.filter(({ kind }) => !kind);
+    return markers.map(({ t, text }, index) => {
+      let next = index + 1;
+      while (markers[next]?.t === t) next++;
+      return { from: t, to: markers[next]?.t ?? this.extent.to, text };
+    });
   }
 
   /** @param {TimeAxis['spans']} spans */

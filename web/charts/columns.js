@@ -119,7 +119,7 @@ export function statistics({ t, value, min, max }, { from, to }) {
 }
 
 /**
- * A row for each point. Names are quoted and kept from being read as spreadsheet formulas.
+ * A row for each point but the first, which only says where the next begins. Names are quoted and kept from being read as spreadsheet formulas.
  * @param {(Columns & { name: string })[]} series
  * @param {string} unit
  * @param {boolean} simulated
@@ -127,7 +127,7 @@ export function statistics({ t, value, min, max }, { from, to }) {
 export function toCsv(series, unit, simulated) {
   const quote = (/** @type {string} */ text) => `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
   const rows = series.flatMap(({ name, t, value, min, max }) =>
-    t.map((time, index) => [quote(name), time, value[index], min[index], max[index], quote(unit), simulated].join()),
+    t.map((time, at) => [quote(name), time, value[at], min[at], max[at], quote(unit), simulated].join()).slice(1),
   );
   return ['series,t_ms,value,min,max,unit,simulated', ...rows, ''].join('\r\n');
 }

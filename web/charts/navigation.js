@@ -1,6 +1,6 @@
 // The keys that move the time axis, as in Perfetto.
 import { isShortcut, onKeys } from '../ui/keys.js';
-import { clamp } from './axis.js';
+import { clamp, toMicrosecond } from './axis.js';
 
 /** A tap counts as holding the key for this long. */
 const TAP_MS = 120;
@@ -16,8 +16,8 @@ export function navigateByKeys(axis, signal) {
 
   /** @type {(event: KeyboardEvent, direction: number) => void} */
   function step(event, direction) {
-    const start = axis.cursor ?? axis.timeAt(0.5);
-    const t = axis.timeAt(clamp(axis.shareOf(start) + direction * ARROW_STEP, 0, 1));
+    const start = axis.cursor ?? toMicrosecond(axis.timeAt(0.5));
+    const t = toMicrosecond(axis.timeAt(clamp(axis.shareOf(start) + direction * ARROW_STEP, 0, 1)));
     if (start !== axis.selection?.from && start !== axis.selection?.to) anchor = start;
     if (Number.isFinite(axis.followMs)) axis.setView(axis.view);
     axis.setCursor(t);

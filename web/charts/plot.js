@@ -3,7 +3,7 @@
 import { formatTime } from '../core/format.js';
 import { h } from '../ui/dom.js';
 import { color } from '../ui/theme.js';
-import { clamp, lengthOf, timeTicks } from './axis.js';
+import { clamp, lengthOf, timeTicks, toMicrosecond } from './axis.js';
 import { Chart, FONT } from './chartjs.js';
 import { schedule } from './scheduler.js';
 import { hideTooltip, showTooltip } from './tooltip.js';
@@ -30,7 +30,7 @@ const DRAG_THRESHOLD = 4;
  * @property {(t: number, y: number) => import('../ui/dom.js').Child} [describe] The tooltip for a place.
  * @property {(t: number, y: number) => import('../core/types.js').Range | null | undefined} [rangeAt] What a click selects.
  * @property {boolean} [hasValues] Leaves room for the labels of a value axis.
- * @property {boolean} [timeLabels]
+ * @property {boolean} [timeLabels] For a plot with no ruler above it: it names the times and the markers itself.
  * @property {boolean} [isRuler] Zooms by the wheel alone, and has no grid.
  */
 
@@ -61,7 +61,12 @@ export class Plot {
     this.#canvas.ariaLabel = options.label;
     this.#overlay.style.inset = `0 ${RIGHT_MARGIN}px 0 ${AXIS_WIDTH}px`;
     this.redraw = schedule(
-      { element: this.element, draw: () => this.#draw(), ask: () => options.ask?.(this.width) },
+      {
+        element: this.element,
+        draw: () => this.#draw(),
+        ask: () => options.ask?.(this.width),
+        measure: () => (this.#size = { width: this.element.clientWidth, height: this.element.clientHeight }),
+      },
       signal,
     );
     axis.listen((change) => (change === 'view' || change === 'marks' ? this.redraw() : this.#placeOverlay()), signal);
@@ -109,7 +114,7 @@ export class Plot {
     const padding = {
       left: AXIS_WIDTH,
       right: RIGHT_MARGIN,
-      top: hasValues ? 9 : 0,
+      top: timeLabels && this.#axis.marks.markers.length > 0 ? 32 : hasValues ? 9 : 0,
       bottom: timeLabels ? 20 : hasValues ? 8 : 0,
     };
     // Laying out Chart.js's own axes took a third of each redraw, so #paintAxes() draws them.
@@ -162,10 +167,27 @@ export class Plot {
       ctx.fillRect(x(from), 0, Math.max(1, x(to) - x(from) - 1), height);
     ctx.fillStyle = color('throttled');
     for (const { from, to } of throttled) ctx.fillRect(x(from), 0, Math.min(x(to), area.right) - x(from), height);
-    ctx.fillStyle = color('marker');
     ctx.globalAlpha = 0.6;
-    if (!this.#options.isRuler) for (const { t } of markers) ctx.fillRect(Math.round(x(t)), 0, 1, height);
+    for (const { t, color: own = 'marker' } of this.#options.isRuler ? [] : markers) {
+      ctx.fillStyle = color(own);
+      ctx.fillRect(Math.round(x(t)), 0, 1, height);
+    }
+    if (this.#options.timeLabels) this.#nameMarkers(surface);
     ctx.restore();
+  }
+
+  /** @param {Surface} surface Each colour has a row of its own. */
+  #nameMarkers({ ctx, area, x }) {
+    const { markers } = this.#axis.marks;
+    [...new Set(markers.map((marker) => marker.color))].sort().forEach((own, row) => {
+      Object.assign(ctx, { font: FONT, globalAlpha: 1, fillStyle: color(own ?? 'marker') });
+      markers
+        .filter((marker) => marker.color === own)
+        .forEach(({ t, text }, index, all) => {
+          const room = Math.min(x(all[index + 1]?.t ?? Infinity), area.right) - x(t) - 8;
+          if (room > 12) ctx.fillText(fitText(ctx, text, room), x(t) + 4, 12 + 13 * row);
+        });
+    });
   }
 
   /** @param {Surface} surface */
@@ -195,7 +217,7 @@ export class Plot {
   /** @param {{ clientX: number, clientY: number }} pointer */
   #placeOf({ clientX, clientY }) {
     const { left, top, width } = this.#overlay.getBoundingClientRect();
-    return { t: this.#axis.timeAt(clamp((clientX - left) / width, 0, 1)), y: clientY - top };
+    return { t: toMicrosecond(this.#axis.timeAt(clamp((clientX - left) / width, 0, 1))), y: clientY - top };
   }
 
   /** @param {{ clientX: number, clientY: number }} pointer */

@@ -1,6 +1,9 @@
 // Redraws only what is in view, and spreads the work so that no frame takes long.
 
-/** @typedef {{ element: Element, draw: () => void, ask?: () => void }} Drawable `ask` starts fetching what `draw` will need. */
+/**
+ * @typedef {{ element: Element, draw: () => void, ask?: () => void, measure?: () => unknown }} Drawable
+ *   `ask` starts fetching what `draw` will need. `measure` takes its size at once, without waiting to be told.
+ */
 
 const FRAME_BUDGET_MS = 10;
 const SLOW_FRAME_MS = 80;
@@ -64,4 +67,10 @@ export function schedule(drawable, signal) {
     stale.add(drawable);
     if (inView.has(drawable)) frame ||= requestAnimationFrame(drawStale);
   };
+}
+
+/** Draws everything at once, in view or not. */
+export function drawAll() {
+  for (const { measure } of known.values()) measure?.();
+  for (const { draw } of known.values()) draw();
 }

@@ -1,5 +1,5 @@
 // A row of the timeline: a heading with a menu on the left, and a plot on the right.
-import { copy } from '../ui/notices.js';
+import { copy, estimateBadge } from '../ui/notices.js';
 import { openDialog } from '../ui/dialogs.js';
 import { h } from '../ui/dom.js';
 import { save } from '../ui/download.js';
@@ -22,6 +22,7 @@ import { AXIS_WIDTH } from './plot.js';
  * @property {AbortSignal} signal Destroys the track.
  * @property {(view: import('../core/types.js').Range, width: number) => Trace[]} traces Called at each redraw.
  * @property {string} [description]
+ * @property {boolean} [estimated]
  * @property {boolean} [simulated] Labels the PNG and the CSV.
  * @property {() => string} [curl]
  * @property {() => import('../ui/menu.js').Action[]} [actions] More for the menu.
@@ -55,7 +56,13 @@ export function trackElement(axis, plot, options, { legend, caption }) {
     ...(curl ? [{ label: 'Copy as curl', run: () => copy(curl()) }] : []),
     ...(actions?.() ?? []),
   ]);
-  const head = h('div', { class: 'track-title' }, h('h3', { title: description }, title), menu);
+  const head = h(
+    'div',
+    { class: 'track-title' },
+    h('h3', { title: description }, title),
+    options.estimated && estimateBadge(),
+    menu,
+  );
   return h('div', { class: 'track' }, h('div', { class: 'track-head' }, head, legend), plot.element);
 }
 

@@ -1,6 +1,7 @@
 // The table of changes, each with its interval and its runs drawn small.
 import { formatValue, NOT_MEASURED, plural } from '../core/format.js';
 import { button, fill, h, table } from '../ui/dom.js';
+import { sentence } from '../ui/notices.js';
 import { formatPercent, isClear, SIDES } from './overlay.js';
 
 /** @typedef {import('./overlay.js').Change} Change */
@@ -55,6 +56,14 @@ function runsView(change) {
   return h('span', { class: 'strip runs', role: 'img', 'aria-label': words.join('; '), title: words.join('\n') }, dots);
 }
 
+/** @param {Change} change */
+const remarksOf = ({ reason, center, outliers = [] }) =>
+  [
+    reason && sentence(reason),
+    center === 'median' && 'Medians of the runs',
+    outliers.length > 0 && `Left out as outliers: session ${outliers.join(', ')}`,
+  ].filter(Boolean);
+
 /**
  * The changes that matter come first, and the rest on request.
  * @param {string} label
@@ -80,7 +89,10 @@ export function changesView(label, changes, nameView = ({ name }) => name) {
       { class: isClear(change) && 'clear' },
       change.change_percent === null ? 'from 0' : formatPercent(change.change_percent),
     ),
-    h('span', { class: isClear(change) ? 'badge clear' : 'muted' }, ARROWS[change.verdict], change.verdict),
+    [
+      h('span', { class: isClear(change) ? 'badge clear' : 'muted' }, ARROWS[change.verdict], change.verdict),
+      remarksOf(change).map((remark) => h('p', { class: 'notice quiet' }, remark)),
+    ],
     formatValue(change.base, change.unit),
     formatValue(change.new, change.unit),
     ...(hasIntervals ? [intervalView(change, reach), runsView(change)] : []),
@@ -97,7 +109,8 @@ export function changesView(label, changes, nameView = ({ name }) => name) {
   /** @param {number} count */
   function show(count) {
     const more = changes.length - count;
-    const rest = more > 0 && button(`Show ${plural(more, 'more row')}`, () => show(changes.length), { class: 'quiet' });
+    const rest =
+      more > 0 && button(`Show ${plural(more, 'more row')}`, () => show(changes.length), { class: 'quiet more' });
     fill(element, table(label, headings, changes.slice(0, count).map(row)), rest);
   }
   show(Math.min(MOST_FIRST_ROWS, Math.max(FIRST_ROWS, clear.length)));

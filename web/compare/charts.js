@@ -2,9 +2,10 @@
 import { lengthOf, TimeAxis } from '../charts/axis.js';
 import { LineTrack } from '../charts/line-track.js';
 import { navigateByKeys } from '../charts/navigation.js';
+import { seriesColor } from '../charts/track.js';
 import { valueUnit } from '../core/format.js';
-import { fill, h } from '../ui/dom.js';
-import { aligned, meanOfRuns, SIDES } from './overlay.js';
+import { h, keep } from '../ui/dom.js';
+import { aligned, alignedMarkers, endToEnd, meanOfRuns, ownRange, SIDES } from './overlay.js';
 
 /**
  * @typedef {import('./overlay.js').Change} Change
@@ -37,9 +38,14 @@ export class OverlaidCharts {
     this.#runs = SIDES.map((side) =>
       comparison[side].sessions
         .slice(0, MOST_RUNS)
-        .map((range, place) => ({ range, samples: samplesOf(side, place, redraw) })),
+        .map(({ stretches }, place) => ({ stretches, samples: samplesOf(side, place, redraw) })),
     );
-    this.#axis.setExtent({ from: 0, to: Math.max(...this.#runs.flat().map(({ range }) => lengthOf(range))) });
+    const lengths = this.#runs.flat().map(({ stretches }) => endToEnd(stretches).at(-1)?.to ?? 0);
+    this.#axis.setExtent({ from: 0, to: Math.max(...lengths) });
+    const markers = SIDES.flatMap((side, index) =>
+      alignedMarkers(comparison[side].sessions[0]).map((marker) => ({ ...marker, color: seriesColor(index) })),
+    );
+    this.#axis.setMarks({ markers, throttled: [] });
     navigateByKeys(this.#axis, signal);
     signal.addEventListener('abort', () => this.show([]));
   }
@@ -51,7 +57,7 @@ export class OverlaidCharts {
     this.#shown = new Map(wanted.map((change) => [change.name, before.get(change.name) ?? this.#newTrack(change)]));
     before.forEach(({ removal }, name) => this.#shown.has(name) || removal.abort());
     this.element.hidden = wanted.length === 0;
-    fill(
+    keep(
       this.element,
       [...this.#shown.values()].map(({ track }) => track.element),
     );
@@ -63,9 +69,10 @@ export class OverlaidCharts {
     const { name, kind, unit } = change;
     const track = new LineTrack(this.#axis, {
       title: name,
-      unit: valueUnit({ kind, unit: kind === 'count' ? unit.split('/')[0] : unit }),
+      unit: valueUnit({ ...change, unit: kind === 'count' ? unit.split('/')[0] : unit }),
       signal: removal.signal,
       simulated: this.#comparison.simulated,
+      estimated: change.estimated,
       timeLabels: true,
       restingValue: (side) =>
         kind !== 'count' || this.#comparison.per === 'second' ? change[/** @type {SideName} */ (side)] : undefined,
@@ -74,9 +81,10 @@ export class OverlaidCharts {
           const steps = Math.ceil(width / PIXELS_PER_STEP);
           const runs = this.#runs[color]
             .filter((_, place) => change[`${side}_runs`][place] !== null)
-            .map(({ range, samples }) => {
-              const ownView = { from: range.from + view.from, to: range.from + view.to };
-              return aligned(samples.columns(name, ownView, steps), range);
+            .map(({ stretches, samples }) => {
+              // The time between the stretches takes its share of the points.
+              const own = ownRange(stretches, view);
+              return aligned(samples.columns(name, own, (steps * lengthOf(own)) / lengthOf(view)), stretches);
             });
           return { name: side, label: side === 'base' ? 'Base' : 'New', color, ...meanOfRuns(runs, view, steps) };
         }),

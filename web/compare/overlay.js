@@ -1,16 +1,21 @@
 // Laying runs over each other on one time axis, and the figures of a comparison's table.
+import { append, within } from '../charts/columns.js';
 
 /**
  * @typedef {import('../core/types.js').Columns} Columns
  * @typedef {import('../core/types.js').Range} Range
  * @typedef {'base' | 'new'} SideName
- * @typedef {{ label: string, sessions: (Range & { id: number, name: string })[] }} Side
+ * @typedef {Range & { id: number, name: string, stretches: Range[], markers: import('../core/types.js').Marker[],
+ *   lost: import('../core/types.js').Loss }} Run `stretches` are what is compared of it: a scene can recur.
+ * @typedef {{ label: string, sessions: Run[] }} Side
  *
  * @typedef {{ name: string, kind: string, unit: string, formula?: string, base: number, new: number,
  *   change_percent: number | null, low: number | null, high: number | null, verdict: string,
+ *   reason?: string | null, center?: string, outliers?: number[], estimated?: boolean, per_second?: boolean,
  *   base_runs: (number | null)[], new_runs: (number | null)[] }} Change
  *
- * @typedef {{ result: string, rules: { rule: string, scene: string | null, result: string, reason: string }[] }} Gate
+ * @typedef {{ result: string, rules: { rule: string, scene: string | null, result: string, reason: string,
+ *   runs_needed?: number | null }[] }} Gate
  *
  * @typedef {Record<SideName, Side> & Record<'only_base' | 'only_new' | 'not_measured' | 'warnings', string[]> &
  *   Record<'span' | 'from' | 'to' | 'scene' | 'method', string | null> & { per: string, simulated: boolean,
@@ -29,24 +34,58 @@ export function formatPercent(percent) {
 }
 
 /**
- * How to ask for a series: a user's formula goes by its definition, since it may not have been recorded.
- * @param {Change} change
+ * The definitions of the user's formulas, which may not have been recorded.
+ * @param {Comparison} comparison
  */
-export const itemOf = ({ name, formula }) => (formula && !name.includes('@') ? `${name.slice(5)}=${formula}` : name);
+export const formulasOf = ({ series }) =>
+  series.flatMap(({ name, formula }) => (formula && !name.includes('@') ? `${name}=${formula}` : []));
 
 /**
- * A run's points with times counted from its own start, and no value outside its range.
+ * A run's stretches laid end to end, from time 0. `shift` takes a time on that axis to the run's own.
+ * @param {Range[]} stretches
+ */
+export function endToEnd(stretches) {
+  let length = 0;
+  return stretches.map(({ from, to }) => ({ from: length, shift: from - length, to: (length += to - from) }));
+}
+
+/**
+ * The part of a run's own time that lies behind a view of its stretches.
+ * @param {Range[]} stretches
+ * @param {Range} view
+ */
+export function ownRange(stretches, view) {
+  const pieces = endToEnd(stretches);
+  const own = (/** @type {number} */ t) => t + (pieces.find(({ to }) => t <= to) ?? pieces[pieces.length - 1]).shift;
+  return { from: own(view.from), to: own(view.to) };
+}
+
+/**
+ * A run's points within its stretches, which are laid end to end. What lies between them is left out.
  * @param {Columns} columns
- * @param {Range} run
+ * @param {Range[]} stretches
  * @returns {Columns}
  */
-export function aligned({ t, value, min, max }, { from, to }) {
-  const last = t.findIndex((time) => time >= to);
-  const kept = last < 0 ? t.length : last + 1;
-  const times = t.slice(0, kept).map((time) => Math.min(time, to) - from);
-  const inside = (/** @type {(number | null)[]} */ column) => times.map((time, at) => (time > 0 ? column[at] : null));
-  return { t: times, value: inside(value), min: inside(min), max: inside(max) };
+export function aligned(columns, stretches) {
+  const gapUntil = (/** @type {number} */ t) => ({ t: [t], value: [null], min: [null], max: [null] });
+  const out = gapUntil(0);
+  for (const { from, to, shift } of endToEnd(stretches)) {
+    const inside = within(columns, { from: from + shift, to: to + shift });
+    const t = inside.t.map((time) => Math.min(time - shift, to));
+    append(out, gapUntil(Math.max(from, t[0] ?? from)));
+    append(out, { ...inside, t });
+  }
+  return out;
 }
+
+/**
+ * Where a run's markers lie once its stretches are laid end to end.
+ * @param {Run} run
+ */
+export const alignedMarkers = ({ stretches, markers }) =>
+  endToEnd(stretches).flatMap(({ from, to, shift }) =>
+    markers.map((marker) => ({ ...marker, t: marker.t - shift })).filter(({ t }) => t > from - 1e-6 && t < to - 1e-6),
+  );
 
 /**
  * The time-weighted mean in each step; null where nothing was measured.

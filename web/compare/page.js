@@ -1,104 +1,169 @@
 // Two sessions, or two groups of repeated runs, side by side.
-import { address, splitList } from '../core/address.js';
+import { address, listParam, parseHash } from '../core/address.js';
 import { curlFor, get } from '../core/api.js';
+import { onReconnection } from '../core/connection.js';
 import { setParams } from '../core/router.js';
 import { samplesFetcher } from '../core/stored.js';
 import { Samples } from '../timeline/samples.js';
-import { button, fill, h } from '../ui/dom.js';
+import { button, fill, h, keep } from '../ui/dom.js';
 import { download } from '../ui/download.js';
 import { icon } from '../ui/icons.js';
 import { withMenu } from '../ui/menu.js';
-import { copy, errorNotice, toastError } from '../ui/notices.js';
+import { backgroundError, copy, errorNotice } from '../ui/notices.js';
 import { hasChart } from './charts.js';
-import { groupsView, optionsForm, sidesForm } from './choosing.js';
-import { itemOf } from './overlay.js';
+import { Chooser } from './chooser.js';
+import { CompareForm } from './form.js';
+import { formulasOf, SIDES } from './overlay.js';
+import { pathFor, questionFrom } from './question.js';
 import { comparisonView, sidesView } from './view.js';
 
 /** @typedef {import('./overlay.js').Comparison} Comparison */
 
-const KEYS = ['base', 'new', 'series', 'per', 'from', 'to', 'scene', 'scenes'];
 const FIRST_CHARTS = 4;
-const NO_LABELS = { markers: [], spans: [] };
-
-/** @param {URLSearchParams} params The page's one field for rules separates them by semicolons. */
-function pathFor(params) {
-  const rules = params.getAll('fail_if').flatMap((typed) => typed.split(';').filter((rule) => rule.trim()));
-  const path = address('/compare', Object.fromEntries(KEYS.map((key) => [key, params.get(key)])));
-  return path + rules.map((rule) => `&fail_if=${encodeURIComponent(rule.trim())}`).join('');
-}
-
-/**
- * @param {number} id
- * @param {AbortSignal} signal
- */
-async function labelsOf(id, signal) {
-  /** @type {[import('../core/types.js').Session, { events: import('../core/types.js').TimedEvent[] }]} */
-  const [{ markers }, { events }] = await Promise.all([
-    get(`/sessions/${id}`, {}, signal),
-    get(`/sessions/${id}/events`, { points: 500 }, signal),
-  ]);
-  const spans = events.filter(({ kind }) => kind !== 'marker').map(({ name }) => name);
-  return { markers: [...new Set(markers.map(({ text }) => text))], spans: [...new Set(spans)].slice(0, 50) };
-}
-
-/** @param {string} path */
-const shareMenu = (path) =>
-  withMenu(button([icon('download'), 'Share']), () => [
-    { label: 'Download the report (HTML)', run: () => download(`${path}&format=html`, {}) },
-    { label: 'Copy the link', run: () => copy(location.href) },
-    { label: 'Copy as curl', run: () => copy(curlFor(path)) },
-  ]);
-
-/**
- * @param {Comparison} comparison
- * @param {URLSearchParams} params
- * @param {AbortSignal} signal
- */
-function resultView(comparison, params, signal) {
-  const items = new Map(comparison.series.map((change) => [change.name, itemOf(change)]));
-  const first = comparison.series.filter(hasChart).slice(0, FIRST_CHARTS);
-  return comparisonView(comparison, {
-    charted: params.has('charts') ? splitList(params.get('charts')) : first.map(({ name }) => name),
-    onCharted: (names) => setParams({ charts: names.length > 0 ? names : 'none' }),
-    samplesOf(side, place, redraw) {
-      const { id, to } = comparison[side].sessions[place];
-      const samples = new Samples(redraw);
-      samples.end = samples.liveFrom = to;
-      samples.fetch = (names, range, points) =>
-        samplesFetcher(id, signal)(
-          names.map((name) => items.get(name) ?? name),
-          range,
-          points,
-        ).catch((error) => {
-          toastError(error);
-          samples.fetch = null;
-          return [];
-        });
-      return samples;
-    },
-    signal,
-  });
-}
+const MOST_SPANS = 50;
 
 /** @type {import('../core/router.js').Mount} */
 export async function mount(root, { params, signal }) {
   const { sessions } = await get('/sessions', {}, signal);
-  const top = h('div', { class: 'row compare-top' }, h('h1', {}, 'Compare'), sidesForm(params, sessions));
   if (sessions.length === 0) {
     const advice = h('p', {}, 'Record two sessions on the ', h('a', { href: '#/' }, 'Live page'), ', or import some.');
     return fill(root, h('div', { class: 'empty' }, h('h1', {}, 'Nothing to compare yet'), advice));
   }
-  if (!params.get('base') || !params.get('new')) return fill(root, top, groupsView(params, sessions));
+  const page = new ComparePage(sessions, signal);
+  fill(root, page.content);
+  page.applyParams(params);
+  return (changed) => page.applyParams(changed);
+}
 
-  fill(root, top, h('p', { class: 'muted', role: 'status' }, 'Comparing…'));
-  try {
+class ComparePage {
+  #result = h('div', { class: 'stack result' });
+  #choosing = h('div');
+  #share = withMenu(button([icon('download'), 'Share']), () => this.#shareActions());
+  /** The request whose answer is shown, or awaited. */
+  #path = '';
+  #asking = new AbortController();
+  /** @type {string[] | null} */
+  #charted = null;
+  #form;
+  #chooser;
+  #signal;
+
+  /**
+   * @param {import('../core/types.js').SessionRow[]} sessions
+   * @param {AbortSignal} signal
+   */
+  constructor(sessions, signal) {
+    this.#signal = signal;
+    this.#form = new CompareForm(sessions, this.#share, (isSubmitted) => this.#takeForm(isSubmitted));
+    this.#chooser = new Chooser(sessions, (changes) => {
+      this.#form.question = { ...this.#form.question, ...changes };
+      this.#takeForm(false);
+    });
+    signal.addEventListener('abort', () => this.#asking.abort());
+    onReconnection(() => this.#result.querySelector(':scope > [role=alert]') && this.#takeForm(true), signal);
+    this.content = [this.#form.element, this.#result, this.#choosing];
+  }
+
+  /** @param {URLSearchParams} params */
+  applyParams(params) {
+    this.#form.question = questionFrom(params);
+    setParams(this.#form.question);
+    this.#ask();
+  }
+
+  /** @param {boolean} isSubmitted Asks again even if nothing has changed, since a name may have gained runs. */
+  #takeForm(isSubmitted) {
+    const { question } = this.#form;
+    if (this.#signal.aborted) return;
+    if (pathFor(question) === this.#path && (!isSubmitted || this.#result.ariaBusy)) return;
+    setParams(question, { push: true });
+    this.#ask();
+  }
+
+  async #ask() {
+    const { question } = this.#form;
+    const isComplete = Boolean(question.base && question.new);
+    this.#asking.abort();
+    const { signal } = (this.#asking = new AbortController());
+    this.#path = pathFor(question);
+    this.#charted = null;
+    this.#chooser.showChosen(question);
+    keep(this.#choosing, isComplete ? [] : [this.#chooser.element]);
+    this.#share.hidden = !isComplete;
+    this.#result.ariaBusy = isComplete ? 'true' : null;
+    fill(this.#result, isComplete && h('p', { class: 'muted', role: 'status' }, 'Comparing…'));
+    if (!isComplete) return;
+    /** @type {Comparison | undefined} */
+    let comparison;
+    try {
+      comparison = await get(this.#path, {}, signal);
+      if (comparison) this.#show(comparison, signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      fill(this.#result, errorNotice(error));
+      keep(this.#choosing, [this.#chooser.element]);
+    }
+    this.#result.ariaBusy = null;
+    // With no labels the lists stay as they were.
+    await this.#offerLabels(question, comparison, signal).catch(() => {});
+  }
+
+  /**
+   * @param {import('./question.js').Question} question
+   * @param {Comparison | undefined} comparison None if it was refused, which is when the lists are needed most.
+   * @param {AbortSignal} signal
+   */
+  async #offerLabels(question, comparison, signal) {
     /** @type {Comparison} */
-    const comparison = await get(pathFor(params), {}, signal);
-    const labels = await labelsOf(comparison.base.sessions[0].id, signal);
-    top.append(shareMenu(pathFor(params)));
+    const sides = comparison ?? (await get('/compare', { base: question.base, new: question.new }, signal));
+    const paths = SIDES.map((side) => `/sessions/${sides[side].sessions[0].id}`);
+    /** @type {[import('../core/types.js').Summary, ...import('../core/types.js').Session[]]} */
+    const [{ spans }, ...sessions] = await Promise.all([
+      get(`${paths[0]}/summary`, { series: 'x=1' }, signal),
+      ...paths.map((path) => get(path, {}, signal)),
+    ]);
+    this.#form.setLabels({
+      markers: [...new Set(sessions.flatMap(({ markers }) => markers.map(({ text }) => text)))],
+      spans: [...new Set(spans.map(({ name }) => name))].slice(0, MOST_SPANS),
+    });
+  }
+
+  /**
+   * @param {Comparison} comparison
+   * @param {AbortSignal} signal
+   */
+  #show(comparison, signal) {
+    const failure = h('div', { class: 'outcome' });
+    const { params } = parseHash(location.hash);
+    const first = comparison.series.filter(hasChart).slice(0, FIRST_CHARTS);
+    this.#charted = params.has('charts') ? listParam(params, 'charts') : first.map(({ name }) => name);
+    const view = comparisonView(comparison, {
+      charted: this.#charted,
+      onCharted: (names) => setParams({ charts: (this.#charted = names.length > 0 ? names : ['none']) }),
+      samplesOf(side, place, redraw) {
+        const { id, to } = comparison[side].sessions[place];
+        /** @type {Samples} */
+        const samples = new Samples(() => {
+          if (samples.error) fill(failure, backgroundError(samples.error));
+          redraw();
+        });
+        samples.end = samples.liveFrom = to;
+        samples.fetch = samplesFetcher(id, signal, () => formulasOf(comparison));
+        return samples;
+      },
+      signal,
+    });
     const sides = sidesView(comparison, (id) => `#/sessions/${id}`);
-    fill(root, top, optionsForm(params, labels), sides, resultView(comparison, params, signal));
-  } catch (error) {
-    fill(root, top, optionsForm(params, NO_LABELS), errorNotice(error), groupsView(params, sessions));
+    fill(this.#result, sides, failure, view);
+  }
+
+  #shareActions() {
+    const charts = () => this.#charted ?? listParam(parseHash(location.hash).params, 'charts');
+    const report = () => this.#path + address('', { format: 'html', charts: charts() }).replace('?', '&');
+    return [
+      { label: 'Download the report (HTML)', run: () => download(report(), {}) },
+      { label: 'Copy the link', run: () => copy(location.href) },
+      { label: 'Copy as curl', run: () => copy(curlFor(this.#path)) },
+    ];
   }
 }

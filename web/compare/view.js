@@ -1,4 +1,5 @@
 // A comparison, as the Compare page and the HTML report both show it. Nothing here fetches.
+import { hasLoss, lossWords } from '../core/describe.js';
 import { plural } from '../core/format.js';
 import { h, table } from '../ui/dom.js';
 import { sentence, simulatedBadge } from '../ui/notices.js';
@@ -29,6 +30,9 @@ export function sidesView(comparison, linkTo) {
       h('b', {}, side === 'base' ? 'Base ' : 'New '),
       names.length <= 2 && `${names.map((name) => `“${name}”`).join(', ')} `,
       h('span', { class: 'muted' }, sessions.length === 1 ? 'session ' : `${plural(sessions.length, 'run')}: `, ids),
+      sessions.map(
+        ({ id, lost }) => hasLoss(lost) && h('span', { class: 'lost' }, ` Session ${id}: ${lossWords(lost)}.`),
+      ),
     );
   });
   return h('div', { class: 'row sides' }, sides, comparison.simulated && simulatedBadge());
@@ -40,13 +44,17 @@ function gateView({ result, rules }) {
     h('span', { class: `badge ${GATE_CLASSES[words] ?? 'interrupted'}` }, words);
   const rows = rules.map((one) => [
     [h('code', {}, one.rule), one.scene && ` in ${one.scene}`],
-    badge(one.result),
+    badge(one.runs_needed ? 'undecided' : one.result),
     sentence(one.reason),
   ]);
+  const open = rules.filter((one) => !Object.hasOwn(GATE_CLASSES, one.result));
+  const runs = Math.max(0, ...open.map((one) => one.runs_needed ?? 0));
+  const isUndecided = !Object.hasOwn(GATE_CLASSES, result) && open.length > 0 && open.every((one) => one.runs_needed);
   return h(
     'section',
     { class: 'card stack gate' },
-    h('h2', {}, 'Gate ', badge(result)),
+    h('h2', {}, 'Gate ', badge(isUndecided ? 'undecided' : result)),
+    isUndecided && h('p', {}, `This is no pass. About ${plural(runs, 'run')} a side would decide it.`),
     table('Rules', ['Rule', 'Result', 'Why'], rows),
   );
 }
@@ -77,9 +85,15 @@ function leftOutView({ only_base: onlyBase, only_new: onlyNew, not_measured: not
 
 /** @param {Comparison} comparison */
 function chartsCaption({ base, new: changed, scene, from }) {
+  const sides = [base, changed];
   const runs = Math.max(base.sessions.length, changed.sessions.length);
   return [
     `Aligned on ${scene || from ? `“${scene ?? from}”` : 'the start'}.`,
+    sides.some(({ sessions }) => sessions.some(({ stretches }) => stretches.length > 1)) &&
+      'The scene recurs, and its stretches are laid end to end.',
+    runs > 1 &&
+      sides.some(({ sessions }) => sessions[0].markers.length > 0) &&
+      'Markers are those of each side’s first run.',
     runs > 1 && 'A line is the mean of a side’s runs; its band reaches from the lowest run to the highest.',
     runs > MOST_RUNS && `The first ${MOST_RUNS} runs of a side are drawn.`,
   ]

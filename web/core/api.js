@@ -1,5 +1,6 @@
 // The HTTP API. Paths are given without /api/v1.
 import { address, curlCommand } from './address.js';
+import { setConnection } from './connection.js';
 import { token } from './token.js';
 
 /** @typedef {{ query?: import('./address.js').Query, body?: object, signal?: AbortSignal }} Options */
@@ -17,11 +18,13 @@ export class ApiError extends Error {
   }
 }
 
-const UNREACHABLE = {
-  code: 'unreachable',
-  message: 'hwscope does not answer',
-  hint: 'check that it still runs; after a pulled cable, repeat `adb forward tcp:8080 tcp:8080`',
-};
+const UNREACHABLE = { code: 'unreachable', message: 'hwscope does not answer' };
+
+/** @param {unknown} error Whether asking again later may help, once the server is back or has its token. */
+export const isConnectionError = (error) => error instanceof ApiError && (error.status === 0 || error.status === 401);
+
+/** @param {unknown} error Whether the server found fault with what was asked, so that asking again cannot help. */
+export const isRefusal = (error) => error instanceof ApiError && [400, 404, 413, 422].includes(error.status);
 
 /**
  * @param {string} path
@@ -42,14 +45,18 @@ export const curlFor = (path, query) => curlCommand(apiUrl(path, query), Boolean
  * @param {Options} [options]
  */
 export async function request(method, path, { query, body, signal } = {}) {
+  const sent = token();
   const response = await fetch(apiUrl(path, query), {
     method,
     signal,
-    headers: token() ? { Authorization: `Bearer ${token()}` } : {},
+    headers: sent ? { Authorization: `Bearer ${sent}` } : {},
     body: body instanceof Blob ? body : body && JSON.stringify(body),
   }).catch((error) => {
-    throw signal?.aborted ? error : new ApiError(UNREACHABLE, 0);
+    if (signal?.aborted) throw error;
+    setConnection('lost');
+    throw new ApiError(UNREACHABLE, 0);
   });
+  if (sent === token()) setConnection(response.status === 401 ? 'unauthorized' : 'up');
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
   const unexplained = { code: 'failed', message: `the server answered ${response.status}` };
@@ -74,3 +81,9 @@ export async function api(method, path, options) {
  * @param {AbortSignal} [signal]
  */
 export const get = (path, query, signal) => api('GET', path, { query, signal });
+
+/** Finds out how the connection stands. A WebSocket that fails does not say why. */
+export const checkConnection = () => get('/sessions', {}, AbortSignal.timeout(5000)).then(() => {}, timedOut);
+
+/** @param {Error} error */
+const timedOut = (error) => error.name === 'TimeoutError' && setConnection('lost');

@@ -1,5 +1,5 @@
-// Devices and targets in a few words.
-import { formatValue, plural } from './format.js';
+// Devices, targets and losses in a few words.
+import { formatCount, formatValue, plural } from './format.js';
 
 /** @param {import('./types.js').Device} device */
 export const deviceName = ({ model, hostname }) => model || hostname || 'This device';
@@ -26,4 +26,18 @@ export function deviceFacts({ cpu, gpus = [], android, kernel, architecture }) {
 
 /** @param {import('./types.js').Target | null | undefined} target */
 export const targetName = (target) =>
-  target?.app ?? target?.command ?? target?.cgroup ?? (target?.pid ? `Process ${target.pid}` : 'Everything');
+  target?.app ?? target?.command ?? target?.cgroup ?? (target?.pid ? processesName([target.pid].flat()) : 'Everything');
+
+/** @param {number[]} pids */
+const processesName = (pids) => `${pids.length > 1 ? 'Processes' : 'Process'} ${pids.join(', ')}`;
+
+/** @param {import('./types.js').Loss} lost */
+export const hasLoss = (lost) => Object.values(lost).some((count) => count > 0);
+
+/** @param {import('./types.js').Loss} lost Every kind in it is named, whether this page knows it or not. */
+export function lossWords(lost) {
+  const parts = Object.entries(lost)
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => plural(count, kind === 'other' ? 'other event' : kind.replace(/s$/, '')));
+  return `${parts.join(', ') || formatCount(0)} lost`;
+}

@@ -10,11 +10,11 @@ const SYMBOLS = { bytes: 'B', Hz: 'Hz', W: 'W', J: 'J' };
 const NANOSECONDS = { ns: 1, us: 1e3, ms: 1e6, s: 1e9 };
 
 /**
- * The unit of a series' values: a count is shown per second.
- * @param {{ kind: string, unit: string }} series
+ * The unit of a series' values: a count is shown per second, unless it is an amount.
+ * @param {{ kind: string, unit: string, per_second?: boolean }} series
  */
-export function valueUnit({ kind, unit }) {
-  if (kind !== 'count') return unit;
+export function valueUnit({ kind, unit, per_second: isRate = kind === 'count' }) {
+  if (!isRate) return unit;
   return unit === 'J' ? 'W' : `${unit}/s`;
 }
 

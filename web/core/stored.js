@@ -1,10 +1,11 @@
 // Asking the server about a stored session.
-import { get } from './api.js';
+import { api, ApiError, get } from './api.js';
+import { itemsFor } from './formulas.js';
 
 /** @typedef {import('./types.js').Range} Range */
 
-/** @param {Range | null} range Rounded to the microsecond. */
-export const rangeQuery = (range) => range && { from: Number(range.from.toFixed(3)), to: Number(range.to.toFixed(3)) };
+/** @param {Range | null} range Rounded to the nanosecond. */
+export const rangeQuery = (range) => range && { from: Number(range.from.toFixed(6)), to: Number(range.to.toFixed(6)) };
 
 /**
  * @param {number} id
@@ -33,7 +34,26 @@ export const fetchSummary = (id, range, signal, series) =>
 /**
  * @param {number} id
  * @param {AbortSignal} signal
- * @returns {(series: string[], range: Range, points: number) => Promise<import('./types.js').StoredColumns[]>}
+ * @param {() => string[]} [formulas] Those that the session has not stored.
+ * @returns {import('../timeline/samples.js').Fetch}
  */
-export const samplesFetcher = (id, signal) => async (series, range, points) =>
-  (await get(`/sessions/${id}/samples`, { series, ...rangeQuery(range), points }, signal)).series;
+export const samplesFetcher = (id, signal, formulas) => async (names, range, points) => {
+  const series = itemsFor(names, formulas?.() ?? []);
+  return (await get(`/sessions/${id}/samples`, { series, ...rangeQuery(range), points }, signal)).series;
+};
+
+/** @param {string} path What is gone already counts as deleted. */
+export const remove = (path) =>
+  api('DELETE', path).catch((error) => {
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+  });
+
+/**
+ * @param {number} id
+ * @param {import('./types.js').Marker} marker
+ * @param {string | null} text Null deletes it.
+ */
+export function changeMarker(id, marker, text) {
+  const path = `/sessions/${id}/markers/${marker.id}`;
+  return text === null ? remove(path) : api('PATCH', path, { body: { text } });
+}

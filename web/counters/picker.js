@@ -2,8 +2,7 @@
 import { splitList } from '../core/address.js';
 import { plural, valueUnit } from '../core/format.js';
 import { recall, remember } from '../core/remembered.js';
-import { groupBy } from '../timeline/layout.js';
-import { subjectOf, SUBJECTS } from '../timeline/subjects.js';
+import { byRank, groupBy } from '../timeline/layout.js';
 import { openForm } from '../ui/dialogs.js';
 import { button, field, fill, h } from '../ui/dom.js';
 import { icon, iconButton } from '../ui/icons.js';
@@ -15,7 +14,7 @@ import { isChosen, search, toggled, withItem } from './choice.js';
 const MOST_ITEMS_SHOWN = 12;
 
 /** @param {Counter} counter */
-const topicOf = ({ name }) => subjectOf(name).replace(' in detail', '');
+const topicOf = ({ subject }) => subject.replace(' in detail', '');
 
 /** @param {Counter} counter */
 function headingOf(counter) {
@@ -45,7 +44,7 @@ class Picker {
   #query = h('input', {
     type: 'search',
     class: 'grow',
-    placeholder: 'Search names and descriptions',
+    placeholder: 'Search; Enter adds the best match',
     'aria-label': 'Search counters',
   });
   #filter = h('select', { 'aria-label': 'Which counters to list' });
@@ -68,8 +67,7 @@ class Picker {
    * @param {string[]} choice
    */
   constructor({ counters, presets }, choice) {
-    const rank = (/** @type {Counter} */ counter) => SUBJECTS.indexOf(topicOf(counter));
-    this.#counters = [...counters].sort((a, b) => rank(a) - rank(b));
+    this.#counters = [...counters].sort(byRank);
     this.#choice = choice;
     const subjects = [...new Set(this.#counters.map(topicOf))];
     fill(
@@ -82,6 +80,11 @@ class Picker {
       offered.map((preset) => this.#presetButton(preset)),
     );
     this.#query.oninput = this.#filter.onchange = () => this.#showList();
+    this.#query.onkeydown = (event) => {
+      if (event.key !== 'Enter' || !this.#query.value.trim()) return;
+      event.preventDefault();
+      this.#addBestMatch();
+    };
     this.#formula.onkeydown = (event) => {
       if (event.key !== 'Enter' || !this.#formula.value.trim()) return;
       event.preventDefault();
@@ -107,6 +110,20 @@ class Picker {
     this.#choose(splitList(this.#formula.value).reduce(withItem, this.#choice));
     this.#formula.value = '';
     return this.#choice;
+  }
+
+  /** The search is then empty, so that a second Enter applies the choice. */
+  #addBestMatch() {
+    const best = this.#found.find(({ available }) => available !== false);
+    if (!best) return;
+    if (!isChosen(this.#choice, best)) this.#choice = [...this.#choice, best.name];
+    this.#query.value = '';
+    this.#showList();
+  }
+
+  get #found() {
+    const listed = this.#counters.filter((counter) => this.#passesFilter(counter));
+    return search(listed, this.#query.value);
   }
 
   /** @param {{ name: string, description?: string }} preset */
@@ -145,10 +162,7 @@ class Picker {
   }
 
   #showList() {
-    const found = search(
-      this.#counters.filter((counter) => this.#passesFilter(counter)),
-      this.#query.value,
-    );
+    const found = this.#found;
     const favourite = found.filter(({ name }) => this.#favourites.has(name));
     const others = found.filter(({ name }) => !this.#favourites.has(name));
     const groups = [...groupBy(others, headingOf)];

@@ -1,4 +1,5 @@
 // Keeps the details panel and the ruler's band in step with the time axis, by asking about a stored session.
+import { onReconnection } from '../core/connection.js';
 import { onceSettled, oneAtATime } from '../core/latest.js';
 import { fetchDiagnosis, fetchSummary } from '../core/stored.js';
 import { h } from '../ui/dom.js';
@@ -13,6 +14,7 @@ const VIEW_SETTLE_MS = 200;
 export class Examiner {
   #timeline;
   #options;
+  #hasFailed = false;
 
   /**
    * @param {import('../timeline/timeline.js').Timeline} timeline
@@ -21,23 +23,25 @@ export class Examiner {
    * @param {boolean} options.simulated
    * @param {AbortSignal} options.signal
    * @param {() => string[]} [options.formulas] To sum up beside the session's own series.
-   * @param {(details: Details) => void} [options.onDetails]
+   * @param {(details: Details | null) => void} [options.onDetails] Null while those of the range are not known.
    * @param {(range: import('../core/types.js').Range) => Details} [options.unrecorded] For when there is no session.
    *   With this, there are details only for a selection.
    */
   constructor(timeline, options) {
     this.#timeline = timeline;
     this.#options = options;
-    this.panel = new DetailsPanel(timeline.axis, options.simulated);
+    this.panel = new DetailsPanel(timeline.axis, options.simulated, timeline.goTo);
     this.element = h('div', { class: 'examined' }, timeline.element, this.panel.element);
     const showSelection = onceSettled(this.showDetails, SELECTION_SETTLE_MS, options.signal);
     const showFirst = onceSettled(this.showDetails, VIEW_SETTLE_MS, options.signal);
     const showBand = onceSettled(this.showBand, VIEW_SETTLE_MS, options.signal);
+    onReconnection(() => this.#hasFailed && this.showDetails(), options.signal);
     let last = '';
     /** @type {string | undefined} */
     let lastSelection;
     timeline.axis.listen((change) => {
       const selection = change === 'selection' ? JSON.stringify(timeline.axis.selection) : lastSelection;
+      if (selection !== lastSelection) options.onDetails?.(null);
       if (selection !== lastSelection) (lastSelection === undefined ? showFirst : showSelection)();
       lastSelection = selection;
       // A view that follows live data changes all the time, so its page says when.
@@ -52,15 +56,20 @@ export class Examiner {
     const { unrecorded, onDetails } = this.#options;
     const { selection } = this.#timeline.axis;
     const id = this.#options.session();
+    const isOutdated = () => JSON.stringify(selection) !== JSON.stringify(this.#timeline.axis.selection);
     this.panel.expect();
+    this.#hasFailed = false;
     if (unrecorded && !selection) return (this.panel.element.hidden = true);
     try {
       const details = id ? await this.#fetchDetails(id, selection) : selection && unrecorded?.(selection);
+      if (isOutdated()) return void this.showDetails();
       if (!details) return;
       this.panel.show({ ...details, targetFps: this.#timeline.fps });
       onDetails?.(details);
     } catch (error) {
+      this.#hasFailed = true;
       this.panel.fail(error);
+      onDetails?.(null);
     }
   });
 
@@ -71,12 +80,10 @@ export class Examiner {
   async #fetchDetails(id, range) {
     const { signal } = this.#options;
     const formulas = this.#options.formulas?.() ?? [];
-    const [summary, ofFormulas, diagnosis] = await Promise.all([
-      fetchSummary(id, range, signal),
-      formulas.length > 0 ? fetchSummary(id, range, signal, formulas) : { series: [] },
+    const [summary, diagnosis] = await Promise.all([
+      fetchSummary(id, range, signal, formulas.length > 0 ? ['*', ...formulas] : undefined),
       fetchDiagnosis(id, range, this.#timeline.targetFps, signal).catch((/** @type {Error} */ error) => error),
     ]);
-    summary.series.push(...ofFormulas.series);
     return { summary, diagnosis };
   }
 

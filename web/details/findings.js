@@ -1,6 +1,6 @@
 // A diagnosis in words and numbers.
 import { formatValue } from '../core/format.js';
-import { h } from '../ui/dom.js';
+import { button, h } from '../ui/dom.js';
 import { notice, sentence, withCommands } from '../ui/notices.js';
 
 /** @type {Record<string, string>} */
@@ -50,10 +50,12 @@ export function findingsView(diagnosis) {
   );
 }
 
-/** @param {import('../core/types.js').Figure[]} figures */
+/** @param {(import('../core/types.js').Figure & { show?: () => void })[]} figures `show` goes to where it was. */
 export function figuresView(figures) {
-  const entries = figures.map(({ label, value, unit }) =>
-    h('div', {}, h('dt', {}, sentence(label)), h('dd', {}, formatValue(value, unit))),
-  );
+  const entries = figures.map(({ label, value, unit, show }) => {
+    const text = formatValue(value, unit);
+    const figure = show ? button(text, show, { class: 'quiet link', 'aria-label': `${label}: ${text}` }) : text;
+    return h('div', {}, h('dt', {}, sentence(label)), h('dd', {}, figure));
+  });
   return h('dl', { class: 'figures' }, entries);
 }

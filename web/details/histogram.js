@@ -5,7 +5,7 @@ const MOST_BARS = 60;
 
 /**
  * Bars of equal width from 0 to the longest frame, or to six budgets: longer ones share the last bar.
- * @param {{ ms: number, count: number }[]} frames
+ * @param {import('../core/types.js').Frames['histogram']} frames
  * @param {number} budgetMs
  */
 export function histogramBars(frames, budgetMs) {
@@ -16,8 +16,13 @@ export function histogramBars(frames, budgetMs) {
     from: index * width,
     to: (index + 1) * width,
     count: 0,
+    longest: /** @type {import('../core/types.js').Frame | null} */ (null),
   }));
-  for (const { ms, count } of frames) bars[Math.min(bars.length - 1, Math.floor(ms / width))].count += count;
+  for (const frame of frames) {
+    const bar = bars[Math.min(bars.length - 1, Math.floor(frame.ms / width))];
+    bar.count += frame.count;
+    if (frame.start != null && frame.ms >= (bar.longest?.ms ?? 0)) bar.longest = frame;
+  }
   if (longest >= bars[bars.length - 1].to) bars[bars.length - 1].to = Infinity;
   return bars;
 }

@@ -6,7 +6,7 @@ import { iconButton } from '../ui/icons.js';
 import { errorNotice, notice, simulatedBadge } from '../ui/notices.js';
 import { findingsView } from './findings.js';
 import { framesView } from './frames.js';
-import { spanTable, summaryTable } from './tables.js';
+import { spanTable, summaryTable, threadTable } from './tables.js';
 
 /**
  * @typedef {object} Details
@@ -30,12 +30,15 @@ export class DetailsPanel {
   #showsAll = false;
   #axis;
   #simulated;
+  #goTo;
 
   /**
    * @param {import('../charts/axis.js').TimeAxis} axis
    * @param {boolean} simulated
+   * @param {import('./frames.js').GoTo} goTo
    */
-  constructor(axis, simulated) {
+  constructor(axis, simulated, goTo) {
+    this.#goTo = goTo;
     this.#axis = axis;
     this.#simulated = simulated;
   }
@@ -69,13 +72,14 @@ export class DetailsPanel {
   /** @param {Details} details */
   show(details) {
     const { summary, diagnosis, targetFps = 60 } = details;
-    const main = summary.series.filter(({ name, role }) => role !== 'input' && !name.includes('@'));
+    const main = summary.series.filter(({ part, role }) => role !== 'input' && !part);
     const others = summary.series.length - main.length;
     const showAll = () => {
       this.#showsAll = true;
       this.show(details);
     };
     const isShort = !this.#showsAll && main.length > 0 && others > 0;
+    const threads = threadTable(summary.series);
     this.element.ariaBusy = null;
     fill(
       this.#body,
@@ -83,12 +87,13 @@ export class DetailsPanel {
         'div',
         { class: 'stack' },
         part('Diagnosis', 'findings' in diagnosis ? findingsView(diagnosis) : notice(diagnosis)),
-        summary.frames && part('Frames', framesView(summary.frames, targetFps)),
+        summary.frames && part('Frames', framesView(summary.frames, targetFps, this.#goTo)),
       ),
       h(
         'div',
         { class: 'stack' },
         summary.spans.length > 0 && part('Spans and kernels', spanTable(summary)),
+        threads && part('Threads', threads),
         part(
           'Statistics',
           summaryTable(isShort ? main : summary.series),

@@ -1,6 +1,6 @@
-// A summary's series and spans as tables.
+// A summary's series, threads and spans as tables.
 import { digits, formatCount, formatDuration, formatValue, NOT_MEASURED, scaleFor, valueUnit } from '../core/format.js';
-import { rankOf } from '../timeline/subjects.js';
+import { byRank, groupBy } from '../timeline/layout.js';
 import { h, table } from '../ui/dom.js';
 import { notice } from '../ui/notices.js';
 
@@ -15,6 +15,22 @@ const FIGURES = /** @type {const} */ ([
   ['max', 'Max'],
 ]);
 
+const MOST_THREAD_COLUMNS = 4;
+
+/** @param {Statistics} series Whether the samples that the range cuts could move its total by more than 1%. */
+const isUncertain = ({ total, total_low: low, total_high: high }) =>
+  total != null && low != null && high != null && high - low > 0.01 * Math.abs(total);
+
+/** @param {Statistics} series */
+function totalView(series) {
+  const { total, total_low: low, total_high: high, unit } = series;
+  const bounds = `${formatValue(low, unit)} to ${formatValue(high, unit)}`;
+  return [
+    h('span', { title: `${formatCount(total)} ${unit}` }, formatValue(total, unit)),
+    isUncertain(series) && h('div', { class: 'muted bounds' }, bounds),
+  ];
+}
+
 /**
  * Leaves out the columns that would say nothing. A row has one prefix, so that its figures compare at a glance.
  * @param {Statistics[]} series
@@ -22,28 +38,53 @@ const FIGURES = /** @type {const} */ ([
 export function summaryTable(series) {
   const figures = FIGURES.filter(([key]) => series.some((one) => one[key] !== undefined));
   const hasTotals = series.some(({ total }) => total != null);
-  const hasCoverage = series.some(({ coverage }) => coverage != null && coverage < 1);
   const headings = ['Series', ...figures.map(([, heading]) => `>${heading}`)];
   if (hasTotals) headings.push('>Total');
-  if (hasCoverage) headings.push('>Counted for');
-  const rows = [...series]
-    .sort((a, b) => rankOf(a.name) - rankOf(b.name))
-    .map((one) => {
-      const { name, label, reason, total, unit, coverage } = one;
-      const { factor, suffix } = scaleFor(one.mean || one.max || 0, valueUnit(one));
-      const note =
-        one.mean === null
-          ? (reason ?? 'not measured')
-          : [name.includes('@') && label, suffix].filter(Boolean).join(', ');
-      const numbers = figures.map(([key]) => (one[key] == null ? NOT_MEASURED : digits(one[key] / factor)));
-      /** @type {import('../ui/dom.js').Child[]} */
-      const cells = [[name, ' ', h('span', { class: 'muted' }, note)], ...numbers];
-      if (hasTotals)
-        cells.push(total != null && h('span', { title: `${formatCount(total)} ${unit}` }, formatValue(total, unit)));
-      if (hasCoverage) cells.push(formatValue(coverage == null ? null : coverage * 100, '%'));
-      return cells;
-    });
-  return table('Statistics', headings, rows);
+  const rows = [...series].sort(byRank).map((one) => {
+    const { name, part, label, reason, total, coverage, estimated } = one;
+    const { factor, suffix } = scaleFor(one.mean || one.max || 0, valueUnit(one));
+    const counted = coverage != null && coverage < 1 && `counted for ${formatValue(coverage * 100, '%')}`;
+    const facts = [part && label, suffix, estimated && 'estimated', counted].filter(Boolean).join(', ');
+    const note = one.mean === null && total == null ? (reason ?? 'not measured') : facts;
+    const numbers = figures.map(([key]) => (one[key] == null ? NOT_MEASURED : digits(one[key] / factor)));
+    const title = [name, ' ', h('span', { class: 'muted' }, note)];
+    return [title, ...numbers, ...(hasTotals ? [total != null && totalView(one)] : [])];
+  });
+  const message =
+    'The range cuts samples, whose counts are shared out by time. Under a total is how far that could move it';
+  return h(
+    'div',
+    { class: hasTotals ? 'stack with-totals' : 'stack' },
+    table('Statistics', headings, rows),
+    series.some(isUncertain) && notice({ message }),
+  );
+}
+
+/**
+ * A row for each thread, the busiest first, and a last one for what they leave. Null if threads were not counted.
+ * @param {Statistics[]} series
+ */
+export function threadTable(series) {
+  const ofThreads = series.filter(({ part_family: family }) => family === 'tid');
+  const isTime = (/** @type {Statistics} */ { total, unit }) => Number(total != null && unit === 'ns');
+  const columns = [...groupBy(ofThreads, ({ counter }) => counter).values()]
+    .map(([first]) => first)
+    .sort((a, b) => isTime(b) - isTime(a) || byRank(a, b))
+    .slice(0, MOST_THREAD_COLUMNS);
+  if (columns.length === 0) return null;
+  const threads = [...groupBy(ofThreads, ({ part }) => part ?? '').values()].map((own) => {
+    const cells = columns.map(({ counter }) => own.find((one) => one.counter === counter));
+    return { ...own[0], cells, weight: own[0].remainder ? -Infinity : (cells[0]?.total ?? cells[0]?.mean ?? -1) };
+  });
+  const cell = (/** @type {Statistics | undefined} */ one) =>
+    one?.total != null ? totalView(one) : formatValue(one?.mean, one ? valueUnit(one) : '');
+  const rows = threads
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ label, part, remainder, cells }) => [
+      [label, ' ', !remainder && h('span', { class: 'muted' }, part)],
+      ...cells.map(cell),
+    ]);
+  return table('Threads', ['Thread', ...columns.map(({ counter }) => `>${counter}`)], rows);
 }
 
 /**
@@ -51,34 +92,37 @@ export function summaryTable(series) {
  * @param {import('../core/types.js').Summary} summary
  */
 export function spanTable({ spans, spans_omitted: omitted, series }) {
-  const columns = [...new Set(spans.flatMap((span) => span.series.map(({ name }) => name)))]
-    .filter((name) => !name.includes('@') && name !== 'wall.time')
-    .sort((a, b) => rankOf(a) - rankOf(b));
+  const summed = new Set(spans.flatMap((span) => span.series.map(({ name }) => name)));
+  const columns = series.filter(({ name, part }) => summed.has(name) && !part && name !== 'wall.time').sort(byRank);
+  const hasOwnFigures = spans.some((span) => span.series.some((sum) => sum.own_thread));
+  const whose = hasOwnFigures
+    ? 'of its own thread, or with * of the whole process or machine in that time'
+    : 'of the whole process or machine in that time, whichever thread did the work';
   const rows = spans.map((span) => {
-    const counters = columns.map((name) => {
-      const sum = span.series.find((one) => one.name === name);
-      if (sum?.total != null)
-        return h(
-          'span',
-          { title: `${formatValue(sum.total, sum.unit)} in all` },
-          formatValue(sum.total / span.count, sum.unit),
-        );
-      return formatValue(
-        sum?.mean,
-        valueUnit(series.find((one) => one.name === name) ?? { kind: '', unit: sum?.unit ?? '' }),
-      );
+    const counters = columns.map((column) => {
+      const sum = span.series.find(({ name }) => name === column.name);
+      const scope = hasOwnFigures && !sum?.own_thread && h('span', { class: 'muted' }, ' *');
+      if (sum?.total == null) return [formatValue(sum?.mean, valueUnit(column)), sum?.mean != null && scope];
+      const title = `${formatValue(sum.total, sum.unit)} in all`;
+      return [h('span', { title }, formatValue(sum.total / span.count, sum.unit)), scope];
     });
     const flag = span.too_short && h('span', { class: 'badge', title: span.reason }, 'too short to tell');
+    const count = [formatCount(span.count), span.cut > 0 && h('span', { class: 'muted' }, ` (${span.cut} cut)`)];
     const times = [span.total_ms, span.mean_ms, span.min_ms, span.max_ms].map(formatDuration);
-    return [[span.name, ' ', flag], span.kind, formatCount(span.count), ...times, ...counters];
+    return [[span.name, ' ', flag], span.kind, count, ...times, ...counters];
   });
-  const headings = ['Name', 'Kind', '>Count', '>Total', '>Mean', '>Min', '>Max', ...columns.map((name) => `>${name}`)];
+  const counterHeadings = columns.map(({ name }) => `>${name}`);
+  const headings = ['Name', 'Kind', '>Count', '>Total', '>Mean', '>Min', '>Max', ...counterHeadings];
   const reason = spans.find((span) => span.too_short)?.reason;
   return h(
     'div',
     { class: 'stack spans' },
     table('Spans and kernels', headings, rows),
-    columns.length > 0 && notice({ message: 'A counter’s column is its mean for one span or kernel' }),
+    columns.length > 0 && notice({ message: `A counter’s column is its mean for one span or kernel, ${whose}` }),
+    spans.some(({ cut }) => cut > 0) &&
+      notice({
+        message: 'Of a span that the range cuts, the total has the part inside, and the other times its whole length',
+      }),
     reason && notice({ message: reason }),
     omitted > 0 && notice({ message: `${formatCount(omitted)} more are left out` }),
   );

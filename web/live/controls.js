@@ -2,13 +2,16 @@
 import { targetName } from '../core/describe.js';
 import { formatDuration, formatTime } from '../core/format.js';
 import { button, field, fill, h, setText } from '../ui/dom.js';
-import { icon } from '../ui/icons.js';
+import { icon, iconButton } from '../ui/icons.js';
+import { toastError } from '../ui/notices.js';
+import { RecordButton } from '../ui/record-button.js';
 
 const INTERVALS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 10_000, 60_000];
 
 /**
  * @typedef {object} Actions
- * @property {() => unknown} record Starts or stops.
+ * @property {() => import('../core/types.js').Settings} settings What to record.
+ * @property {() => unknown} editMarkers
  * @property {() => unknown} mark
  * @property {() => unknown} pause Or follows again.
  * @property {() => unknown} pickCounters
@@ -17,26 +20,27 @@ const INTERVALS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 10_000, 60
  */
 
 export class Controls {
-  name = h('input', { class: 'session-name', placeholder: 'Session name', 'aria-label': 'Session name' });
+  #name = h('input', { class: 'session-name', placeholder: 'Session name', 'aria-label': 'Session name' });
   #recording = h('a', { class: 'badge recording', title: 'Open this session' });
   #interval = h('select');
   #perCpu = h('input', { type: 'checkbox' });
   #perThread = h('input', { type: 'checkbox' });
   #target = h('b', { class: 'target' });
   #counters = h('b', { class: 'target' });
-  #record;
+  record;
   #pause;
   #settings;
 
   /** @param {Actions} actions */
-  constructor({ record, mark, pause, pickCounters, pickTarget, change }) {
-    this.#record = button('Record', record, { class: 'primary record', title: 'R' });
+  constructor({ settings, mark, editMarkers, pause, pickCounters, pickTarget, change }) {
+    const body = () => ({ name: this.#name.value.trim() || undefined, ...settings() });
+    this.record = new RecordButton({ body, onError: toastError });
     this.#pause = button([icon('pause'), 'Pause'], pause, { title: 'P', value: 'Pause' });
-    this.name.onkeydown = (event) => {
+    this.#name.onkeydown = (event) => {
       if (event.key !== 'Enter') return;
       event.preventDefault();
-      this.#record.focus();
-      record();
+      this.record.element.focus();
+      this.record.press();
     };
     this.#interval.onchange = () => change({ interval_ms: Number(this.#interval.value) });
     this.#perCpu.onchange = () => change({ per_cpu: this.#perCpu.checked });
@@ -51,7 +55,9 @@ export class Controls {
       h('label', { class: 'field' }, this.#perThread, 'Per thread'),
     );
     const marker = button([icon('flag'), 'Marker'], mark, { title: 'M' });
-    const left = h('div', { class: 'row grow' }, this.#record, this.name, this.#recording, marker, this.#pause);
+    const editor = iconButton('edit', 'Rename or delete markers', editMarkers);
+    const buttons = [this.record.element, this.#name, this.#recording, marker, editor, this.#pause];
+    const left = h('div', { class: 'row grow' }, buttons);
     this.element = h('div', { class: 'row controls' }, left, this.#settings);
   }
 
@@ -61,9 +67,8 @@ export class Controls {
    */
   show({ counters = [], interval_ms: interval = 0, per_cpu: perCpu, per_thread: perThread, target }, session) {
     const isRecording = session !== null;
-    setText(this.#record, isRecording ? 'Stop' : 'Record');
-    this.#record.className = isRecording ? 'danger stop' : 'primary record';
-    this.name.hidden = this.#settings.disabled = isRecording;
+    this.record.show(session);
+    this.#name.hidden = this.#settings.disabled = isRecording;
     this.#settings.title = isRecording ? 'These stay as they are until the recording stops' : '';
     this.#recording.hidden = !isRecording;
     this.#recording.href = `#/sessions/${session}`;

@@ -1,10 +1,12 @@
 // What has come over the live WebSocket, on one time axis that outlasts reconnections and changes of settings.
-import { targetName } from '../core/describe.js';
+import { summarise } from '../charts/lanes.js';
+import { formulasFor } from '../core/formulas.js';
 
 /** The server merges the points of streams faster than this into steps of THINNED_STEP_MS. */
 const THINNED_BELOW_MS = 4;
 const THINNED_STEP_MS = 20;
 const MOST_EVENTS = 4000;
+const CLOCK_READINGS = 8;
 
 export class LiveFeed {
   /** @type {number | null} The session being recorded. */
@@ -15,10 +17,12 @@ export class LiveFeed {
   series = [];
   /** @type {import('../core/types.js').Message[]} */
   messages = [];
-  /** @type {import('../core/types.js').Marker[]} */
-  markers = [];
   /** @type {import('../core/types.js').TimedEvent[]} Spans and kernels. */
   events = [];
+  /** @type {import('../core/types.js').RecordSummary[]} */
+  summaries = [];
+  /** @type {import('../core/types.js').Thread[]} */
+  threads = [];
   /** @type {import('../core/types.js').Range | null} Null before the first batch. */
   extent = null;
   #samples;
@@ -29,6 +33,10 @@ export class LiveFeed {
   /** @type {Set<string>} The series that have had a point since the last break. */
   #resumed = new Set();
   #awaitsBatch = true;
+  /** @type {number[]} The latest readings of how far the time axis is ahead of this page's clock. */
+  #leads = [];
+  /** @type {Map<string, string>} For each series that has points, the formulas that they came from. */
+  #definitions = new Map();
 
   /** @param {import('../timeline/samples.js').Samples} samples */
   constructor(samples) {
@@ -39,26 +47,53 @@ export class LiveFeed {
    * @param {import('../core/types.js').Feed} feed
    * @returns {boolean} Whether the time axis starts afresh.
    */
-  start({ started_at: startedAt, session, settings, series, messages, simulated }) {
-    const identity = JSON.stringify([session, session && startedAt, targetName(settings.target), simulated]);
+  start({ started_at: startedAt, now, session, settings, series, messages, simulated }) {
+    const identity = JSON.stringify([session, session && startedAt, settings.target, settings.no_inherit, simulated]);
     const isAfresh = identity !== this.#identity;
     if (isAfresh) {
-      Object.assign(this, { markers: [], events: [], extent: null });
+      Object.assign(this, { events: [], summaries: [], extent: null });
+      this.#leads = [];
       this.#samples.clear();
       this.#identity = identity;
       this.#originMs = Date.parse(startedAt);
     }
     Object.assign(this, { session, settings, series, messages });
     this.#offsetMs = Date.parse(startedAt) - this.#originMs;
+    this.#readClock(now + this.#offsetMs);
+    this.#forgetRedefined();
     this.#samples.liveStep = (settings.interval_ms ?? Infinity) < THINNED_BELOW_MS ? THINNED_STEP_MS : 0;
     this.#resumed.clear();
     this.#awaitsBatch = true;
     return isAfresh;
   }
 
-  /** @param {import('../core/types.js').Batch} batch */
+  /** A formula's old points are not its own once it, or one that it uses, has changed. */
+  #forgetRedefined() {
+    const formulas = this.series.flatMap(({ name, formula, part }) => (formula && !part ? `${name}=${formula}` : []));
+    for (const { name } of this.series) {
+      const definition = formulasFor([name], formulas).sort().join();
+      if (definition !== (this.#definitions.get(name) ?? definition)) this.#samples.forget(name);
+      this.#definitions.set(name, definition);
+    }
+  }
+
+  /** @param {number} t When the server sent the message that has just come. */
+  #readClock(t) {
+    this.#leads = [...this.#leads.slice(1 - CLOCK_READINGS), t - performance.now()];
+  }
+
+  /** The present on the time axis, with or without a connection. It goes by the message that came fastest. */
+  get now() {
+    return this.#leads.length > 0 ? Math.max(...this.#leads) + performance.now() : 0;
+  }
+
+  /**
+   * @param {import('../core/types.js').Batch} batch
+   * @returns {import('../core/types.js').Marker[]} The markers in it.
+   */
   add(batch) {
     const until = batch.until + this.#offsetMs;
+    this.#readClock(until);
     if (this.#awaitsBatch) this.#samples.liveFrom = until;
     this.#awaitsBatch = false;
     const isYoung = this.session !== null || until < 1000;
@@ -70,12 +105,18 @@ export class LiveFeed {
       if (!this.#resumed.has(name)) this.#addGap(name, t);
       this.#samples.addLive(name, { ...columns, t });
     }
-    for (const event of batch.events) {
-      const [start, end] = [event.start + this.#offsetMs, event.end + this.#offsetMs];
-      if (event.kind === 'marker') this.mark({ t: start, text: event.name });
-      else this.events.push({ ...event, start, end });
-    }
-    this.events.splice(0, this.events.length - MOST_EVENTS);
+    /** @type {<T extends { start: number, end: number }>(record: T) => T} */
+    const shifted = (record) => ({ ...record, start: record.start + this.#offsetMs, end: record.end + this.#offsetMs });
+    const events = batch.events.map(shifted);
+    // A batch's summaries hold all of its records, the listed ones too.
+    if (batch.summaries.length === 0) this.events.push(...events.filter(({ kind }) => kind !== 'marker'));
+    this.threads = [...new Map([...this.threads, ...batch.threads].map((one) => [one.tid, one])).values()];
+    this.summaries = [...this.summaries, ...batch.summaries.map(shifted)].slice(-MOST_EVENTS);
+    if (this.events.length > MOST_EVENTS)
+      this.summaries.push(...summarise(this.events.splice(0, this.events.length - MOST_EVENTS / 2)));
+    return events
+      .filter(({ kind }) => kind === 'marker')
+      .map(({ start, name, marker_kind: kind }) => ({ t: start, text: name, kind }));
   }
 
   /**
@@ -87,11 +128,5 @@ export class LiveFeed {
     const length = second === undefined ? (this.settings.interval_ms ?? 0) : second - first;
     this.#samples.addLive(name, { t: [first - length], value: [null], min: [null], max: [null] });
     this.#resumed.add(name);
-  }
-
-  /** @param {import('../core/types.js').Marker} marker One that is known already is left out. */
-  mark({ t, text }) {
-    if (this.markers.some((known) => known.text === text && Math.abs(known.t - t) < 0.01)) return;
-    this.markers = [...this.markers.slice(1 - MOST_EVENTS), { t, text }];
   }
 }

@@ -1,5 +1,6 @@
 // What the Live page says about its own sampling.
-import { formatCount, formatValue } from '../core/format.js';
+import { hasLoss, lossWords } from '../core/describe.js';
+import { formatCount, formatTime, formatValue } from '../core/format.js';
 import { h, setText } from '../ui/dom.js';
 import { simulatedBadge } from '../ui/notices.js';
 
@@ -9,18 +10,26 @@ export function liveStatus(simulated) {
   const lost = h('span');
   return {
     element: h('div', { class: 'status' }, cost, lost, simulated && simulatedBadge()),
+    showDisconnected: () => setText(cost, 'Connecting…'),
     /** @param {import('../core/types.js').Batch} batch */
     show(batch) {
       setText(cost, `hwscope ${formatValue(batch.own_cpu_percent, '%')} CPU`);
-      setText(lost, `${formatCount(batch.lost_samples)} lost`);
-      lost.className = batch.lost_samples > 0 ? 'lost' : '';
-      lost.title = `Lost samples, beside ${formatCount(batch.samples)} taken`;
+      setText(lost, lossWords(batch.lost));
+      lost.className = hasLoss(batch.lost) ? 'lost' : '';
+      lost.title = `Beside ${formatCount(batch.samples)} samples taken`;
     },
   };
 }
 
-/** @param {number} session */
-export function savedNotice(session) {
-  const link = h('a', { href: `#/sessions/${session}` }, `Open session ${session}`);
-  return h('p', { class: 'notice saved', role: 'status' }, 'The recording has ended. ', link);
+/**
+ * @param {number} id
+ * @param {import('../core/types.js').Session} [session] Once it is known how it ended.
+ */
+export function savedNotice(id, session) {
+  const link = h('a', { href: `#/sessions/${id}` }, `Open session ${id}`);
+  const words =
+    session?.state === 'interrupted'
+      ? `The server vanished, or was cut short, while it recorded. The first ${formatTime(session.duration_ms)} are saved. `
+      : 'The recording has ended, and is saved. ';
+  return h('p', { class: 'notice saved', role: 'status' }, words, link);
 }

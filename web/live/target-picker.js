@@ -1,5 +1,7 @@
 // The dialog that chooses whom to measure.
 import { get } from '../core/api.js';
+import { plural } from '../core/format.js';
+import { groupBy } from '../timeline/layout.js';
 import { openForm } from '../ui/dialogs.js';
 import { button, fill, h } from '../ui/dom.js';
 import { errorNotice } from '../ui/notices.js';
@@ -9,11 +11,14 @@ import { targetFrom } from './settings.js';
 
 const MOST_LISTED = 200;
 
-/** @param {(target: import('../core/types.js').Target) => Promise<unknown>} apply */
-export async function openTargetPicker(apply) {
+/**
+ * @param {import('../core/types.js').Settings} settings
+ * @param {(changes: import('../core/types.js').Settings) => Promise<unknown>} apply
+ */
+export async function openTargetPicker(settings, apply) {
   const input = h('input', {
     type: 'search',
-    placeholder: 'App name, process id or /cgroup/path',
+    placeholder: 'App name, process ids or /cgroup/path',
     'aria-label': 'Target',
   });
   const list = h('div', { class: 'apps' });
@@ -22,11 +27,16 @@ export async function openTargetPicker(apply) {
     { class: 'notice quiet' },
     'An app need not be running yet: it is waited for, and followed through restarts.',
   );
+  const inherits = h('input', { type: 'checkbox', checked: !settings.no_inherit });
+  function submit() {
+    const target = targetFrom(input.value);
+    return apply({ target, no_inherit: !inherits.checked && Boolean(target.app ?? target.pid) });
+  }
   openForm({
     title: 'Target',
-    content: [input, note, list],
+    content: [input, note, list, h('label', { class: 'field' }, inherits, 'With the processes that it starts')],
     action: 'Apply',
-    submit: () => apply(targetFrom(input.value)),
+    submit,
   });
 
   /** @type {(name: string, ...content: import('../ui/dom.js').Leaf[]) => HTMLElement} */
@@ -35,26 +45,35 @@ export async function openTargetPicker(apply) {
       input.value = name;
       input.form?.requestSubmit();
     });
-  const appEntry = (/** @type {App} */ { name, pid, foreground }) =>
+  /** @param {App[]} processes Of one name: first all of them by that name, then each by its id. */
+  const entriesOf = (processes) => [
     entry(
-      name,
-      h('span', { class: 'grow' }, name),
-      foreground && h('span', { class: 'badge' }, 'Foreground'),
-      h('span', { class: 'muted' }, pid),
-    );
+      processes[0].name,
+      h('span', { class: 'grow' }, processes[0].name),
+      processes.some(({ foreground }) => foreground) && h('span', { class: 'badge' }, 'Foreground'),
+      h('span', { class: 'muted' }, processes.length > 1 ? `all ${processes.length}` : processes[0].pid),
+    ),
+    ...(processes.length > 1 ? processes : []).map(({ name, pid }) =>
+      entry(String(pid), h('span', { class: 'grow one-of' }, name), h('span', { class: 'muted' }, pid)),
+    ),
+  ];
 
   try {
     /** @type {{ apps: App[] }} The foreground app comes first. */
     const { apps } = await get('/apps');
     const showList = () => {
       const typed = input.value.trim().toLowerCase();
-      const found = apps.filter(({ name, pid }) => `${name} ${pid}`.toLowerCase().includes(typed));
+      const found = [...groupBy(apps, ({ name }) => name).values()].filter((processes) =>
+        processes.some(({ name, pid }) => `${name} ${pid}`.toLowerCase().includes(typed)),
+      );
+      const unlisted = found.splice(MOST_LISTED).length;
+      const more = unlisted > 0 && h('p', { class: 'muted' }, `Type to find among ${plural(unlisted, 'more name')}`);
       const everything = entry(
         '',
         h('span', { class: 'grow' }, 'Everything'),
         h('span', { class: 'muted' }, 'all that this user may see'),
       );
-      fill(list, everything, found.slice(0, MOST_LISTED).map(appEntry));
+      fill(list, everything, found.map(entriesOf), more);
     };
     input.oninput = showList;
     showList();

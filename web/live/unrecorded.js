@@ -1,6 +1,7 @@
 // The figures of a range that was only watched, worked out from the points that were drawn.
 import { indexAt, statistics } from '../charts/columns.js';
 
+const WORST_FRAMES = 10;
 const NO_DIAGNOSIS = {
   message:
     'Nothing is being recorded, so these are figures of the points drawn, and a ratio’s mean is a mean of ratios',
@@ -14,14 +15,17 @@ const NO_DIAGNOSIS = {
  */
 export function unrecordedDetails(series, columnsOf, range) {
   const { t, value } = columnsOf('frame.time');
-  const frameTimes = value.slice(indexAt(t, range.from), indexAt(t, range.to));
-  const histogram = frameTimes.flatMap((ms) => (ms === null ? [] : [{ ms, count: 1 }]));
+  const first = indexAt(t, range.from);
+  const histogram = value
+    .slice(first, indexAt(t, range.to))
+    .flatMap((ms, at) => (ms === null ? [] : [{ ms, count: 1, start: t[first + at] - ms, end: t[first + at] }]));
+  const worst = [...histogram].sort((a, b) => b.ms - a.ms).slice(0, WORST_FRAMES);
   /** @type {import('../core/types.js').Summary} */
   const summary = {
     series: series
       .filter(({ role }) => role !== 'input')
       .map((one) => ({ ...one, ...statistics(columnsOf(one.name), range) })),
-    frames: histogram.length > 0 ? { count: histogram.length, histogram } : null,
+    frames: histogram.length > 0 ? { count: histogram.length, histogram, worst } : null,
     spans: [],
     spans_omitted: 0,
   };

@@ -1,8 +1,10 @@
 // The Live page: the device as it is now, and the recording of it.
-import { api, curlFor, get } from '../core/api.js';
+import { toMicrosecond } from '../charts/axis.js';
+import { curlFor, get } from '../core/api.js';
 import { deviceFacts, deviceName } from '../core/describe.js';
 
-import { every } from '../core/latest.js';
+import { connection } from '../core/connection.js';
+import { every, oneAtATime } from '../core/latest.js';
 import { rangeQuery, samplesFetcher } from '../core/stored.js';
 import { withItem } from '../counters/choice.js';
 
@@ -14,11 +16,12 @@ import { Tiles } from '../timeline/tiles.js';
 import { Timeline } from '../timeline/timeline.js';
 import { fill, h } from '../ui/dom.js';
 import { onKeys } from '../ui/keys.js';
-import { openMarkerForm } from '../ui/marker-form.js';
-import { notice, simulatedBadge, toast, toastError } from '../ui/notices.js';
+import { nextMarkerText, openMarkerEditor, openMarkerForm } from '../ui/markers.js';
+import { checkAdvice, leftOutNotice, notice, simulatedBadge, toastError } from '../ui/notices.js';
 import { Controls } from './controls.js';
 import { LiveFeed } from './feed.js';
-import { nowQuery, settingsFrom } from './settings.js';
+import { LiveMarkers } from './markers.js';
+import { nowQuery } from './settings.js';
 import { liveStatus, savedNotice } from './status.js';
 import { foregroundOffer, openTargetPicker } from './target-picker.js';
 import { currentValue, unrecordedDetails } from './unrecorded.js';
@@ -27,17 +30,14 @@ const FOLLOW_MS = 30_000;
 /** The charts fill this much from the left before they start to scroll. */
 const FIRST_VIEW_MS = 10_000;
 const SESSION_REFRESH_MS = 3000;
-const DISCONNECTED = {
-  message: 'The connection is lost. A recording carries on; this page keeps trying and will fill in what it missed',
-  hint: 'after a pulled cable, repeat `adb forward tcp:8080 tcp:8080`',
-};
 
 export class LiveView {
   #samples = new Samples(() => this.#timeline.redraw());
   #feed = new LiveFeed(this.#samples);
   #tiles = new Tiles();
-  #banner = h('div', { class: 'banner', role: 'status' });
-  #outcome = h('div', { class: 'outcome' });
+  #markers = new LiveMarkers(() => this.#timeline.axis.setMarks(marksOf(this.#markers.all)));
+  #saved = h('div', { class: 'outcome' });
+  #problems = h('div', { class: 'outcome stack' });
   #offer = h('div', { class: 'outcome' });
   #missing = h('div', { class: 'missing', hidden: true });
 
@@ -84,52 +84,55 @@ export class LiveView {
       signal,
     });
     const actions = {
-      record: () => this.#record().catch(toastError),
-      mark: () => openMarkerForm(this.#nextMarker(), (marker) => this.#mark(marker)),
+      settings: () => this.#watch.settings,
+      mark: () => openMarkerForm(this.#nextMarker(), (marker) => this.#markers.add(marker)),
+      editMarkers: () => openMarkerEditor(axis.marks.markers, this.#markers.change),
       pause: () => this.#pause(),
       pickCounters: () => this.#pickCounters().catch(toastError),
-      pickTarget: () => openTargetPicker((target) => this.#change({ target })),
+      pickTarget: () => openTargetPicker(this.#watch.settings, (changes) => this.#change(changes)),
     };
     this.#controls = new Controls({ ...actions, change: (changes) => this.#change(changes).catch(toastError) });
     const dropMarker = (/** @type {KeyboardEvent} */ { shiftKey }) =>
-      shiftKey ? actions.mark() : this.#mark(this.#nextMarker()).catch(toastError);
-    onKeys({ r: actions.record, p: actions.pause, '/': actions.pickCounters, m: dropMarker }, signal);
+      shiftKey ? actions.mark() : this.#markers.add(this.#nextMarker()).catch(toastError);
+    const record = () => this.#controls.record.press();
+    onKeys({ r: record, p: actions.pause, '/': actions.pickCounters, m: dropMarker }, signal);
     this.#watch = watch;
     this.#controls.show(this.#watch.settings, null);
     axis.setExtent({ from: 0, to: FIRST_VIEW_MS });
     axis.listen((change) => change === 'view' && this.#controls.showPaused(axis.followMs === null), signal);
     this.#timeline.applyParams(params, true);
-    watch.listen({
-      onMessage: (message) => this.#receive(message),
-      onConnection: (connected) => fill(this.#banner, !connected && notice(DISCONNECTED, 'warning')),
-    });
+    watch.listen((news) => this.#receive(news));
     every(() => this.#refreshSession(), SESSION_REFRESH_MS, signal);
 
     const facts = h('span', { class: 'muted' }, deviceFacts(device).join(' · '));
     const heading = [h('h1', {}, deviceName(device)), simulated && simulatedBadge(), facts];
-    const lower = [this.#tiles.element, this.#missing, this.#examiner.element];
-    this.content = [
-      h('div', { class: 'row heading' }, heading),
-      this.#controls.element,
-      this.#outcome,
-      this.#offer,
-      ...lower,
-      this.#banner,
-    ];
+    const untried = (device.gpus ?? []).map(
+      ({ name, notice: words }) => words && notice({ message: `${name}: ${words}` }),
+    );
+    const trust = h('div', { class: 'trust' }, untried, checkAdvice(Boolean(device.android)));
+    const lower = [this.#tiles.element, this.#missing, trust, this.#examiner.element];
+    const upper = [this.#controls.element, this.#saved, this.#problems, this.#offer];
+    this.content = [h('div', { class: 'row heading' }, heading), ...upper, ...lower];
   }
 
-  /** @param {URLSearchParams} params */
-  applyParams(params) {
-    this.#timeline.applyParams(params, false);
-    if (!this.#feed.session) this.#change(settingsFrom(params)).catch(toastError);
+  /**
+   * @param {URLSearchParams} params
+   * @param {import('../core/router.js').Arrival} arrival
+   */
+  applyParams(params, arrival) {
+    this.#timeline.applyParams(params, arrival !== 'history');
+    this.#watch.applyParams(params, arrival).catch(toastError);
   }
 
-  /** @param {import('../core/types.js').LiveMessage} message */
-  #receive(message) {
-    if (message.type === 'feed') this.#startFeed(message);
-    if (message.type === 'batch') this.#addBatch(message);
-    if (message.type === 'error') fill(this.#outcome, notice(message.error, 'error'));
-    if (message.type === 'marker' && message.session === this.#feed.session) this.#showMarkers([message]);
+  /** @param {import('./watch.js').News} news */
+  #receive(news) {
+    if (news.type === 'feed') this.#startFeed(news);
+    if (news.type === 'batch') this.#addBatch(news);
+    if (news.type === 'error') fill(this.#problems, notice(news.error, 'error'));
+    if (news.type === 'left out') fill(this.#problems, news.leftOut.map(leftOutNotice));
+    if (news.type === 'connection' && !news.connected) this.#status.showDisconnected();
+    if (news.type === 'sessions') this.#refreshSession();
+    if (news.type === 'marker' && news.session === this.#feed.session) this.#markers.receive([news]);
   }
 
   /** @param {import('../core/types.js').Feed} message */
@@ -145,15 +148,24 @@ export class LiveView {
       axis.select(null);
       axis.setExtent({ from: 0, to: FIRST_VIEW_MS });
       ruler.showDiagnosis([]);
-      lanes.show([], 0);
+      lanes.show({ events: [] });
+      this.#markers.startAfresh(session);
       this.#refreshDevice(settings.target);
     }
-    if (session) fill(this.#outcome);
+    if (session) [this.#saved, this.#problems].forEach((element) => fill(element));
     else this.#arrival = null;
-    if (before && before !== session) this.#outcome.append(savedNotice(before));
+    if (before && before !== session) this.#showSaved(before);
     this.#controls.show(settings, session);
     this.#showSeries();
-    this.#showMarkers([]);
+    this.#timeline.redraw();
+  }
+
+  /** @param {number} id */
+  async #showSaved(id) {
+    const first = savedNotice(id);
+    fill(this.#saved, first);
+    const session = await get(`/sessions/${id}`, {}, this.#signal).catch(() => null);
+    if (session?.state === 'interrupted') first.replaceWith(savedNotice(id, session));
   }
 
   /**
@@ -166,26 +178,25 @@ export class LiveView {
     const isOpen = () => !this.#feed.session && Object.keys(this.#feed.settings.target ?? {}).length === 0;
     fill(this.#offer);
     const apply = (/** @type {import('../core/types.js').Target} */ chosen) =>
-      this.#change({ target: chosen }).catch(toastError);
+      this.#change({ target: chosen, no_inherit: false }).catch(toastError);
     if (isOpen()) foregroundOffer(apply, this.#signal).then((offer) => fill(this.#offer, isOpen() && offer));
     this.#device = await get('/device', { app, pid, cgroup }, this.#signal).catch(() => this.#device);
     showMissing(this.#missing, this.#feed.messages, this.#device.sources);
   }
 
   /** Fetches what the feed does not carry: the diagnosis, and markers set by scripts or while the page was away. */
-  async #refreshSession() {
+  #refreshSession = oneAtATime(async () => {
     const { session } = this.#feed;
-    if (!session || document.hidden || this.#banner.hasChildNodes()) return;
+    if (!session || document.hidden || connection() !== 'up') return;
     this.#examiner.showBand();
     const stored = await get(`/sessions/${session}`, {}, this.#signal).catch(() => null);
-    if (stored && session === this.#feed.session) this.#showMarkers(stored.markers);
-  }
+    if (stored && session === this.#feed.session) this.#markers.replaceStored(stored.markers);
+  });
 
   /** @param {import('../core/types.js').Batch} batch */
   #addBatch(batch) {
     const [feed, { axis, lanes }] = [this.#feed, this.#timeline];
-    const { markers } = feed;
-    feed.add(batch);
+    this.#markers.receive(feed.add(batch));
     if (feed.session && !this.#samples.fetch) {
       this.#samples.fetch = samplesFetcher(feed.session, this.#signal);
       queueMicrotask(() => this.#refreshSession());
@@ -195,8 +206,7 @@ export class LiveView {
     if (this.#arrival) this.#timeline.applyParams(this.#arrival, true);
     this.#arrival = null;
     if (batch.added.length + batch.messages.length > 0) this.#showSeries();
-    if (feed.markers !== markers) this.#showMarkers([]);
-    if (batch.events.length > 0) lanes.show(feed.events, 0);
+    if (batch.events.length + batch.summaries.length > 0) lanes.show(feed);
     const recent = { from: Math.max(from, to - FOLLOW_MS), to: Math.max(to, from + FIRST_VIEW_MS) };
     this.#tiles.show(
       (name) => this.#currentValue(name),
@@ -212,12 +222,6 @@ export class LiveView {
     this.#tiles.setSeries(this.#feed.series);
     this.#timeline.setSeries(this.#feed.series);
     showMissing(this.#missing, this.#feed.messages, this.#device.sources);
-  }
-
-  /** @param {import('../core/types.js').Marker[]} more */
-  #showMarkers(more) {
-    for (const marker of more) this.#feed.mark(marker);
-    this.#timeline.axis.setMarks(marksOf(this.#feed.markers));
   }
 
   /** @param {string} name */
@@ -236,11 +240,14 @@ export class LiveView {
   /** @param {import('../core/types.js').Settings} changes */
   async #change(changes) {
     if (this.#feed.session) throw new Error('stop the recording first, or open its session to add formulas there');
+    const problems = [...this.#problems.children];
+    const change = () => this.#watch.change(changes);
     try {
-      await this.#watch.change(changes);
-      fill(this.#outcome);
+      await (changes.target ? change() : this.#timeline.revealing(change));
+      for (const problem of problems) problem.remove();
     } finally {
-      this.#controls.show(this.#watch.settings, this.#feed.session);
+      // The fields go back to what the charts show, if the change was refused.
+      this.#controls.show({ ...this.#watch.settings, ...this.#feed.settings }, this.#feed.session);
     }
   }
 
@@ -253,21 +260,8 @@ export class LiveView {
     openPicker({ title: 'Counters', catalog, choice: counters, apply: (choice) => this.#change({ counters: choice }) });
   }
 
-  async #record() {
-    const name = this.#controls.name.value.trim() || undefined;
-    if (this.#feed.session) await api('POST', `/sessions/${this.#feed.session}/stop`);
-    else await api('POST', '/sessions', { body: { name, ...this.#watch.settings } });
-  }
-
   #nextMarker() {
-    return { t: this.#feed.extent?.to ?? 0, text: `Marker ${this.#feed.markers.length + 1}` };
-  }
-
-  /** @param {import('../core/types.js').Marker} marker */
-  async #mark(marker) {
-    const { session } = this.#feed;
-    this.#showMarkers([session ? await api('POST', `/sessions/${session}/markers`, { body: marker }) : marker]);
-    if (!session) toast('Marked on this page only: nothing is being recorded');
+    return { t: toMicrosecond(this.#feed.now), text: nextMarkerText(this.#markers.all) };
   }
 
   #pause() {

@@ -1,95 +1,185 @@
-// Keeping the settings, the URL and the server's feed in agreement.
-import { address } from '../core/address.js';
-import { ApiError } from '../core/api.js';
+// The settings of the Live page. They change only once the server has accepted them, and the URL follows.
+import { address, parseHash } from '../core/address.js';
+import { isRefusal } from '../core/api.js';
+import { targetName } from '../core/describe.js';
 import { connectLive } from '../core/live.js';
 import { recall, remember } from '../core/remembered.js';
 import { setParams } from '../core/router.js';
+import { salvage } from '../core/salvage.js';
 import { SETTING_KEYS, settingsFrom, settingsParams } from './settings.js';
 
-/** @typedef {import('./settings.js').Settings} Settings */
 /**
- * @typedef {object} Listener
- * @property {(message: import('../core/types.js').LiveMessage) => void} onMessage
- * @property {(connected: boolean) => void} onConnection
+ * @typedef {import('./settings.js').Settings} Settings
+ * @typedef {import('../core/salvage.js').LeftOut} LeftOut
+ * @typedef {import('../core/types.js').LiveMessage | { type: 'left out', leftOut: LeftOut[] }
+ *   | { type: 'connection', connected: boolean }} News
  */
 
+const DEFAULTS = settingsFrom(new URLSearchParams());
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** @type {(params: URLSearchParams, arrival: import('../core/router.js').Arrival) => Settings} */
+function settingsOnArrival(params, arrival) {
+  const isGiven = arrival === 'history' || SETTING_KEYS.some((key) => params.has(key));
+  return settingsFrom(isGiven ? params : parseHash(recall('settings', '')).params);
+}
+
 export class Watch {
-  /** @type {Settings} The last that the server accepted, or those of the URL at first. */
+  /** @type {Settings} The last that the server accepted; until it has answered, those of the URL. */
   settings;
-  /** @type {{ resolve: (value?: unknown) => void, reject: (error: Error) => void } | null} */
-  #pending = null;
-  #hasFeed = false;
-  /** @type {Listener | undefined} */
+  /** @type {string[]} Counters that were left out, which another target may allow. */
+  #setAside = [];
+  /** Whether a batch has come of these settings, rather than of a recording's, on this connection. */
+  #isWorking = false;
+  #isRecording = false;
+  #isAdopting = false;
+  /** @type {Promise<unknown>} Changes take turns. */
+  #turn = Promise.resolve();
+  /** @type {((news: News) => void) | undefined} */
   #listener;
-  /** @type {((listener: Listener) => void)[]} What happened before there was a listener. */
+  /** @type {News[]} Held back until there is a listener, and while settings are only being tried. */
   #backlog = [];
   #socket;
+  #signal;
 
-  /**
-   * @param {URLSearchParams} params With no settings in them, the remembered ones apply.
-   * @param {AbortSignal} signal
-   */
-  constructor(params, signal) {
-    const isGiven = SETTING_KEYS.some((key) => params.has(key));
-    this.settings = settingsFrom(isGiven ? params : new URLSearchParams(recall('settings', '')));
+  /** @param {Pick<import('../core/router.js').Visit, 'params' | 'arrival' | 'signal'>} visit */
+  constructor({ params, arrival, signal }) {
+    this.#signal = signal;
+    this.settings = settingsOnArrival(params, arrival);
     setParams(settingsParams(this.settings));
     this.#socket = connectLive({
       settings: () => this.settings,
       signal,
       onConnection: (connected) => {
-        this.#hasFeed = false;
-        this.#pending?.reject(new Error('the connection was lost'));
-        this.#tell((listener) => listener.onConnection(connected));
+        this.#isWorking = false;
+        this.#tell({ type: 'connection', connected });
       },
-      onMessage: (message) => {
-        if (message.type === 'error' && this.#pending) return this.#pending.reject(new ApiError(message.error, 400));
-        if (message.type === 'error' && !this.#hasFeed) this.#fallBack();
-        if (message.type === 'feed') this.#pending?.resolve();
-        this.#hasFeed ||= message.type === 'feed';
-        this.#tell((listener) => listener.onMessage(message));
-      },
+      onMessage: (message) => this.#receive(message),
     });
   }
 
-  /** @param {Listener} listener */
+  /** @param {(news: News) => void} listener */
   listen(listener) {
     this.#listener = listener;
-    for (const news of this.#backlog.splice(0)) news(listener);
+    this.#flush();
   }
 
-  /** @param {(listener: Listener) => void} news */
+  /** @param {import('../core/types.js').LiveMessage} message */
+  #receive(message) {
+    if (message.type === 'feed') this.#isRecording = message.session !== null;
+    if (message.type === 'batch') this.#isWorking = !this.#isRecording;
+    // Settings from a link, from another device, or with a process that has gone meanwhile, may not work here.
+    if (message.type === 'error' && !this.#isWorking && !this.#isAdopting)
+      this.#inTurn(() => this.#adopt(this.settings, message)).catch(() => this.#tell(message));
+    else this.#tell(message);
+  }
+
+  /** @param {News} news */
   #tell(news) {
-    if (this.#listener) news(this.#listener);
-    else this.#backlog.push(news);
+    // A feed that was only tried is never shown.
+    if (news.type === 'feed' && this.#isAdopting)
+      this.#backlog = this.#backlog.filter(({ type }) => type !== 'feed' && type !== 'batch');
+    this.#backlog.push(news);
+    this.#flush();
   }
 
-  /** Settings from a link, or remembered from another device, may not work here. */
-  #fallBack() {
-    const defaults = settingsFrom(new URLSearchParams());
-    if (JSON.stringify(defaults) === JSON.stringify(this.settings)) return;
-    this.settings = defaults;
-    this.#save(false);
-    this.#socket.watch(defaults);
+  #flush() {
+    if (this.#listener && !this.#isAdopting) this.#backlog.splice(0).forEach((news) => this.#listener?.(news));
   }
 
-  /** @param {boolean} push */
-  #save(push) {
-    const params = settingsParams(this.settings);
-    setParams(params, { push });
-    remember('settings', address('', { ...params, pid: null }));
+  /** @param {() => Promise<void>} work */
+  #inTurn(work) {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  /** @type {(settings: Settings, options?: { push: boolean }) => void} */
+  #settle = (settings, options) => {
+    this.settings = settings;
+    if (!this.#signal.aborted) setParams(settingsParams(settings), options);
+  };
+
+  /**
+   * Takes as much of `wanted` as the server accepts, and says what was left out.
+   * @param {Settings} wanted
+   * @param {News} [cause] To tell if nothing was wrong with them after all.
+   */
+  async #adopt(wanted, cause) {
+    this.#isAdopting = true;
+    try {
+      const { settings, leftOut } = await this.#validPartOf(wanted);
+      this.#settle(settings);
+      this.#setAside = wanted.counters.filter((item) => !settings.counters.includes(item));
+      this.#tell(leftOut.length === 0 && cause ? cause : { type: 'left out', leftOut });
+    } finally {
+      this.#isAdopting = false;
+      this.#flush();
+    }
+  }
+
+  /** @param {Settings} wanted */
+  async #validPartOf(wanted) {
+    let settings = DEFAULTS;
+    /** @param {Partial<Settings>} changes Gives the refusal, if there is one. */
+    const attempt = (changes) =>
+      this.#socket.watch({ ...settings, ...changes }).then(
+        () => void (settings = { ...settings, ...changes }),
+        (error) => (isRefusal(error) ? error : Promise.reject(error)),
+      );
+    /** @type {LeftOut[]} */
+    const leftOut = [];
+    if (!(await attempt(wanted))) return { settings, leftOut };
+    /** @type {[keyof Settings, string][]} */
+    const parts = [
+      ['target', targetName(wanted.target)],
+      ['interval_ms', `interval ${wanted.interval_ms} ms`],
+      ['per_cpu', 'per CPU'],
+      ['per_thread', 'per thread'],
+      ['no_inherit', 'no_inherit'],
+    ];
+    for (const [key, item] of parts) {
+      const error = !isSame(wanted[key], settings[key]) && (await attempt({ [key]: wanted[key] }));
+      if (error) leftOut.push({ item, error });
+    }
+    const counters = await salvage(wanted.counters, (some) => this.#socket.watch({ ...settings, counters: some }));
+    if (counters.kept.length > 0) settings = { ...settings, counters: counters.kept };
+    else await this.#socket.watch(settings);
+    return { settings, leftOut: [...leftOut, ...counters.leftOut] };
+  }
+
+  /**
+   * Follows the URL. What is remembered stays as it is.
+   * @param {URLSearchParams} params
+   * @param {import('../core/router.js').Arrival} arrival
+   */
+  applyParams(params, arrival) {
+    const wanted = settingsOnArrival(params, arrival);
+    return this.#inTurn(async () => {
+      if (!isSame(wanted, this.settings)) await this.#adopt(wanted).finally(() => this.#settle(this.settings));
+      else this.#settle(wanted);
+    });
   }
 
   /**
    * Throws the server's reason, and keeps the settings as they were, if it refuses.
    * @param {import('../core/types.js').Settings} changes
    */
-  async change(changes) {
-    const wanted = { ...this.settings, ...changes };
-    if (wanted.counters.length === 0) throw new Error('choose at least one counter or preset');
-    if (JSON.stringify(wanted) === JSON.stringify(this.settings)) return;
-    if (!this.#socket.watch(wanted)) throw new Error('hwscope does not answer');
-    await new Promise((resolve, reject) => (this.#pending = { resolve, reject })).finally(() => (this.#pending = null));
-    this.settings = wanted;
-    this.#save(true);
+  change(changes) {
+    return this.#inTurn(async () => {
+      const wanted = { ...this.settings, ...changes };
+      if (wanted.counters.length === 0) throw new Error('choose at least one counter or preset');
+      if (isSame(wanted, this.settings)) return;
+      await this.#socket.watch(wanted);
+      this.#settle(wanted, { push: true });
+      if (changes.counters) this.#setAside = [];
+      if (changes.target && this.#setAside.length > 0)
+        await this.#adopt({ ...wanted, counters: [...wanted.counters, ...this.#setAside] });
+      // A process id means nothing another day.
+      const ofProcess = this.settings.target?.pid ? { pid: null, no_inherit: null } : {};
+      remember('settings', address('', { ...settingsParams(this.settings), ...ofProcess }));
+    });
   }
 }

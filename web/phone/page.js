@@ -1,13 +1,18 @@
 // The page for the phone's own browser: large live numbers beside the game.
 import '../ui/theme.js';
-import { api, ApiError, get } from '../core/api.js';
-import { targetName } from '../core/describe.js';
-import { valueParts } from '../core/format.js';
+import { api, get, isConnectionError } from '../core/api.js';
+import { onReconnection } from '../core/connection.js';
+import { hasLoss, lossWords, targetName } from '../core/describe.js';
+import { formatDuration, valueParts } from '../core/format.js';
 import { connectLive } from '../core/live.js';
 import { recall, remember } from '../core/remembered.js';
 import { setToken, takeTokenFromUrl } from '../core/token.js';
+import { showConnection } from '../ui/connection.js';
 import { fill, h } from '../ui/dom.js';
-import { errorNotice, notice, simulatedBadge } from '../ui/notices.js';
+import { iconButton } from '../ui/icons.js';
+import { nextMarkerText } from '../ui/markers.js';
+import { backgroundError, notice, simulatedBadge, toast, toastError } from '../ui/notices.js';
+import { RecordButton } from '../ui/record-button.js';
 import { Readings } from './readings.js';
 
 /** Redrawing costs the game time too. */
@@ -17,7 +22,7 @@ const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 
 /** The browser is another user, so it trades the single-use code in its address for the token. */
 async function signIn() {
-  takeTokenFromUrl();
+  takeTokenFromUrl('');
   const code = location.hash.match(/^#code=([^&]*)/)?.[1];
   if (code === undefined) return;
   history.replaceState(null, '', location.pathname);
@@ -46,76 +51,128 @@ function tile({ name, title, value, unit }) {
   return h('div', { class: 'card', title: name }, h('dt', {}, title), h('dd', {}, h('b', {}, number), suffix));
 }
 
-async function show() {
-  let app = recall('phone-app', '');
-  const picker = h('select', { class: 'grow', 'aria-label': 'App' });
-  await listApps(picker, app);
-  const recorded = h('span', { class: 'grow muted', hidden: true });
-  const badges = h('span', { class: 'row' });
-  const problem = h('div', { hidden: true });
-  const numbers = h('dl', { class: 'numbers' });
-  fill(main, h('div', { class: 'row' }, picker, recorded, badges), problem, numbers);
+/**
+ * Why there are no numbers, if there are none.
+ * @param {import('../core/types.js').Feed} feed
+ * @param {ReturnType<Readings['current']>} readings
+ */
+function absenceOf({ settings, messages }, readings) {
+  if (readings.some(({ value }) => value !== null)) return [];
+  const message =
+    readings.length > 0
+      ? `Waiting for a sample: one is taken every ${formatDuration(settings.interval_ms)}`
+      : `None of this page’s readings is among the counters: ${settings.counters?.join(', ')}`;
+  return [{ message, hint: readings.length > 0 ? null : 'record the preset overview too' }, ...messages];
+}
 
+class PhonePage {
+  #app = recall('phone-app', '');
+  #picker = h('select', { class: 'grow', 'aria-label': 'App' });
+  #recorded = h('span', { class: 'grow muted', hidden: true });
+  #record = new RecordButton({ body: () => this.#settings, onError: toastError });
+  #marker = iconButton('flag', 'Marker', () => this.#mark().catch(toastError));
+  #badges = h('span', { class: 'row badges' });
+  #problem = h('div', { class: 'problem' });
+  #absence = h('div', { class: 'problem' });
+  #numbers = h('dl', { class: 'numbers' });
   /** @type {import('../core/types.js').Feed | undefined} */
-  let feed;
-  let readings = new Readings([]);
-  let drawnAt = -Infinity;
+  #feed;
+  /** @type {import('../core/types.js').Loss} */
+  #lost = {};
+  /** @type {import('../core/types.js').Marker[]} */
+  #markers = [];
+  #readings = new Readings([], 0);
+  #drawnAt = -Infinity;
 
-  function draw() {
-    drawnAt = performance.now();
-    fill(numbers, readings.current().map(tile));
+  async show() {
+    await listApps(this.#picker, this.#app);
+    const controls = h('div', { class: 'row' }, this.#picker, this.#recorded, this.#marker, this.#record.element);
+    fill(main, controls, this.#badges, this.#problem, this.#absence, this.#numbers);
+    const live = connectLive({
+      settings: () => this.#settings,
+      signal: new AbortController().signal,
+      onConnection: (connected) => this.#numbers.classList.toggle('stale', !connected),
+      onMessage: (message) => this.#receive(message),
+    });
+    this.#picker.onchange = async () => {
+      const app = this.#picker.value;
+      await live.watch({ ...this.#settings, target: app ? { app } : {} }).then(() => (this.#app = app), toastError);
+      remember('phone-app', (this.#picker.value = this.#app));
+    };
+    // Coming back from the game that has just been started.
+    addEventListener('focus', () => listApps(this.#picker, this.#app).catch(() => {}));
+  }
+
+  get #settings() {
+    return { counters: ['overview'], target: this.#app ? { app: this.#app } : {} };
+  }
+
+  /** @param {import('../core/types.js').LiveMessage} message */
+  #receive(message) {
+    if (message.type === 'feed') this.#begin(message);
+    if (message.type === 'error') fill(this.#problem, notice(message.error, 'error'));
+    if (message.type === 'marker') this.#markers.push(message);
+    if (message.type !== 'batch') return;
+    this.#lost = message.lost;
+    this.#feed?.messages.push(...message.messages);
+    this.#readings.add(message);
+    if (performance.now() - this.#drawnAt >= REDRAW_MS) this.#draw();
+  }
+
+  /** @param {import('../core/types.js').Feed} feed While the server records, everyone gets the recording's. */
+  #begin(feed) {
+    const before = this.#feed?.session;
+    if (before && before !== feed.session) toast(`Saved as session ${before}`);
+    if (before !== feed.session) this.#markers = [];
+    [this.#feed, this.#lost] = [feed, {}];
+    this.#readings = new Readings(feed.series, feed.settings.interval_ms ?? 0);
+    this.#picker.hidden = feed.session !== null;
+    this.#recorded.hidden = this.#marker.hidden = feed.session === null;
+    this.#record.show(feed.session);
+    fill(this.#recorded, targetName(feed.settings.target));
+    fill(this.#problem);
+    this.#draw();
+  }
+
+  #draw() {
+    const [feed, readings] = [this.#feed, this.#readings.current()];
+    this.#drawnAt = performance.now();
+    fill(this.#numbers, readings.map(tile));
+    fill(this.#absence, feed && absenceOf(feed, readings).map((message) => notice(message)));
     fill(
-      badges,
-      readings.isThrottled && h('span', { class: 'badge interrupted' }, 'Throttled'),
+      this.#badges,
+      this.#readings.isThrottled && h('span', { class: 'badge interrupted' }, 'Throttled'),
       feed?.session && h('span', { class: 'badge recording' }, 'Recording'),
+      hasLoss(this.#lost) && h('span', { class: 'badge interrupted' }, lossWords(this.#lost)),
       feed?.simulated && simulatedBadge(),
     );
   }
 
-  /** @param {HTMLElement | null} content */
-  function complain(content) {
-    fill(problem, content);
-    problem.hidden = content === null;
-    numbers.classList.toggle('stale', content !== null);
+  async #mark() {
+    const body = { text: nextMarkerText(this.#markers) };
+    toast((await api('POST', `/sessions/${this.#feed?.session}/markers`, { body })).text);
   }
-
-  /** While the server records, everyone gets the recording's feed. @param {import('../core/types.js').Feed} next */
-  function begin(next) {
-    [feed, readings] = [next, new Readings(next.series)];
-    picker.hidden = next.session !== null;
-    recorded.hidden = !picker.hidden;
-    fill(recorded, targetName(next.settings.target));
-    complain(null);
-    draw();
-  }
-
-  const settings = () => ({ counters: ['overview'], target: app ? { app } : {} });
-  const live = connectLive({
-    settings,
-    signal: new AbortController().signal,
-    onConnection: (connected) => connected || complain(notice({ message: 'hwscope does not answer' }, 'warning')),
-    onMessage(message) {
-      if (message.type === 'feed') begin(message);
-      if (message.type === 'error') complain(notice(message.error, 'error'));
-      if (message.type !== 'batch') return;
-      readings.add(message);
-      if (performance.now() - drawnAt >= REDRAW_MS) draw();
-    },
-  });
-  picker.onchange = () => {
-    remember('phone-app', (app = picker.value));
-    live.watch(settings());
-  };
-  // Coming back from the game that has just been started.
-  addEventListener('focus', () => listApps(picker, app).catch(() => {}));
 }
 
+/** @param {import('../core/types.js').Message | null} refusal Of the code in the address. */
+async function start(refusal) {
+  try {
+    await new PhonePage().show();
+  } catch (error) {
+    fill(main, refusal && notice(refusal, 'error'), backgroundError(error));
+    const waiting = new AbortController();
+    if (isConnectionError(error)) onReconnection(() => (waiting.abort(), start(null)), waiting.signal);
+  }
+}
+
+const USED_UP = { message: 'this link is used up', hint: 'open a new one with `deploy/android --on-phone`' };
+
+showConnection(/** @type {HTMLElement} */ (document.getElementById('connection')));
 // A new code in the address of an open tab does not load the page again by itself.
 addEventListener('hashchange', () => location.reload());
-try {
-  await signIn();
-  await show();
-} catch (error) {
-  const refused = { message: 'this link is used up', hint: 'open a new one with `deploy/android --on-phone`' };
-  fill(main, error instanceof ApiError && error.status === 401 ? notice(refused, 'error') : errorNotice(error));
-}
+await start(
+  await signIn().then(
+    () => null,
+    () => USED_UP,
+  ),
+);

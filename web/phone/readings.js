@@ -2,8 +2,8 @@
 import { append, noColumns, statistics, within } from '../charts/columns.js';
 import { valueUnit } from '../core/format.js';
 
-/** Frames and heat arrive this late at most, so an older point is no longer the present. */
-const FRESH_MS = 3000;
+/** Frames and heat arrive this late at most. A point older than that and two intervals is no longer the present. */
+const LATE_MS = 3000;
 const WINDOW_MS = 1000;
 const MOST_SHOWN = 6;
 
@@ -25,10 +25,15 @@ export class Readings {
   isThrottled = false;
   #series;
   #until = 0;
+  #freshMs;
   #history = new Map(WANTED.map(({ name }) => [name, noColumns()]));
 
-  /** @param {import('../core/types.js').Series[]} series */
-  constructor(series) {
+  /**
+   * @param {import('../core/types.js').Series[]} series
+   * @param {number} intervalMs
+   */
+  constructor(series, intervalMs) {
+    this.#freshMs = LATE_MS + 2 * intervalMs;
     this.#series = [...series];
   }
 
@@ -40,10 +45,10 @@ export class Readings {
       const known = this.#history.get(name);
       if (!known) continue;
       append(known, more);
-      this.#history.set(name, within(known, { from: until - FRESH_MS - WINDOW_MS, to: Infinity }));
+      this.#history.set(name, within(known, { from: until - this.#freshMs - WINDOW_MS, to: Infinity }));
     }
-    for (const { kind, name } of events)
-      if (kind === 'marker' && name.startsWith('throttling ')) this.isThrottled = name === 'throttling began';
+    for (const { marker_kind: kind } of events)
+      if (kind === 'throttling_began' || kind === 'throttling_ended') this.isThrottled = kind === 'throttling_began';
   }
 
   /** Each over the last second that its series has. */
@@ -53,8 +58,10 @@ export class Readings {
       const columns = this.#history.get(name) ?? noColumns();
       const to = columns.t.at(-1) ?? -Infinity;
       const { mean, max } = statistics(columns, { from: to - WINDOW_MS, to });
-      const value = to < this.#until - FRESH_MS ? null : worst ? max : mean;
-      return series ? [{ name, title, value, unit: valueUnit(series) }] : [];
+      const value = to < this.#until - this.#freshMs ? null : worst ? max : mean;
+      return series
+        ? [{ name, title: series.estimated ? `${title}, estimated` : title, value, unit: valueUnit(series) }]
+        : [];
     });
     return found.slice(0, MOST_SHOWN);
   }

@@ -1,15 +1,17 @@
 // An offline report of a session or a comparison, drawn from the data in its own file.
 import { comparisonView, sidesView } from '../compare/view.js';
 import { deviceFacts } from '../core/describe.js';
+import { formatDuration, formatTime } from '../core/format.js';
 import { findingsView } from '../details/findings.js';
 import { framesView } from '../details/frames.js';
-import { spanTable, summaryTable } from '../details/tables.js';
+import { spanTable, summaryTable, threadTable } from '../details/tables.js';
 import { headingView, statusView } from '../session/heading.js';
 import { marksOf } from '../timeline/layout.js';
 import { Samples } from '../timeline/samples.js';
 import { Timeline } from '../timeline/timeline.js';
 import { fill, h } from '../ui/dom.js';
 import { notice } from '../ui/notices.js';
+import '../ui/print.js';
 
 /**
  * @typedef {import('../core/types.js').Columns & import('../core/types.js').Series} Sampled
@@ -34,11 +36,17 @@ function samplesOf(series, from) {
   return samples;
 }
 
+/** @type {(range: import('../core/types.js').Range, wholeMs: number) => string} */
+function rangeWords({ from, to }, wholeMs) {
+  const [start, end] = [from, to].map((t) => formatTime(t, (to - from) / 20));
+  return `Selection: ${start} to ${end}, ${formatDuration(to - from)} of the session’s ${formatDuration(wholeMs)}`;
+}
+
 /**
  * @param {object} data
  * @param {Summary} data.summary
  * @param {import('../core/types.js').Diagnosis & import('../core/types.js').Range} data.diagnosis
- * @param {{ events: import('../core/types.js').TimedEvent[], omitted: number }} data.events
+ * @param {import('../core/types.js').Records} data.events
  * @param {{ series: Sampled[] }} [data.samples]
  */
 function sessionReport({ summary, diagnosis, events, samples = { series: [] } }) {
@@ -58,14 +66,18 @@ function sessionReport({ summary, diagnosis, events, samples = { series: [] } })
   const described = new Map(summary.series.map((series) => [series.name, series]));
   timeline.setSeries(samples.series.map((series) => ({ ...described.get(series.name), ...series, role: 'chosen' })));
   timeline.ruler.showDiagnosis(diagnosis.timeline);
-  timeline.lanes.show(events.events, events.omitted);
-  document.title = `${session.name} · ${document.title}`;
+  timeline.lanes.show(events);
+  const range = summary.selection && rangeWords(diagnosis, session.duration_ms);
+  const threads = threadTable(summary.series);
+  document.title = [session.name, range, document.title].filter(Boolean).join(' · ');
   return [
     h('header', {}, headingView(session), notice({ message: deviceFacts(session.device).join(' · ') })),
+    range && h('h2', { class: 'notice saved' }, range),
     card('Diagnosis', findingsView(diagnosis)),
     timeline.element,
-    summary.frames && card('Frames', framesView(summary.frames, timeline.fps)),
+    summary.frames && card('Frames', framesView(summary.frames, timeline.fps, timeline.goTo)),
     summary.spans.length > 0 && card('Spans and kernels', spanTable(summary)),
+    threads && card('Threads', threads),
     card(
       'Statistics',
       summaryTable(summary.series),

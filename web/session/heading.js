@@ -1,6 +1,6 @@
 // What a session is: its name and circumstances above the charts, and the rest in a dialog.
-import { deviceFacts, deviceName, targetName } from '../core/describe.js';
-import { formatCount, formatDate, formatDuration, formatTime, plural } from '../core/format.js';
+import { deviceFacts, deviceName, hasLoss, lossWords, targetName } from '../core/describe.js';
+import { formatDate, formatDuration, formatTime, plural } from '../core/format.js';
 import { badgesOf, nameOf } from '../sessions/actions.js';
 import { openDialog } from '../ui/dialogs.js';
 import { h } from '../ui/dom.js';
@@ -28,10 +28,9 @@ export function headingView(session) {
 }
 
 /** @param {Session} session */
-export const statusView = ({ samples, lost_samples: lost, lost_events: lostEvents, simulated }) => [
+export const statusView = ({ samples, lost, simulated }) => [
   h('span', {}, plural(samples, 'sample')),
-  h('span', { class: lost > 0 && 'lost' }, `${formatCount(lost)} lost`),
-  lostEvents > 0 && h('span', { class: 'lost' }, `${plural(lostEvents, 'event')} lost`),
+  h('span', { class: hasLoss(lost) && 'lost' }, lossWords(lost)),
   simulated && simulatedBadge(),
 ];
 
@@ -63,10 +62,9 @@ export function openFacts({ id, device, settings, conditions, started_at: starte
  * @returns {import('../ui/menu.js').Action[]}
  */
 export const sceneActions = (axis) =>
-  axis.marks.markers.map(({ t, text }, index, all) => ({
-    label: `${formatTime(t, 100)}  ${text}`,
+  axis.scenes.map((scene) => ({
+    label: `${formatTime(scene.from, 100)}  ${scene.text}`,
     run() {
-      const scene = { from: t, to: all.slice(index).find((next) => next.t > t)?.t ?? axis.extent.to };
       if (scene.from < axis.view.from || scene.to > axis.view.to) axis.follow(Infinity);
       axis.select(scene);
     },

@@ -1,16 +1,19 @@
 // One stored session.
-import { splitList } from '../core/address.js';
+import { toMicrosecond } from '../charts/axis.js';
+import { listParam } from '../core/address.js';
 import { api, curlFor, get } from '../core/api.js';
+import { onReconnection } from '../core/connection.js';
+import { isFormula, itemsFor } from '../core/formulas.js';
 import { every, onceSettled, oneAtATime } from '../core/latest.js';
-import { setParams, setTitle } from '../core/router.js';
-import { rangeQuery, samplesFetcher } from '../core/stored.js';
-import { isFormula, withItem } from '../counters/choice.js';
+import { setParams, setPath, setTitle } from '../core/router.js';
+import { salvage } from '../core/salvage.js';
+import { changeMarker, fetchSummary, rangeQuery, samplesFetcher } from '../core/stored.js';
+import { withItem } from '../counters/choice.js';
 import { openPicker } from '../counters/picker.js';
 import { Examiner } from '../details/examiner.js';
 import { verdictView } from '../details/findings.js';
-
 import { confirmDeletion, exportActions, nameOf, openEditor } from '../sessions/actions.js';
-import { baseOf, groupBy, marksOf } from '../timeline/layout.js';
+import { groupBy, marksOf } from '../timeline/layout.js';
 import { showMissing } from '../timeline/missing.js';
 import { Samples } from '../timeline/samples.js';
 import { TILE_POINTS, Tiles } from '../timeline/tiles.js';
@@ -18,21 +21,25 @@ import { Timeline } from '../timeline/timeline.js';
 import { button, fill, h } from '../ui/dom.js';
 import { icon, iconButton } from '../ui/icons.js';
 import { onKeys } from '../ui/keys.js';
-import { openMarkerForm } from '../ui/marker-form.js';
+import { nextMarkerText, openMarkerEditor, openMarkerForm } from '../ui/markers.js';
 import { withMenu } from '../ui/menu.js';
-import { errorNotice, toastError } from '../ui/notices.js';
+import { backgroundError, leftOutNotice, toastError } from '../ui/notices.js';
 import { headingView, openFacts, sceneActions, statusView } from './heading.js';
-import { changesOf, choiceOf, seriesFor } from './shown-series.js';
+import { changesOf, choiceOf, exportedSeries, seriesFor } from './shown-series.js';
 
 const RECORDING_REFRESH_MS = 1500;
 const MOST_EVENTS = 3000;
 
 /** @type {import('../core/router.js').Mount} */
-export async function mount(root, { id, params, signal }) {
-  const page = new SessionPage(await get(`/sessions/${id}`, {}, signal), signal);
-  await page.applyParams(params, true);
+export async function mount(root, { id, params, arrival, signal }) {
+  const session = await get(`/sessions/${id}`, {}, signal);
+  // "latest" would be another session by the time that a link is opened.
+  setPath(`/sessions/${session.id}`);
+  const page = new SessionPage(session, signal);
+  // A link shows what its sender saw, whichever charts its reader has removed.
+  await page.applyParams(params, arrival === 'click');
   fill(root, page.content);
-  return (changed) => page.applyParams(changed, false);
+  return (changed) => page.applyParams(changed, false).catch(toastError);
 }
 
 class SessionPage {
@@ -42,15 +49,22 @@ class SessionPage {
   #status = h('div', { class: 'status' });
   #verdict = h('div', { class: 'row verdict-line' });
   #missing = h('div', { class: 'missing' });
-  #banner = h('div', { class: 'banner' });
-  #stop = button('Stop', () => api('POST', `${this.#path}/stop`).then(this.#reload, toastError), {
-    class: 'danger stop',
-  });
-  #scenes = withMenu(button([icon('flag'), 'Scenes']), () => sceneActions(this.#timeline.axis));
+  #failure = h('div', { class: 'outcome' });
+  #leftOut = h('div', { class: 'outcome stack' });
+  #stop = button(
+    'Stop',
+    ({ detail }) => detail < 2 && api('POST', `${this.#path}/stop`).then(this.#reload, toastError),
+    {
+      class: 'danger stop',
+    },
+  );
+  #scenes = withMenu(button([icon('fit'), 'Scenes']), () => sceneActions(this.#timeline.axis));
   /** @type {import('./shown-series.js').Changes} */
   #changes = { add: [], drop: [] };
-  /** @type {Map<string, string>} How to ask for each series: a formula goes by its definition. */
-  #items = new Map();
+  /** @type {import('../core/types.js').Series[]} The series that `add` brings. */
+  #added = [];
+  /** Counts the changes of the URL, so that a slow answer to an earlier one is dropped. */
+  #visits = 0;
   /** @type {Map<string, number | null>} Over the selection, or the whole session. */
   #means = new Map();
   /** @type {Timeline} */
@@ -68,8 +82,7 @@ class SessionPage {
     this.#session = session;
     this.#signal = signal;
     this.#path = `/sessions/${session.id}`;
-    const fetchSamples = samplesFetcher(session.id, signal);
-    this.#samples.fetch = (names, range, points) => fetchSamples(this.#itemsOf(names), range, points);
+    this.#samples.fetch = samplesFetcher(session.id, signal, () => this.#formulas);
     this.#timeline = new Timeline({
       samples: this.#samples,
       device: session.device,
@@ -77,7 +90,8 @@ class SessionPage {
       followMs: Infinity,
       status: this.#status,
       restingValue: (name) => this.#means.get(name),
-      curl: (names) => curlFor(`${this.#path}/samples`, { series: this.#itemsOf(names), ...rangeQuery(axis.view) }),
+      curl: (names) =>
+        curlFor(`${this.#path}/samples`, { series: itemsFor(names, this.#formulas), ...rangeQuery(axis.view) }),
       addFormula: (formula) => this.#choose(withItem(this.#choice, formula)),
       onTargetFps: () => Promise.all([this.#examiner.showDetails(), this.#examiner.showBand()]),
       signal,
@@ -85,24 +99,22 @@ class SessionPage {
     const { axis } = this.#timeline;
     this.#examiner = new Examiner(this.#timeline, {
       session: () => session.id,
-      formulas: () => this.#changes.add.filter(isFormula),
+      formulas: () => this.#formulas,
       onDetails: (details) => this.#showMeans(details),
       simulated: session.simulated,
       signal,
     });
     const showLanes = onceSettled(this.#showLanes, 80, signal);
     axis.listen((change) => change === 'view' && showLanes(), signal);
-    const mark = () => ({
-      t: axis.cursor ?? axis.selection?.from ?? axis.timeAt(0.5),
-      text: `Marker ${this.#session.markers.length + 1}`,
-    });
     const dropMarker = (/** @type {KeyboardEvent} */ { shiftKey }) =>
-      shiftKey ? openMarkerForm(mark(), this.#mark) : this.#mark(mark()).catch(toastError);
+      shiftKey ? openMarkerForm(this.#nextMarker(), this.#mark) : this.#mark(this.#nextMarker()).catch(toastError);
     onKeys({ '/': () => this.#pickSeries(), m: dropMarker }, signal);
     every(() => this.#session.state === 'recording' && this.#reload(), RECORDING_REFRESH_MS, signal);
+    onReconnection(() => Promise.all([this.#reload(), this.#showLanes()]), signal);
     this.#showSession();
     const top = h('div', { class: 'row session-top' }, this.#heading, this.#buttons());
-    this.content = [top, this.#verdict, this.#tiles.element, this.#missing, this.#examiner.element, this.#banner];
+    this.content = [top, this.#failure, this.#leftOut, this.#verdict, this.#tiles.element, this.#missing];
+    this.content.push(this.#examiner.element);
   }
 
   #buttons() {
@@ -112,43 +124,54 @@ class SessionPage {
       { class: 'row' },
       this.#stop,
       this.#scenes,
+      withMenu(button([icon('flag'), 'Markers']), () => [
+        { label: 'Add a marker', run: () => openMarkerForm(this.#nextMarker(), this.#mark) },
+        { label: 'Rename or delete markers', run: () => openMarkerEditor(this.#session.markers, this.#changeMarker) },
+      ]),
       button([icon('plus'), 'Charts'], () => this.#pickSeries(), { title: '/' }),
       withMenu(button([icon('download'), 'Export']), () =>
-        exportActions(id, rangeQuery(this.#timeline.axis.selection)),
+        exportActions(id, rangeQuery(this.#timeline.axis.selection), (format) =>
+          exportedSeries(this.#series, this.#changes, format),
+        ),
       ),
       h('a', { class: 'button', href: `#/compare?base=${id}` }, 'Compare'),
       iconButton('info', 'About this session', () => openFacts(this.#session)),
       iconButton('edit', 'Edit name, tags and notes', () => openEditor(this.#session, this.#reload)),
       iconButton('trash', 'Delete this session', () =>
-        confirmDeletion([this.#session], () => (location.hash = '#/sessions')),
+        confirmDeletion([this.#session], (gone) => gone.length > 0 && (location.hash = '#/sessions')),
       ),
     );
   }
 
   /**
    * @param {URLSearchParams} params
-   * @param {boolean} isArrival
+   * @param {boolean} recalls Whether the remembered arrangement of charts applies.
    */
-  async applyParams(params, isArrival) {
-    const add = await this.#checked(splitList(params.get('add'))).catch((error) => {
-      toastError(error);
-      return [];
-    });
-    if (this.#signal.aborted) return;
-    const before = this.#changes.add.join();
-    this.#changes = { add, drop: splitList(params.get('drop')) };
-    this.#showSeries();
-    this.#timeline.applyParams(params, isArrival);
-    if (!isArrival && add.join() !== before) this.#examiner.showDetails();
+  async applyParams(params, recalls) {
+    const visit = ++this.#visits;
+    const [asked, drop] = [listParam(params, 'add'), listParam(params, 'drop')];
+    let added = asked.length > 0 && asked.join() === this.#changes.add.join() ? this.#added : [];
+    const { kept, leftOut } =
+      added.length > 0
+        ? { kept: asked, leftOut: [] }
+        : await salvage(asked, async (items) => (added = await this.#describe(items)));
+    if (this.#signal.aborted || visit !== this.#visits) return;
+    fill(this.#leftOut, leftOut.map(leftOutNotice));
+    this.#setChanges({ add: kept, drop }, added);
+    setParams(this.#changes);
+    this.#timeline.applyParams(params, recalls);
   }
 
   get #choice() {
     return choiceOf(this.#session.series, this.#changes);
   }
 
-  /** @param {string[]} names */
-  #itemsOf(names) {
-    return names.map((name) => this.#items.get(name) ?? name);
+  get #series() {
+    return seriesFor(this.#session.series, this.#changes, this.#added);
+  }
+
+  get #formulas() {
+    return this.#changes.add.filter(isFormula);
   }
 
   #reload = oneAtATime(async () => {
@@ -158,9 +181,9 @@ class SessionPage {
       this.#showSession();
       if (before.series.length !== this.#session.series.length) this.#showSeries();
       if (before.state === 'recording' && !this.#timeline.axis.selection) this.#examiner.showDetails();
-      fill(this.#banner);
+      fill(this.#failure);
     } catch (error) {
-      fill(this.#banner, errorNotice(error));
+      fill(this.#failure, backgroundError(error));
     }
   });
 
@@ -175,17 +198,15 @@ class SessionPage {
       session.device.sources?.filter(({ available }) => available),
     );
     this.#stop.hidden = session.state !== 'recording';
-    this.#scenes.hidden = session.markers.length === 0;
     this.#samples.end = Math.max(session.duration_ms, 1);
     this.#timeline.axis.setExtent({ from: 0, to: this.#samples.end });
     this.#timeline.axis.setMarks(marksOf(session.markers));
+    this.#scenes.hidden = this.#timeline.axis.scenes.length === 0;
     this.#timeline.redraw();
   }
 
   #showSeries() {
-    const series = seriesFor(this.#session.series, this.#choice);
-    if (series.some(({ name, item }) => (this.#items.get(name) ?? item) !== item)) this.#samples.clear();
-    for (const { name, item } of series) this.#items.set(name, item);
+    const series = this.#series;
     this.#tiles.setSeries(series);
     this.#timeline.setSeries(series);
     this.#onSamples();
@@ -193,7 +214,7 @@ class SessionPage {
 
   #onSamples() {
     if (this.#signal.aborted) return;
-    fill(this.#banner, this.#samples.error !== undefined && errorNotice(this.#samples.error));
+    fill(this.#failure, backgroundError(this.#samples.error));
     const { selection, extent } = this.#timeline.axis;
     const range = selection ?? extent;
     this.#tiles.show(
@@ -204,11 +225,12 @@ class SessionPage {
     this.#timeline.redraw();
   }
 
-  /** @param {import('../details/panel.js').Details} details */
-  #showMeans({ summary, diagnosis }) {
-    this.#means = new Map(summary.series.map(({ name, mean }) => [name, mean]));
+  /** @param {import('../details/panel.js').Details | null} details */
+  #showMeans(details) {
+    const diagnosis = details?.diagnosis;
+    this.#means = new Map(details?.summary.series.map(({ name, mean }) => [name, mean]));
     const lead = `Means of the ${this.#timeline.axis.selection ? 'selection' : 'whole session'}`;
-    const verdict = 'limit' in diagnosis && diagnosis.limit !== 'unknown' && verdictView(diagnosis);
+    const verdict = diagnosis && 'limit' in diagnosis && diagnosis.limit !== 'unknown' && verdictView(diagnosis);
     const reveal = button('All figures', () => this.#examiner.panel.reveal(), { class: 'quiet link' });
     fill(this.#verdict, verdict, h('span', { class: 'muted' }, lead), reveal);
     this.#onSamples();
@@ -218,15 +240,14 @@ class SessionPage {
     const { axis, lanes } = this.#timeline;
     const query = { ...rangeQuery(axis.view), points: MOST_EVENTS };
     try {
-      const { events, omitted } = await get(`${this.#path}/events`, query, this.#signal);
-      lanes.show(events, omitted);
+      lanes.show(await get(`${this.#path}/events`, query, this.#signal));
     } catch (error) {
-      fill(this.#banner, errorNotice(error));
+      fill(this.#failure, backgroundError(error));
     }
   });
 
   #pickSeries() {
-    const counters = [...groupBy(this.#session.series, ({ name }) => baseOf(name))].map(([name, [first]]) => ({
+    const counters = [...groupBy(this.#session.series, ({ counter }) => counter)].map(([name, [first]]) => ({
       ...first,
       name,
     }));
@@ -239,27 +260,57 @@ class SessionPage {
   }
 
   /**
-   * The server says what is wrong with a formula, and how a typed name is spelled.
-   * @param {string[]} items
+   * The server says what series these give, or what is wrong with them.
+   * @param {string[]} added
    */
-  async #checked(items) {
-    if (items.every((item) => this.#changes.add.includes(item))) return items;
-    const series = await samplesFetcher(this.#session.id, this.#signal)(items, { from: 0, to: 1 }, 2);
-    return items.map((item, index) => (isFormula(item) ? item : baseOf(series[index]?.name ?? item)));
+  async #describe(added) {
+    const items = added.filter((item) => !this.#session.series.some(({ counter }) => counter === item));
+    if (items.length === 0) return [];
+    const { series } = await fetchSummary(this.#session.id, { from: 0, to: 1 }, this.#signal, items);
+    return series.filter(({ remainder }) => !remainder);
+  }
+
+  /**
+   * @param {import('./shown-series.js').Changes} changes
+   * @param {import('../core/types.js').Series[]} added
+   */
+  #setChanges(changes, added) {
+    const before = this.#formulas;
+    [this.#changes, this.#added] = [changes, added];
+    // Points and figures go by name, which may now stand for another formula.
+    if (before.some((formula) => !changes.add.includes(formula))) {
+      this.#samples.clear();
+      this.#showMeans(null);
+    }
+    this.#showSeries();
+    if (before.join() !== this.#formulas.join()) this.#examiner.showDetails();
   }
 
   /** @param {string[]} choice */
-  async #choose(choice) {
-    const { add, drop } = changesOf(this.#session.series, choice);
-    this.#changes = { add: await this.#checked(add), drop };
-    setParams(this.#changes, { push: true });
-    this.#showSeries();
-    this.#examiner.showDetails();
+  #choose(choice) {
+    const changes = changesOf(this.#session.series, choice);
+    return this.#timeline.revealing(async () => {
+      this.#setChanges(changes, await this.#describe(changes.add));
+      setParams(changes, { push: true });
+      fill(this.#leftOut);
+    });
+  }
+
+  #nextMarker() {
+    const { axis } = this.#timeline;
+    const t = axis.cursor ?? axis.selection?.from ?? toMicrosecond(axis.timeAt(0.5));
+    return { t, text: nextMarkerText(this.#session.markers) };
   }
 
   /** @param {import('../core/types.js').Marker} marker */
   #mark = async (marker) => {
     await api('POST', `${this.#path}/markers`, { body: marker });
+    await this.#reload();
+  };
+
+  /** @type {(marker: import('../core/types.js').Marker, text: string | null) => Promise<void>} */
+  #changeMarker = async (marker, text) => {
+    await changeMarker(this.#session.id, marker, text);
     await this.#reload();
   };
 }

@@ -1,15 +1,18 @@
 // Which of a session's series are charted: those chosen at recording, changed by the URL's `add` and `drop`.
-import { isFormula } from '../counters/choice.js';
-import { baseOf } from '../timeline/layout.js';
+import { isFormula, itemsFor } from '../core/formulas.js';
+import { names } from '../counters/choice.js';
 
 /**
  * @typedef {import('../core/types.js').Series} Series
  * @typedef {{ add: string[], drop: string[] }} Changes
  */
 
+/** A report has no room for more, nor has its address. */
+const MOST_PARTS = 150;
+
 /** @param {Series[]} stored */
 const recordedChoice = (stored) => [
-  ...new Set(stored.filter(({ role }) => role !== 'input').map(({ name }) => baseOf(name))),
+  ...new Set(stored.filter(({ role }) => role !== 'input').map(({ counter }) => counter)),
 ];
 
 /** @type {(stored: Series[], changes: Changes) => string[]} */
@@ -18,29 +21,44 @@ export const choiceOf = (stored, { add, drop }) => [
   ...add,
 ];
 
-/** @type {(stored: Series[], choice: string[]) => Changes} */
-export function changesOf(stored, choice) {
+/** @type {(stored: Series[], typed: string[]) => Changes} */
+export function changesOf(stored, typed) {
   const recorded = recordedChoice(stored);
+  const choice = typed.map((item) => stored.find((series) => names(item, series))?.name ?? item);
   return {
-    add: choice.filter((item) => !recorded.includes(item)),
+    add: [...new Set(choice)].filter((item) => !recorded.includes(item)),
     drop: recorded.filter((name) => !choice.includes(name)),
   };
 }
 
 /**
- * Every series, with the role "chosen" if it is charted. `item` is how to ask the server for it.
+ * Every series, with the role "chosen" if it is charted.
  * @param {Series[]} stored
- * @param {string[]} choice
- * @returns {(Series & { item: string })[]}
+ * @param {Changes} changes
+ * @param {Series[]} added Those of `changes.add` that are not stored, as the server describes them.
+ * @returns {Series[]}
  */
-export function seriesFor(stored, choice) {
-  const formulas = choice.filter(isFormula).map((item) => {
-    const [, name, formula] = item.match(/^(?:user\.)?([^=]*?)\s*=\s*(.*)$/s) ?? [];
-    return { name: `user.${name}`, kind: 'derived', unit: '', formula, role: 'chosen', item };
-  });
-  const chosen = new Set(choice);
-  const recorded = new Set(recordedChoice(stored));
-  const isCharted = (/** @type {Series} */ { name, role }) =>
-    chosen.has(baseOf(name)) && (role !== 'input' || !recorded.has(baseOf(name)));
-  return [...stored.map((one) => ({ ...one, item: one.name, role: isCharted(one) ? 'chosen' : 'input' })), ...formulas];
+export function seriesFor(stored, { add, drop }, added) {
+  const roleOf = (/** @type {Series} */ { counter, role }) =>
+    drop.includes(counter) ? 'input' : add.includes(counter) ? 'chosen' : role;
+  const others = stored.filter(({ name }) => !added.some((one) => one.name === name));
+  return [...others.map((one) => ({ ...one, role: roleOf(one) })), ...added.map((one) => ({ ...one, role: 'chosen' }))];
+}
+
+/**
+ * What an export holds: a report has the charts of the page, and the other formats all that was recorded, and formulas.
+ * @param {Series[]} series As seriesFor() gives them.
+ * @param {Changes} changes
+ * @param {string} format
+ */
+export function exportedSeries(series, changes, format) {
+  const formulas = changes.add.filter(isFormula);
+  if (format !== 'html') return formulas.length > 0 ? ['*', ...formulas] : null;
+  if (changes.add.length + changes.drop.length === 0) return null;
+  const charted = series.filter(({ role }) => role !== 'input');
+  const names = [...charted.filter(({ part }) => !part), ...charted.filter(({ part }) => part).slice(0, MOST_PARTS)];
+  return itemsFor(
+    names.map(({ name }) => name),
+    formulas,
+  );
 }

@@ -1,201 +1,207 @@
-// The list of stored sessions.
-import { api, get } from '../core/api.js';
-import { formatCount, formatDate, formatDuration, plural } from '../core/format.js';
+// The list of stored sessions. Its search and its choice stand in the URL.
+import { listParam } from '../core/address.js';
+import { get } from '../core/api.js';
+import { formatCount, plural } from '../core/format.js';
 import { every, onceSettled, oneAtATime } from '../core/latest.js';
 import { setParams } from '../core/router.js';
-import { button, fill, h, table } from '../ui/dom.js';
-import { iconButton } from '../ui/icons.js';
+import { button, fill, h, keep, setText, table } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
 import { onKeys } from '../ui/keys.js';
-import { withMenu } from '../ui/menu.js';
-import { errorNotice, notice, toast } from '../ui/notices.js';
-import { badgesOf, confirmDeletion, exportActions, nameOf, openEditor } from './actions.js';
-import { compareLink } from './listing.js';
+import { backgroundError, checkAdvice, notice } from '../ui/notices.js';
+import { confirmDeletion, nameOf, openEditor, openTagger } from './actions.js';
+import { importer } from './importing.js';
+import { Row } from './row.js';
+import { openSides } from './sides.js';
 
 /** @typedef {import('../core/types.js').SessionRow} SessionRow */
 
 const PAGE_LENGTH = 100;
 const REFRESH_MS = 3000;
-const HEADINGS = ['Choose', 'Name', 'Started', '>Length', '>Interval', '>Samples', '>Id', '>Actions'];
+const MOST_CHIPS = 12;
+const HEADINGS = ['', 'Name', 'Started', '>Length', '>Interval', '>Samples', '>Id', '>Actions'];
 
 /** @type {import('../core/router.js').Mount} */
 export async function mount(root, { params, signal }) {
-  const search = params.get('search') ?? '';
-  const { sessions } = await get('/sessions', { search }, signal);
-  new SessionsPage(root, search, signal).show(sessions);
+  const page = new SessionsPage(params, signal);
+  await page.load();
+  fill(root, page.content);
 }
 
 class SessionsPage {
   #search = h('input', {
     type: 'search',
-    placeholder: 'Search names, notes and tags',
+    placeholder: 'Search names, notes, tags and ids',
     'aria-label': 'Search sessions',
   });
   #count = h('span', { class: 'muted grow', role: 'status' });
-  #list = h('div', { class: 'card sessions' });
-  #connection = h('div', { class: 'outcome' });
-  #imports = h('div', { class: 'outcome stack' });
-  #compare = button('Compare', () => (location.hash = compareLink([...this.#chosen.values()])), {
+  #chips = h('div', { class: 'row chips chosen', role: 'group', 'aria-label': 'Chosen, but not listed' });
+  #failure = h('div', { class: 'outcome' });
+  #all = h('input', { type: 'checkbox', 'aria-label': 'Choose all' });
+  #table = table('Sessions', HEADINGS, []);
+  #nothing = h('div');
+  #more = button('', () => this.#showMore(), { class: 'quiet' });
+  #clear = button('Clear the choice', () => this.#choose([...this.#chosenIds], false), { class: 'quiet link' });
+  #tag = button('Tag', () => openTagger(this.#chosen, this.#refresh));
+  #delete = button('Delete', () => confirmDeletion(this.#chosen, this.#refresh));
+  #compare = button('Compare', () => openSides(this.#chosen), {
     class: 'primary',
     title: 'Choose the runs to compare first',
   });
-  #delete = button('Delete', () => this.#confirmDeletion([...this.#chosen.values()]));
-  /** @type {Map<number, SessionRow>} It outlasts searches, so that both sides of a comparison can be looked up. */
-  #chosen = new Map();
-  /** @type {SessionRow[]} */
-  #sessions = [];
+  /** @type {SessionRow[]} What the search has found. */
+  #found = [];
+  /** @type {SessionRow[]} Those and, so that both sides of a comparison can be looked up, any that are chosen. */
+  #known = [];
+  /** @type {Map<number, Row>} */
+  #rows = new Map();
   #length = PAGE_LENGTH;
-  #drawn = '';
+  #lastClicked = 0;
+  #chosenIds;
   #signal;
 
   /**
-   * @param {HTMLElement} root
-   * @param {string} search
+   * @param {URLSearchParams} params
    * @param {AbortSignal} signal
    */
-  constructor(root, search, signal) {
+  constructor(params, signal) {
     this.#signal = signal;
-    this.#search.value = search;
+    this.#chosenIds = new Set(listParam(params, 'chosen').map(Number));
+    this.#search.value = params.get('search') ?? '';
     const searchNow = () => {
       setParams({ search: this.#search.value.trim() });
       this.#length = PAGE_LENGTH;
       this.#refresh();
     };
     this.#search.oninput = onceSettled(searchNow, 100, signal);
+    this.#all.onchange = () =>
+      this.#choose(
+        this.#found.map(({ id }) => id),
+        this.#all.checked,
+      );
+    this.#table.querySelector('th')?.append(this.#all);
     onKeys({ '/': () => this.#search.focus() }, signal);
-    every(() => document.hidden || root.querySelector('dialog, .menu') || this.#refresh(), REFRESH_MS, signal);
+    every(() => document.hidden || document.querySelector('dialog, .menu') || this.#refresh(), REFRESH_MS, signal);
 
-    const files = h('input', { type: 'file', multiple: true, hidden: true });
-    files.onchange = () => this.#import([...(files.files ?? [])]).then(() => (files.value = ''));
-    const drop = (/** @type {DragEvent} */ event) => {
-      if (!event.dataTransfer?.types.includes('Files')) return;
-      event.preventDefault();
-      if (event.type === 'drop') this.#import([...event.dataTransfer.files]);
-    };
-    addEventListener('dragover', drop, { signal });
-    addEventListener('drop', drop, { signal });
-    const importer = button('Import', () => files.click(), {
-      title: 'Files exported in the hwscope format; or drop them here',
-    });
+    const { controls, failures } = importer(this.#refresh, signal);
+    const buttons = [this.#tag, this.#delete, this.#compare];
     const bar = h(
       'div',
       { class: 'row' },
       h('h1', {}, 'Sessions'),
       this.#count,
+      this.#clear,
       this.#search,
-      importer,
-      this.#delete,
-      this.#compare,
-      files,
+      controls,
+      buttons,
     );
-    fill(root, bar, this.#connection, this.#imports, this.#list);
+    const list = h('div', { class: 'card sessions' }, this.#table, this.#nothing, this.#more);
+    this.content = [h('div', { class: 'stack sessions-bar' }, bar, this.#chips), this.#failure, failures, list];
   }
 
-  #refresh = oneAtATime(async () => {
-    try {
-      this.show((await get('/sessions', { search: this.#search.value.trim() }, this.#signal)).sessions);
-      fill(this.#connection);
-    } catch (error) {
-      fill(this.#connection, errorNotice(error));
-    }
-  });
+  get #chosen() {
+    return this.#known.filter(({ id }) => this.#chosenIds.has(id));
+  }
 
-  /** @param {SessionRow[]} sessions */
-  show(sessions) {
-    const listed = sessions.slice(0, this.#length);
-    const drawn = JSON.stringify([listed, sessions.length, this.#search.value === '']);
-    this.#sessions = sessions;
+  async load() {
+    const search = this.#search.value.trim();
+    /** @type {(text: string) => Promise<SessionRow[]>} */
+    const find = async (text) => (await get('/sessions', { search: text }, this.#signal)).sessions;
+    const [found, all] = await Promise.all([find(search), search && find('')]);
+    [this.#found, this.#known] = [found, all || found];
+    this.#chosenIds = new Set(this.#chosen.map(({ id }) => id));
+    this.#showList();
+  }
+
+  #refresh = oneAtATime(() =>
+    this.load().then(
+      () => fill(this.#failure),
+      (error) => fill(this.#failure, backgroundError(error)),
+    ),
+  );
+
+  #showMore() {
+    this.#length *= 4;
+    this.#showList();
+  }
+
+  #showList() {
+    const listed = this.#found.slice(0, this.#length);
+    this.#rows = new Map(listed.map((session) => [session.id, this.#rows.get(session.id) ?? this.#newRow(session)]));
+    for (const session of listed) this.#rows.get(session.id)?.show(session);
+    const elements = [...this.#rows.values()].map(({ element }) => element);
+    keep(/** @type {Element} */ (this.#table.querySelector('tbody')), elements);
+    this.#table.hidden = listed.length === 0;
+    this.#more.hidden = listed.length === this.#found.length;
+    setText(this.#more, `Show more (${formatCount(this.#found.length - listed.length)} left)`);
+    const empty = this.#known.length === 0 ? NO_SESSIONS : NO_MATCH;
+    keep(this.#nothing, listed.length === 0 ? [empty] : []);
     this.#showChoice();
-    if (drawn === this.#drawn) return;
-    this.#drawn = drawn;
-    const more = () => {
-      this.#length *= 4;
-      this.show(this.#sessions);
-    };
-    const controls = () => [...this.#list.querySelectorAll(/** @type {'a'} */ ('a, button, input'))];
-    const focused = controls().findIndex((control) => control === document.activeElement);
-    fill(
-      this.#list,
-      sessions.length === 0
-        ? this.#nothing()
-        : table(
-            'Sessions',
-            HEADINGS,
-            listed.map((session) => this.#row(session)),
-          ),
-      sessions.length > listed.length &&
-        button(`Show more (${formatCount(sessions.length - listed.length)} left)`, more, { class: 'quiet' }),
-    );
-    controls()[focused]?.focus({ preventScroll: true });
-  }
-
-  #showChoice() {
-    const { size } = this.#chosen;
-    this.#count.textContent = plural(this.#sessions.length, 'session') + (size > 0 ? `, ${size} chosen` : '');
-    this.#compare.disabled = size < 2;
-    this.#delete.disabled = size < 1;
-  }
-
-  #nothing() {
-    if (this.#search.value) return h('p', { class: 'empty muted' }, 'No session matches.');
-    const how = notice({ message: 'Or record from a shell', hint: '`hwscope record --duration 5s`' });
-    return h(
-      'div',
-      { class: 'empty' },
-      h('h2', {}, 'No sessions yet'),
-      h('p', {}, 'Press Record on ', h('a', { href: '#/' }, 'the Live page'), '.'),
-      how,
-    );
   }
 
   /** @param {SessionRow} session */
-  #row(session) {
-    const { id, notes, lost_samples: lost } = session;
-    const name = nameOf(session);
-    const onchange = () => {
-      if (!this.#chosen.delete(id)) this.#chosen.set(id, session);
-      this.#showChoice();
-    };
-    const title = h('div', { class: 'row' }, h('a', { href: `#/sessions/${id}` }, name), badgesOf(session));
-    return [
-      h('input', { type: 'checkbox', checked: this.#chosen.has(id), 'aria-label': `Choose ${name}`, onchange }),
-      [title, notes && h('p', { class: 'notes muted' }, notes)],
-      formatDate(session.started_at),
-      formatDuration(session.duration_ms),
-      formatDuration(session.interval_ms),
-      [formatCount(session.samples), lost > 0 && h('span', { class: 'lost' }, ` ${formatCount(lost)} lost`)],
-      id,
-      [
-        iconButton('edit', `Edit ${name}`, () => openEditor(session, this.#refresh)),
-        iconButton('trash', `Delete ${name}`, () => this.#confirmDeletion([session])),
-        withMenu(iconButton('download', `Export ${name}`), () => exportActions(id)),
-      ],
-    ];
-  }
-
-  /** @param {SessionRow[]} sessions */
-  #confirmDeletion(sessions) {
-    confirmDeletion(sessions, () => {
-      for (const { id } of sessions) this.#chosen.delete(id);
-      return this.#refresh();
+  #newRow(session) {
+    return new Row(session, {
+      choose: ({ shiftKey }) => this.#toggle(session.id, shiftKey),
+      edit: (current) => openEditor(current, this.#refresh),
+      delete: (current) => confirmDeletion([current], this.#refresh),
     });
   }
 
-  /** @param {File[]} files */
-  async #import(files) {
-    fill(this.#imports);
-    for (const file of files) {
-      try {
-        const session = await api('POST', '/import', { body: file });
-        toast(
-          session.duplicate
-            ? `${file.name} is here already, as session ${session.id}`
-            : `Imported “${nameOf(session)}”`,
-        );
-      } catch (error) {
-        const { message, hint } = /** @type {import('../core/api.js').ApiError} */ (error);
-        this.#imports.append(notice({ message: `Cannot import ${file.name}: ${message}`, hint }, 'error'));
-      }
-    }
-    await this.#refresh();
+  /**
+   * @param {number} id
+   * @param {boolean} isRange Whether the rows from the last one clicked go with it.
+   */
+  #toggle(id, isRange) {
+    const ids = [...this.#rows.keys()];
+    const ends = [id, isRange && this.#rows.has(this.#lastClicked) ? this.#lastClicked : id].map((end) =>
+      ids.indexOf(end),
+    );
+    this.#lastClicked = id;
+    this.#choose(ids.slice(Math.min(...ends), Math.max(...ends) + 1), !this.#chosenIds.has(id));
+  }
+
+  /**
+   * @param {number[]} ids
+   * @param {boolean} isChosen
+   */
+  #choose(ids, isChosen) {
+    for (const id of ids) this.#chosenIds[isChosen ? 'add' : 'delete'](id);
+    this.#showChoice();
+  }
+
+  #showChoice() {
+    const { size } = this.#chosenIds;
+    const foundChosen = this.#found.filter(({ id }) => this.#chosenIds.has(id)).length;
+    if (!this.#signal.aborted) setParams({ chosen: [...this.#chosenIds] });
+    for (const [id, { box }] of this.#rows) box.checked = this.#chosenIds.has(id);
+    this.#all.checked = foundChosen > 0 && foundChosen === this.#found.length;
+    this.#all.indeterminate = foundChosen > 0 && !this.#all.checked;
+    setText(this.#count, plural(this.#found.length, 'session') + (size > 0 ? `, ${size} chosen` : ''));
+    this.#compare.disabled = size < 2;
+    this.#tag.disabled = this.#delete.disabled = this.#clear.hidden = size < 1;
+    this.#showUnlisted(this.#chosen.filter(({ id }) => !this.#rows.has(id)));
+  }
+
+  /** @param {SessionRow[]} sessions Chosen, though the search hides them. */
+  #showUnlisted(sessions) {
+    const chips = sessions.slice(0, MOST_CHIPS).map((session) =>
+      button([h('span', {}, nameOf(session)), icon('close')], () => this.#choose([session.id], false), {
+        'aria-label': `Drop ${nameOf(session)}`,
+        value: session.id,
+      }),
+    );
+    const more = sessions.length > chips.length && h('span', {}, `and ${sessions.length - chips.length} more`);
+    const next = h('div', {}, h('span', { class: 'muted' }, 'Also chosen'), chips, more);
+    this.#chips.hidden = sessions.length === 0;
+    if (next.innerHTML !== this.#chips.innerHTML) fill(this.#chips, [...next.children]);
   }
 }
+
+const NO_MATCH = h('p', { class: 'empty muted' }, 'No session matches.');
+const NO_SESSIONS = h(
+  'div',
+  { class: 'empty' },
+  h('h2', {}, 'No sessions yet'),
+  h('p', {}, 'Press Record on ', h('a', { href: '#/' }, 'the Live page'), '.'),
+  notice({ message: 'Or record from a shell', hint: '`hwscope record --duration 5s`' }),
+  checkAdvice(),
+);

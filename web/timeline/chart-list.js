@@ -1,8 +1,8 @@
 // The charts under their subjects, in the user's arrangement, which is remembered and stands in the URL.
-import { splitList } from '../core/address.js';
+import { listParam } from '../core/address.js';
 import { recall, remember } from '../core/remembered.js';
 import { setParams } from '../core/router.js';
-import { button, fill, h } from '../ui/dom.js';
+import { button, fill, h, keep } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { arrange, moved } from './layout.js';
 
@@ -11,6 +11,12 @@ import { arrange, moved } from './layout.js';
  * @typedef {import('./layout.js').Arrangement} Arrangement
  * @typedef {{ element: HTMLElement, redraw: () => void }} Track
  */
+
+/** @param {ChartPlan} chart All that decides how it looks. */
+const keyOf = ({ id, unit, lines, series }) => JSON.stringify([id, unit, lines, series[0].formula]);
+
+/** @type {(subject: string, controls: import('../ui/dom.js').Child) => HTMLElement} */
+const headingOf = (subject, controls) => h('div', { class: 'subject' }, h('h2', {}, subject), controls);
 
 export class ChartList {
   element = h('div');
@@ -21,8 +27,10 @@ export class ChartList {
   #arrangement = { order: [], hidden: [] };
   /** @type {string[]} */
   #shownIds = [];
-  /** @type {Map<string, Track & { removal: AbortController }>} By all that decides how a chart looks. */
+  /** @type {Map<string, Track & { removal: AbortController }>} By keyOf(). */
   #tracks = new Map();
+  /** @type {Map<string, HTMLElement>} The first of each subject, which holds its controls. */
+  #headings = new Map();
   #dragged = '';
   #options;
 
@@ -39,11 +47,11 @@ export class ChartList {
 
   /**
    * @param {URLSearchParams} params
-   * @param {boolean} isArrival On arrival, a URL with no arrangement gets the remembered one.
+   * @param {boolean} recalls Whether a URL with no arrangement gets the remembered one.
    */
-  applyParams(params, isArrival) {
-    const given = { order: splitList(params.get('order')), hidden: splitList(params.get('hidden')) };
-    const isRecalled = isArrival && !params.has('order') && !params.has('hidden');
+  applyParams(params, recalls) {
+    const given = { order: listParam(params, 'order'), hidden: listParam(params, 'hidden') };
+    const isRecalled = recalls && !params.has('order') && !params.has('hidden');
     this.#arrangement = isRecalled ? recall('arrangement', given) : given;
     setParams(this.#arrangement);
     this.#show();
@@ -53,6 +61,19 @@ export class ChartList {
   setCharts(charts) {
     this.#charts = charts;
     this.#show();
+  }
+
+  /**
+   * Brings into view the first chart that `change` adds or alters, even one that had been removed.
+   * @param {() => Promise<unknown>} change
+   */
+  async revealing(change) {
+    const before = new Set(this.#charts.map(keyOf));
+    await change();
+    const added = this.#charts.filter((chart) => !before.has(keyOf(chart)));
+    const hidden = this.#arrangement.hidden.filter((id) => !added.some((chart) => chart.id === id));
+    if (hidden.length < this.#arrangement.hidden.length) this.#rearrange({ hidden });
+    if (added.length > 0) this.#tracks.get(keyOf(added[0]))?.element.scrollIntoView({ block: 'nearest' });
   }
 
   redraw() {
@@ -105,25 +126,23 @@ export class ChartList {
   #show() {
     const { shown, hidden } = arrange(this.#charts, this.#arrangement);
     const before = this.#tracks;
-    const focused = document.activeElement;
     this.#shownIds = shown.map(({ id }) => id);
     this.#tracks = new Map();
-    const rows = shown.map((chart, index) => {
-      const key = JSON.stringify([chart.id, chart.unit, chart.lines, chart.series[0].formula]);
+    const rows = shown.flatMap((chart, index) => {
+      const key = keyOf(chart);
       const track = before.get(key) ?? this.#newTrack(chart);
       before.delete(key);
       this.#tracks.set(key, track);
       const { subject } = chart;
       const isFirst = shown.findIndex((other) => other.subject === subject) === index;
       const controls = isFirst && this.#options.subjectControls(subject);
-      return [
-        shown[index - 1]?.subject !== subject && h('div', { class: 'subject' }, h('h2', {}, subject), controls),
-        track.element,
-      ];
+      if (shown[index - 1]?.subject === subject) return track.element;
+      const heading = (isFirst && this.#headings.get(subject)) || headingOf(subject, controls);
+      if (isFirst) this.#headings.set(subject, heading);
+      return [heading, track.element];
     });
     before.forEach(({ removal }) => removal.abort());
-    fill(this.element, rows);
-    if (focused instanceof HTMLElement && this.element.contains(focused)) focused.focus();
+    keep(this.element, rows);
     this.#showFooter(hidden);
   }
 

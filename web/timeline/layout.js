@@ -1,6 +1,5 @@
 // Turning a list of series into charts, and the user's arrangement of those.
 import { valueUnit } from '../core/format.js';
-import { HEADLINES, KNOWN_CHARTS, knownRowOf, rankOf, subjectOf, SUBJECTS } from './subjects.js';
 
 /**
  * @typedef {import('../core/types.js').Series} Series
@@ -13,17 +12,32 @@ import { HEADLINES, KNOWN_CHARTS, knownRowOf, rankOf, subjectOf, SUBJECTS } from
 const MOST_LINES = 7;
 const MOST_PARTS_AS_LINES = 4;
 const MOST_TILES = 6;
+const GPU_SUBJECTS = ['GPU', 'GPU in detail'];
 /** @type {Record<string, string>} Parts that get a chart of their own however few they are. */
 const PART_NAMES = { cpu: 'CPU', tid: 'thread' };
 
-/** @param {string} name */
-export const baseOf = (name) => name.split('@')[0];
+/** The headline tiles: the first few of these that there are. */
+const HEADLINES = [
+  ['frame.fps', 'Frame rate'],
+  ['gpu.util', 'GPU'],
+  ['sys.cpu_util', 'CPU'],
+  ['gpu.bandwidth', 'GPU bandwidth'],
+  ['sys.temp', 'Temperature'],
+  ['sys.power', 'Power'],
+  ['cpu.ipc', 'IPC'],
+  ['app.cpu_util', 'App CPU'],
+  ['app.rss', 'App memory'],
+  ['sys.mem_used', 'Memory used'],
+  ['cpu.context-switches', 'Context switches'],
+  ['cpu.page-faults', 'Page faults'],
+];
+
 /** @param {string} name */
 export const shortName = (name) => name.replace(/^\w+\./, '');
 /** @param {Series} series */
-const partOf = ({ name }) => name.split('@')[1] ?? '';
-/** @param {Series} series */
-const familyOf = (series) => partOf(series).match(/^(cpu|tid|cluster|node|socket|gpu|core)\d+$/)?.[1] ?? 'part';
+const familyOf = (series) => series.part_family ?? 'part';
+/** @type {(a: { rank: number }, b: { rank: number }) => number} */
+export const byRank = (a, b) => a.rank - b.rank;
 
 /**
  * @template T
@@ -37,15 +51,11 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
-/**
- * A formula has no unit, but one that divides a count by the frames has that count's.
- * @param {Series} series
- * @param {Series[]} all
- */
-function unitOf(series, all) {
-  const count = series.unit === '' && series.formula?.match(/^\{?([^\s{}]+?)\}?\s*\/\s*frame\.count$/)?.[1];
-  return (count && all.find(({ name }) => name === count)?.unit) || valueUnit(series);
-}
+/** @type {(series: Series, all: Series[]) => Series | undefined} The count that it gives for each frame. */
+const perFrameSource = ({ per_frame_of: count }, all) => (count ? all.find(({ name }) => name === count) : undefined);
+
+/** @type {(series: Series, all: Series[]) => string} A formula has no unit, but one per frame has its count's. */
+const unitOf = (series, all) => (series.unit === '' && perFrameSource(series, all)?.unit) || valueUnit(series);
 
 /** @param {string} name A count's. */
 export const perFrameFormula = (name) => `${shortName(name).replace(/\W+/g, '_')}_per_frame={${name}}/frame.count`;
@@ -59,15 +69,12 @@ export function defaultCharts(all) {
   const hasFps = all.some(({ name, role }) => name === 'frame.fps' && role !== 'input');
   const saysNothing = (/** @type {string} */ name) => name === 'wall.time' || (name === 'frame.count' && hasFps);
   const shown = all.filter(({ name, role }) => role !== 'input' && !saysNothing(name));
-  const rowOf = (/** @type {Series} */ { name }) => knownRowOf(name);
-  const groups = groupBy(shown, (one) => (rowOf(one) < 0 ? baseOf(one.name) : `${rowOf(one)} ${unitOf(one, all)}`));
+  const groups = groupBy(shown, (one) => (one.chart ? `${one.chart} ${unitOf(one, all)}` : one.counter));
   const charts = [...groups.values()]
-    .sort((a, b) => rankOf(a[0].name) - rankOf(b[0].name))
-    .flatMap((group) => {
-      const title = KNOWN_CHARTS[rowOf(group[0])]?.[1] ?? shortName(baseOf(group[0].name));
-      return chartsOf(group, title, unitOf(group[0], all));
-    });
-  const place = (/** @type {ChartPlan} */ { subject, isHeatMap }) => 2 * SUBJECTS.indexOf(subject) + Number(isHeatMap);
+    .sort((a, b) => byRank(a[0], b[0]))
+    .flatMap((group) => chartsOf(group, group[0].chart ?? shortName(group[0].counter), unitOf(group[0], all)));
+  const place = (/** @type {ChartPlan} */ { series, isHeatMap }) =>
+    2 * Math.floor(series[0].rank / 1000) + Number(isHeatMap);
   charts.sort((a, b) => place(a) - place(b));
   for (const twins of groupBy(charts, ({ id }) => id).values())
     twins.slice(1).forEach((chart, index) => (chart.id += `-${index + 2}`));
@@ -81,32 +88,29 @@ export function defaultCharts(all) {
  * @param {string} unit
  */
 function chartsOf(group, title, unit) {
-  const isCoarse = (/** @type {Series} */ one) => !partOf(one) || !Object.hasOwn(PART_NAMES, familyOf(one));
+  const isCoarse = (/** @type {Series} */ one) => !one.part || !Object.hasOwn(PART_NAMES, familyOf(one));
   const coarse = group.filter(isCoarse);
-  const lines = coarse.filter(({ name }) => !isCap(name)).length;
-  const main = lines <= MOST_LINES ? coarse : coarse.filter((one) => !partOf(one));
+  const lines = coarse.filter((one) => !one.cap_of).length;
+  const main = lines <= MOST_LINES ? coarse : coarse.filter((one) => !one.part);
   const inMain = new Set(main);
   const apart = groupBy(
     group.filter((one) => !inMain.has(one)),
-    (one) => `${baseOf(one.name)} ${familyOf(one)}`,
+    (one) => `${one.counter} ${familyOf(one)}`,
   );
-  const isOneCounter = new Set([...apart.values()].map(([{ name }]) => baseOf(name))).size === 1;
+  const isOneCounter = new Set([...apart.values()].map(([{ counter }]) => counter)).size === 1;
   /** @type {(series: Series[], name: string, isHeatMap: boolean) => ChartPlan} */
   const plan = (series, name, isHeatMap) => {
     const id = name.toLowerCase().replace(/\W+/g, '-');
-    return { id, subject: subjectOf(series[0].name), title: name, unit, series, lines: linesOf(series), isHeatMap };
+    return { id, subject: series[0].subject, title: name, unit, series, lines: linesOf(series), isHeatMap };
   };
   const byPart = [...apart.values()].map((parts) => {
     const family = familyOf(parts[0]);
-    const name = `${isOneCounter ? title : shortName(baseOf(parts[0].name))} by ${PART_NAMES[family] ?? family}`;
+    const name = `${isOneCounter ? title : shortName(parts[0].counter)} by ${PART_NAMES[family] ?? family}`;
     parts.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
     return plan(parts, name, parts.length > MOST_PARTS_AS_LINES);
   });
   return main.length > 0 ? [plan(main, title, false), ...byPart] : byPart;
 }
-
-/** @param {string} name */
-const isCap = (name) => baseOf(name).endsWith('_cap');
 
 /**
  * A clock's cap is dashed, in its clock's colour.
@@ -114,14 +118,14 @@ const isCap = (name) => baseOf(name).endsWith('_cap');
  * @returns {Line[]}
  */
 function linesOf(series) {
-  const isOneCounter = new Set(series.map(({ name }) => baseOf(name).replace(/_cap$/, ''))).size === 1;
-  const uncapped = series.filter(({ name }) => !isCap(name)).map(({ name }) => name);
+  const uncapped = series.filter((one) => !one.cap_of);
+  const isOneCounter = new Set(uncapped.map(({ counter }) => counter)).size <= 1;
   return series.map((one, index) => {
-    const part = one.label && familyOf(one) === 'tid' ? `${one.label} ${partOf(one).slice(3)}` : partOf(one);
-    const counter = isOneCounter ? (part ? '' : one.name) : shortName(baseOf(one.name));
-    const label = [counter, part, !counter && isCap(one.name) && 'cap'].filter(Boolean).join(' ');
-    const color = uncapped.indexOf(one.name.replace(/_cap(?=@|$)/, ''));
-    return { name: one.name, label, color: color < 0 ? index : color, dashed: isCap(one.name) };
+    const part = one.label && one.part_family === 'tid' ? `${one.label} ${one.part?.slice(3)}` : one.part;
+    const counter = isOneCounter ? (part ? '' : one.name) : shortName(one.counter);
+    const label = [counter, part, !counter && one.cap_of && 'cap'].filter(Boolean).join(' ');
+    const color = uncapped.findIndex(({ name }) => name === (one.cap_of ?? one.name));
+    return { name: one.name, label, color: color < 0 ? index : color, dashed: Boolean(one.cap_of) };
   });
 }
 
@@ -152,13 +156,13 @@ export function moved(ids, id, place) {
 export function headlines(all) {
   const found = HEADLINES.flatMap(([name, title]) => {
     const series = all.find((one) => one.name === name && one.role !== 'input');
-    return series ? [{ name, title, unit: valueUnit(series) }] : [];
+    return series ? [{ name, title: series.estimated ? `${title}, estimated` : title, unit: valueUnit(series) }] : [];
   });
   return found.slice(0, MOST_TILES);
 }
 
 /**
- * The stretches between the markers "throttling began" and "throttling ended".
+ * The stretches between hwscope's own markers of throttling.
  * @param {import('../core/types.js').Marker[]} markers
  * @returns {import('../charts/axis.js').Marks}
  */
@@ -166,10 +170,10 @@ export function marksOf(markers) {
   const sorted = [...markers].sort((a, b) => a.t - b.t);
   /** @type {import('../core/types.js').Range[]} */
   const throttled = [];
-  for (const { t, text } of sorted) {
+  for (const { t, kind } of sorted) {
     const open = throttled.find(({ to }) => to === Infinity);
-    if (text.startsWith('throttling began') && !open) throttled.push({ from: t, to: Infinity });
-    if (text.startsWith('throttling ended') && open) open.to = t;
+    if (kind === 'throttling_began' && !open) throttled.push({ from: t, to: Infinity });
+    if (kind === 'throttling_ended' && open) open.to = t;
   }
   return { markers: sorted, throttled };
 }
@@ -179,10 +183,10 @@ export function marksOf(markers) {
  * @param {ChartPlan} chart
  * @param {number} fps
  * @param {number | undefined} gpuHz The GPU's top clock.
+ * @param {Series[]} all
  */
-export function budgetOf({ series: [{ name, formula }] }, fps, gpuHz) {
-  if (name === 'frame.fps') return fps;
-  if (name === 'frame.time' || name === 'frame.cpu_time') return 1000 / fps;
-  const isCyclesPerFrame = /^\{?gpu\.\w+Cy\}?\s*\/\s*frame\.count$/.test(formula ?? '');
-  return isCyclesPerFrame && gpuHz ? gpuHz / fps : null;
+export function budgetOf({ series: [first] }, fps, gpuHz, all) {
+  if (first.budget) return first.budget === 'frame_rate' ? fps : 1000 / fps;
+  const count = perFrameSource(first, all);
+  return gpuHz && count?.unit === 'cycles' && GPU_SUBJECTS.includes(count.subject) ? gpuHz / fps : null;
 }

@@ -94,8 +94,7 @@ export class Ruler {
 
   /** @param {number} t */
   #sceneAt(t) {
-    const [first, next] = [this.#markerBefore(t), this.#axis.marks.markers.find((marker) => marker.t > t)];
-    return first && { from: first.t, to: next?.t ?? this.#axis.extent.to };
+    return this.#axis.scenes.findLast(({ from }) => from <= t);
   }
 
   /** @param {Surface} surface */

@@ -2,13 +2,14 @@
 // charts ask for them. So only what is in view is ever fetched, and only as finely as it is drawn.
 import { clamp, lengthOf, roundStep } from '../charts/axis.js';
 import { append, noColumns, overlay, slice, thin } from '../charts/columns.js';
+import { isRefusal } from '../core/api.js';
 
 /**
  * @typedef {import('../core/types.js').Columns} Columns
  * @typedef {import('../core/types.js').StoredColumns} StoredColumns
  * @typedef {import('../core/types.js').Range} Range
  * @typedef {Range & { step: number }} Need
- * @typedef {(names: string[], range: Range, points: number) => Promise<StoredColumns[]>} Fetch In the order of `names`.
+ * @typedef {(names: string[], range: Range, points: number) => Promise<StoredColumns[]>} Fetch
  */
 
 /** Past this many live points, all but the newest are merged, so that memory stays flat. */
@@ -40,6 +41,8 @@ export class Samples {
   #wanted = new Map();
   /** @type {Map<string, number>} By step. What is asked of these is asked again afterwards, for the view by then. */
   #underway = new Map();
+  /** @type {Set<string>} Asking for these again would only be refused again. */
+  #refused = new Set();
   #onFetched;
 
   /** @param {() => void} onFetched Called when it is worth asking again. */
@@ -52,6 +55,13 @@ export class Samples {
     this.#live = new Map();
     this.#pieces = new Map();
     this.#wanted.clear();
+    this.#refused = new Set();
+    this.error = undefined;
+  }
+
+  /** @param {string} name Forgets its live points. */
+  forget(name) {
+    this.#live.delete(name);
   }
 
   /**
@@ -100,6 +110,7 @@ export class Samples {
    * @param {Need} need
    */
   #want(name, need) {
+    if (this.#refused.has(name)) return;
     // A chart does not wait for a tile's few points.
     if ((this.#underway.get(name) ?? Infinity) < need.step * 3) return;
     const key = `${need.from} ${need.to} ${need.step}`;
@@ -118,7 +129,8 @@ export class Samples {
     for (const wanted of this.#wanted.values()) for (const name of wanted.names) this.#underway.set(name, wanted.step);
     this.#wanted.clear();
     const results = await Promise.allSettled(requests);
-    this.error = results.find((result) => result.status === 'rejected')?.reason;
+    const failure = results.find((result) => result.status === 'rejected')?.reason;
+    if (failure || this.#refused.size === 0) this.error = failure;
     if (results.some((result) => result.status === 'rejected' || !result.value)) {
       this.#onFetched();
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -136,14 +148,19 @@ export class Samples {
   async #fetchPieces(names, need) {
     const margin = lengthOf(need) / 4;
     const range = { from: Math.max(0, need.from - margin), to: Math.min(this.end, need.to + margin) };
-    const pieces = this.#pieces;
-    const answers = (await this.fetch?.(names, range, clamp(Math.ceil(lengthOf(range) / need.step), 2, 5000))) ?? [];
+    const [pieces, refused] = [this.#pieces, this.#refused];
+    const fetching = this.fetch?.(names, range, clamp(Math.ceil(lengthOf(range) / need.step), 2, 5000));
+    const answers =
+      (await fetching?.catch((error) => {
+        if (isRefusal(error)) for (const name of names) refused.add(name);
+        throw error;
+      })) ?? [];
     const stored = Math.max(range.from, ...answers.map(({ t }) => t.at(-1) ?? 0));
     const to = this.end === Infinity ? stored : range.to;
-    answers.forEach((columns, index) => {
+    for (const columns of answers) {
       const piece = { from: range.from, to, step: need.step, columns: withEdges(columns) };
-      pieces.set(names[index], [piece, ...(pieces.get(names[index]) ?? [])].slice(0, PIECES_KEPT));
-    });
+      pieces.set(columns.name, [piece, ...(pieces.get(columns.name) ?? [])].slice(0, PIECES_KEPT));
+    }
     return to >= need.to;
   }
 }

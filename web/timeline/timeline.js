@@ -102,10 +102,10 @@ export class Timeline {
 
   /**
    * @param {URLSearchParams} params
-   * @param {boolean} isArrival
+   * @param {boolean} recalls Whether a URL with no arrangement of charts gets the remembered one.
    */
-  applyParams(params, isArrival) {
-    this.#list.applyParams(params, isArrival);
+  applyParams(params, recalls) {
+    this.#list.applyParams(params, recalls);
     this.#setTargetFps(params.get('fps'));
     applyViewParams(this.axis, params, this.#options.followMs);
     setParams(viewParams(this.axis, this.#options.followMs));
@@ -142,6 +142,17 @@ export class Timeline {
     this.#list.setCharts(charts);
   }
 
+  /** @param {() => Promise<unknown>} change Of the series. A chart that it adds scrolls into view. */
+  revealing(change) {
+    return this.#list.revealing(change);
+  }
+
+  /** @param {import('../core/types.js').Frame} frame */
+  goTo = ({ start, end }) => {
+    this.axis.goTo({ from: start, to: end });
+    this.element.scrollIntoView();
+  };
+
   redraw() {
     this.ruler.redraw();
     this.#list.redraw();
@@ -163,29 +174,34 @@ export class Timeline {
       unit,
       signal,
       simulated,
+      estimated: series.some(({ estimated }) => estimated),
       description: meanings.slice(0, chart.isHeatMap ? 1 : undefined).join('\n\n'),
       traces: (view, width) => lines.map((line) => ({ ...line, ...samples.columns(line.name, view, width / 2) })),
       curl: curl && (() => curl(lines.map(({ name }) => name))),
       actions: () => [...this.#perFrameActions(chart), ...this.#list.actionsFor(chart.id)],
     };
     if (chart.isHeatMap)
-      return new HeatTrack(this.axis, { ...options, rows: lines.length, busiestFirst: !/@cpu\d/.test(lines[0].name) });
+      return new HeatTrack(this.axis, {
+        ...options,
+        rows: lines.length,
+        busiestFirst: series[0].part_family !== 'cpu',
+      });
     return new LineTrack(this.axis, { ...options, restingValue, budget: () => this.#budget(chart) });
   }
 
   /** @param {ChartPlan} chart */
   #budget(chart) {
-    const value = budgetOf(chart, this.fps, this.#options.device.gpus?.[0]?.max_hz);
+    const value = budgetOf(chart, this.fps, this.#options.device.gpus?.[0]?.max_hz, this.#series);
     return value === null
       ? null
       : { value, label: `${chart.unit === 'fps' ? 'Target' : 'Budget'} ${formatValue(value, chart.unit)}` };
   }
 
   /** @param {ChartPlan} chart */
-  #perFrameActions({ series: [{ name, kind }], isHeatMap }) {
+  #perFrameActions({ series: [{ name, per_second: isRate }], isHeatMap }) {
     const { addFormula } = this.#options;
     const hasFrames = this.#series.some((one) => one.name === 'frame.count');
-    if (!addFormula || !hasFrames || kind !== 'count' || isHeatMap) return [];
+    if (!addFormula || !hasFrames || !isRate || isHeatMap) return [];
     return [{ label: 'Show per frame', run: () => addFormula(perFrameFormula(name)) }];
   }
 }

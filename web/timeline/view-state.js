@@ -1,16 +1,12 @@
 // The view and the selection as parameters of the URL.
-import { lengthOf } from '../charts/axis.js';
 
 /** @typedef {import('../charts/axis.js').TimeAxis} TimeAxis */
 
 /**
- * Rounded to the microsecond, or coarser where that makes no visible difference.
  * @param {import('../core/types.js').Range | null} range
+ * @param {number} decimals
  */
-function rangeText(range) {
-  const decimals = range && lengthOf(range) > 1000 ? 0 : 3;
-  return range && [range.from, range.to].map((t) => Number(t.toFixed(decimals))).join();
-}
+const rangeText = (range, decimals) => range && [range.from, range.to].map((t) => Number(t.toFixed(decimals))).join();
 
 /** @param {string | null} text */
 function parseRange(text) {
@@ -25,7 +21,8 @@ function parseRange(text) {
 export function viewParams({ view, selection, followMs }, usualFollowMs) {
   const last =
     followMs === null || followMs === usualFollowMs ? null : followMs === Infinity ? 'all' : Math.ceil(followMs);
-  return { view: followMs === null ? rangeText(view) : null, last, select: rangeText(selection) };
+  // The selection is as exact as the requests for its figures, so that a link gives the same ones.
+  return { view: followMs === null ? rangeText(view, 3) : null, last, select: rangeText(selection, 6) };
 }
 
 /**

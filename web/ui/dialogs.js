@@ -6,8 +6,9 @@ import { errorNotice } from './notices.js';
  * Shows a modal dialog, which removes itself once closed.
  * @param {string} title
  * @param {import('./dom.js').Child} content
+ * @param {{ className?: string, lasting?: boolean }} [options] A lasting one stays when the page changes.
  */
-export function openDialog(title, content, className = '') {
+export function openDialog(title, content, { className, lasting = false } = {}) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     'dialog',
@@ -20,7 +21,7 @@ export function openDialog(title, content, className = '') {
       iconButton('close', 'Close', () => dialog.close()),
     ),
   );
-  document.querySelector('.page')?.append(dialog);
+  ((!lasting && document.querySelector('.page')) || document.body).append(dialog);
   dialog.showModal();
   return dialog;
 }
@@ -34,8 +35,9 @@ export function openDialog(title, content, className = '') {
  * @param {() => unknown} options.submit
  * @param {boolean} [options.danger] Starts with the focus on Cancel.
  * @param {string} [options.className]
+ * @param {boolean} [options.lasting]
  */
-export function openForm({ title, content, action, submit, danger = false, className }) {
+export function openForm({ title, content, action, submit, danger = false, ...options }) {
   const failure = h('div');
   const confirm = h('button', { class: danger ? 'danger' : 'primary' }, action);
   const cancel = button('Cancel', () => dialog.close(), { autofocus: danger });
@@ -53,6 +55,6 @@ export function openForm({ title, content, action, submit, danger = false, class
     busy = false;
   }
   const form = h('form', { onsubmit }, content, failure, h('div', { class: 'row end' }, cancel, confirm));
-  const dialog = openDialog(title, form, className);
+  const dialog = openDialog(title, form, options);
   return dialog;
 }

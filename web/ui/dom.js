@@ -32,6 +32,22 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like fill(), but children that stay are not taken out, which would lose the focus or a click under way.
+ * @param {Element} element
+ * @param {Element[]} children
+ */
+export function keep(element, children) {
+  const wanted = new Set(children);
+  const focused = document.activeElement;
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of children)
+    if (child === next) next = child.nextElementSibling;
+    else element.insertBefore(child, next);
+  if (focused instanceof HTMLElement && element.contains(focused)) focused.focus({ preventScroll: true });
+}
+
+/**
  * Leaves the page alone when the text is the same, which most live updates are.
  * @param {Element} element
  * @param {string} text

@@ -1,11 +1,12 @@
 // Telling the user: quiet lines, errors, passing toasts, and the label on simulated data.
-import { ApiError } from '../core/api.js';
-import { setToken } from '../core/token.js';
-import { button, field, h } from './dom.js';
+import { isConnectionError } from '../core/api.js';
+import { button, h } from './dom.js';
 import { iconButton } from './icons.js';
 
 export const simulatedBadge = () =>
   h('span', { class: 'badge simulated', title: 'The GPU is simulated: these are not measurements' }, 'Simulated');
+
+export const estimateBadge = () => h('span', { class: 'badge', title: 'Inferred, not measured' }, 'estimate');
 
 /** @param {string} text The server's messages start in lower case; a series' name must stay so. */
 export const sentence = (text) =>
@@ -39,30 +40,29 @@ export function notice({ message, hint }, tone = 'quiet') {
 /** @param {unknown} error */
 export const errorNotice = (error) => notice(error instanceof Error ? error : { message: String(error) }, 'error');
 
+/** @param {unknown} error Of work in the background. A lost connection has its own banner. */
+export const backgroundError = (error) => error !== undefined && !isConnectionError(error) && errorNotice(error);
+
 /**
  * Stands in for a page that could not be shown.
  * @param {unknown} error
  */
 export function pageError(error) {
-  if (error instanceof ApiError && error.status === 401) return tokenForm();
   const again = button('Try again', () => location.reload());
-  return h('div', { class: 'empty' }, h('h1', {}, 'This page cannot be shown'), errorNotice(error), again);
+  return h('div', { class: 'empty' }, h('h1', {}, 'This page cannot be shown'), backgroundError(error), again);
 }
 
-function tokenForm() {
-  const input = h('input', { type: 'password', required: true, autocomplete: 'off' });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    setToken(input.value.replace(/.*token=/, ''));
-    location.reload();
-  };
-  return h(
-    'form',
-    { class: 'empty', onsubmit },
-    h('h1', {}, 'This server asks for its token'),
-    h('p', {}, 'Open the second URL that hwscope printed when it started, or paste that URL or its token here.'),
-    h('div', { class: 'row' }, field('Token', input), h('button', { class: 'primary' }, 'Continue')),
-  );
+/** @param {import('../core/salvage.js').LeftOut} leftOut */
+export const leftOutNotice = ({ item, error }) =>
+  notice({ message: `Left out \`${item}\`: ${error.message}`, hint: error.hint }, 'error');
+
+/** @param {boolean} [isAndroid] */
+export function checkAdvice(isAndroid) {
+  const command = `${isAndroid ? 'adb shell /data/local/tmp/' : ''}hwscope check`;
+  return notice({
+    message: `Can you trust this device’s numbers? \`${command}\` tries them on known work, in under 20 s`,
+    hint: 'if a check fails, add --bundle FILE and send that file with your report',
+  });
 }
 
 /** @param {import('./dom.js').Child} content */

@@ -7,13 +7,14 @@ const systemTheme = () => (systemIsDark.matches ? 'dark' : 'light');
 /** @type {Map<string, string>} */
 const colors = new Map();
 
-function applyTheme() {
-  document.documentElement.dataset.theme = recall('theme', systemTheme());
+/** @param {string} [theme] */
+export function applyTheme(theme = recall('theme', systemTheme())) {
+  document.documentElement.dataset.theme = theme;
   colors.clear();
   dispatchEvent(new Event('themechange'));
 }
 
-systemIsDark.addEventListener('change', applyTheme);
+systemIsDark.addEventListener('change', () => applyTheme());
 applyTheme();
 
 /**

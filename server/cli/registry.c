@@ -12,6 +12,7 @@
     X(sessions) \
     X(show) \
     X(diagnose) \
+    X(explain) \
     X(compare) \
     X(mark) \
     X(put) \

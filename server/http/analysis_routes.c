@@ -8,6 +8,7 @@
 #include "compare/json.h"
 #include "compare/markdown.h"
 #include "diagnosis/json.h"
+#include "explain/json.h"
 #include "export/export.h"
 #include "http/bounds.h"
 #include "http/query.h"
@@ -84,6 +85,14 @@ cJSON *get_diagnosis(request *r, problem *why)
     if (!read_query(r, &query, why))
         return NULL;
     return diagnose_as_json(r->server->options.sessions, &query, parameter(r, "thresholds"), why);
+}
+
+cJSON *get_explanations(request *r, problem *why)
+{
+    session_query query;
+    if (!read_query(r, &query, why))
+        return NULL;
+    return explain_as_json(r->server->options.sessions, &query, parameter(r, "span"), why);
 }
 
 cJSON *get_export(request *r, problem *why)

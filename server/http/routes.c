@@ -28,6 +28,7 @@ const route routes[] = {
     {"GET", SESSION "/events", get_events, "from to points"},
     {"GET", SESSION "/schedule", get_schedule, "from to points"},
     {"GET", SESSION "/diagnosis", get_diagnosis, "from to points thresholds"},
+    {"GET", SESSION "/explanations", get_explanations, "from to span"},
     {"GET", SESSION "/export", get_export, "format series from to interval_ms thread kind"},
     {"POST", API_ROOT "/import", post_import, "", CREATES},
     {"GET", API_ROOT "/compare", get_compare,

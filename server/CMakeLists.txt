@@ -1,3 +1,5 @@
+include(ProfileDependencies)
+
 file(GLOB_RECURSE server_sources CONFIGURE_DEPENDS *.c)
 list(FILTER server_sources EXCLUDE REGEX "/main\\.c$")
 add_library(hwscope_server STATIC ${server_sources})
@@ -5,7 +7,7 @@ set_target_properties(hwscope_server PROPERTIES C_STANDARD 11)
 target_include_directories(hwscope_server PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hwscope_server PUBLIC HWSCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hwscope_server PUBLIC libhwscope hwscope_storage dependency::cjson dependency::civetweb
-  dependency::sqlite m)
+  dependency::sqlite dependency::profile m)
 hwscope_warnings(hwscope_server)
 include(EmbedWeb)
 

@@ -4,16 +4,17 @@
 #include "compare/gate.h"
 #include "compare/wording.h"
 
-static void print_series(const struct comparison *self, const compared_part *where)
+static void print_rows(const struct comparison *self, const compared_part *where, const char *heading,
+                       size_t count)
 {
     putchar('\n');
-    if (where->row_count == 0) {
+    if (count == 0) {
         puts("The sides have no series in common.");
         return;
     }
     table rows = {"lrrrrl"};
-    table_heading(&rows, COMPARISON_HEADING);
-    for (size_t at = 0; at < where->row_count; at++) {
+    table_heading(&rows, heading);
+    for (size_t at = 0; at < count; at++) {
         comparison_row row;
         word_row(self, where->rows[at], &row);
         for (size_t cell = 0; cell < COMPARISON_COLUMNS; cell++)
@@ -46,13 +47,15 @@ void print_comparison(const struct comparison *self)
     word_title(self, &title);
     print_line(stdout, "%s", text_string(&title));
     text_finish(&title);
-    print_series(self, &self->parts[0]);
+    print_rows(self, self->parts, COMPARISON_HEADING, self->parts[0].row_count);
+    if (notable_functions(self) > 0)
+        print_rows(self, &self->functions, FUNCTIONS_HEADING, notable_functions(self));
     for (const compared_part *where = self->parts + 1; where < self->parts + self->part_count; where++) {
         if (!is_on_both_sides(where))
             continue;
         putchar('\n');
         print_line(stdout, "Scene \"%s\"", where->scene);
-        print_series(self, where);
+        print_rows(self, where, COMPARISON_HEADING, where->row_count);
     }
     putchar('\n');
     word_notes(self, print_note, stdout);

@@ -1,52 +1,86 @@
 /* hwscope stat */
-#include <stdlib.h>
+#include <errno.h>
+#include <string.h>
 
+#include "cli/habit_options.h"
 #include "cli/output_file.h"
 #include "cli/sampling_options.h"
+#include "cli/stat_lines.h"
 #include "cli/stat_table.h"
 #include "measure/session_writer.h"
 #include "stat/json.h"
-#include "stat/repeat.h"
-#include "stat/run_statistics.h"
+
+/* As in perf, these CPUs count all that runs on them. */
+static bool read_cpus(invocation *call, settings *wanted, series_filter *filter, problem *why)
+{
+    if (cli_value(call, "cpu") == NULL)
+        return true;
+    if (wanted->target_kind != HWS_TARGET_DEFAULT && wanted->target_kind != HWS_TARGET_SYSTEM)
+        return refuse(why, PROBLEM_INVALID, "leave one of them out",
+                      "-C is a target too: all that runs on those CPUs");
+    if (cli_value(call, "name") != NULL)
+        return refuse(why, PROBLEM_INVALID,
+                      "store them with `-a --per-cpu`, and compare a series such as cpu.cycles@cpu2",
+                      "a session holds all CPUs, so --name cannot go with -C");
+    filter->hides_cpus = !wanted->per_cpu;
+    wanted->per_cpu = true;
+    wanted->target_kind = HWS_TARGET_SYSTEM;
+    return series_filter_choose_cpus(filter, cli_value(call, "cpu"), call->host, why);
+}
+
+static bool read_output_options(invocation *call, settings *wanted, problem *why)
+{
+    const char *separator = cli_value(call, "field-separator");
+    if (separator != NULL && (*separator == '\0' || call->json))
+        return refuse(why, PROBLEM_INVALID, "give one, as in `-x ,`, and no --json",
+                      "-x cannot be empty or JSON");
+    if (!cli_duration(call, "interval-print", "ms", &wanted->interval_ns, why))
+        return false;
+    return (wanted->interval_ns >= HWS_MIN_INTERVAL_NS && wanted->interval_ns <= HWS_MAX_INTERVAL_NS) ||
+           refuse(why, PROBLEM_INVALID, "give an interval from 100us to 60s", "-I cannot be %s",
+                  cli_value(call, "interval-print"));
+}
 
 static bool read_options(invocation *call, repetition *all, instruments *chosen, problem *why)
 {
-    if (call->launched == NULL)
-        return refuse(why, PROBLEM_INVALID, "put it after --, as in `hwscope stat -r 5 -- ./benchmark`",
+    run_plan *plan = &all->plan;
+    if (call->launched == NULL && plan->wanted->target_kind == HWS_TARGET_DEFAULT &&
+        cli_value(call, "cpu") == NULL)
+        return refuse(why, PROBLEM_INVALID,
+                      "put it after --, as in `hwscope stat -r 5 -- ./benchmark`; or give -a or -p",
                       "stat needs a command to measure");
     const char *list;
     for (int at = 0; (list = cli_nth_value(call, "instruments", at)) != NULL; at++)
         if (!instruments_parse(chosen, list, why))
             return false;
-    run_plan *plan = &all->plan;
+    if (call->launched == NULL && chosen->timestamps[FAMILY_WALL_CLOCK])
+        return refuse(why, PROBLEM_INVALID, "give a command after --", "timestamps are those of a command");
     plan->command = call->launched;
     plan->name = cli_value(call, "name");
     return cli_integer(call, "repeat", 1, STAT_MAX_RUNS, &all->runs, why) &&
-           cli_integer(call, "warmup", 0, STAT_MAX_RUNS, &all->warmups, why) &&
+           cli_habits(call, &all->habits, why) &&
            (plan->name == NULL || session_name_check(plan->name, why)) &&
-           (plan->host = cli_machine(call, why)) != NULL &&
-           (plan->name == NULL || (plan->sessions = cli_store(call, true, why)) != NULL);
+           (plan->host = cli_machine(call, why)) != NULL;
 }
 
-static bool write_report(const invocation *call, const stat_report *report, text *out)
+static bool write_report(const invocation *call, const stat_report *report, const line_printer *lines,
+                         problem *why)
 {
     if (call->json) {
         cJSON *document = stat_report_json(report);
-        json_print(out, document);
-        text_add(out, "\n");
+        text out = {.sink = text_to_file, .arg = lines->file};
+        json_print(&out, document);
+        text_add(&out, "\n");
+        text_finish(&out);
         cJSON_Delete(document);
-        return document != NULL;
+    } else if (lines->separator == NULL) {
+        fputs(lines->columns > 0 ? "\n" : "", lines->file);
+        print_stat_report(report, lines->file);
+    } else {
+        print_separated_report(lines, report);
     }
-    char *tables = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&tables, &size);
-    if (memory == NULL)
-        return false;
-    print_stat_report(report, memory);
-    bool complete = fclose(memory) == 0;
-    text_append(out, tables, size);
-    free(tables);
-    return complete;
+    return !ferror(lines->file) || refuse(why, PROBLEM_STORAGE, "check the disk or the pipe",
+                                          "cannot write the report: %s", strerror(errno));
 }
 
 /* Gives the exit code. What was measured before a problem is still reported. */
@@ -54,18 +88,19 @@ static int measure(invocation *call, repetition *all, stat_report *report, probl
 {
     /* The command owns standard output, unless a document is asked for there. */
     const char *path = cli_value(call, "output");
-    bool has_own_output = path != NULL || call->json;
     output_file file;
-    if (has_own_output && !output_open(&file, path, call->sessions, why))
+    if ((all->plan.name != NULL && (all->plan.sessions = cli_store(call, true, why)) == NULL) ||
+        !output_open(&file, path, call->sessions, why))
         return 0;
-    all->plan.output_to_stderr = has_own_output && file.file == stdout;
+    line_printer lines = {path != NULL || call->json ? file.file : stderr, &report->filter,
+                          cli_value(call, "field-separator")};
+    all->plan.output_to_stderr = lines.file == stdout;
+    if (cli_value(call, "interval-print") != NULL && !call->json)
+        report->intervals = (interval_queue){all->plan.wanted->interval_ns, print_interval, &lines};
     int exit_code;
     bool has_report = (stat_repeat(all, report, &exit_code, why) && call->json) || report->runs > 0;
     call->answered = has_report;
-    if (has_own_output)
-        output_close(&file, has_report && (write_report(call, report, &file.out) || refuse_memory(why)), why);
-    else if (has_report)
-        print_stat_report(report, stderr);
+    output_close(&file, has_report && write_report(call, report, &lines, why), why);
     return exit_code;
 }
 
@@ -73,11 +108,13 @@ static int run(invocation *call, problem *why)
 {
     settings wanted;
     instruments chosen = {0};
-    repetition all = {.plan.wanted = &wanted, .runs = 1, .progress = stderr};
+    repetition all = {.plan.wanted = &wanted, .runs = 1};
     int exit_code = 0;
-    if (cli_settings(call, &wanted, why) && read_options(call, &all, &chosen, why)) {
+    if (cli_settings(call, &wanted, why) && read_output_options(call, &wanted, why) &&
+        read_options(call, &all, &chosen, why)) {
         stat_report report = {&chosen, call->launched, machine_is_simulated(call->host)};
-        if (stat_choose_counters(&report, all.plan.host, &wanted, why))
+        if (read_cpus(call, &wanted, &report.filter, why) &&
+            stat_choose_counters(&report, all.plan.host, &wanted, why))
             exit_code = measure(call, &all, &report, why);
         stat_report_free(&report);
     }
@@ -87,7 +124,11 @@ static int run(invocation *call, problem *why)
 
 static const cli_option options[] = {
     {"repeat", 'r', "N", "measure N runs (default 1)"},
-    {"warmup", 'w', "N", "first make N runs that do not count (default 0)"},
+    HABIT_OPTIONS,
+    {"duration", 'd', "TIME", "end each run after this long"},
+    {"cpu", 'C', "N,M-K", "count all that runs on these CPUs"},
+    {"interval-print", 'I', "TIME", "sample at this interval, and print a line for each"},
+    {"field-separator", 'x', "SEP", "print perf's fields, separated by SEP"},
     {"instruments", 0, "I,J", "choose counters by Arm Compute Library's instrument names"},
     {"name", 'n', "NAME", "store each run as a session of this name, ready for `compare`"},
     {"output", 'o', "FILE", "write the report there, and not to standard error"},
@@ -96,7 +137,7 @@ static const cli_option options[] = {
 
 const cli_command stat_command = {
     .name = "stat",
-    .usage = "[OPTIONS] -- CMD",
+    .usage = "[OPTIONS] [-a | -C CPUS | -p N,M] [-- CMD]",
     .summary = "Measure a command several times and print the statistics",
     .details =
         "A run's value is a count's total, a gauge's mean, or a formula over the whole run. A run that "
@@ -108,7 +149,7 @@ const cli_command stat_command = {
         "                       SCHEDULER_TIMER, SCHEDULER_TIMESTAMPS (the program's own spans)\n"
         "  with _K or _M        PMU, PMU_CYCLE_COUNTER, PMU_INSTRUCTION_COUNTER, MALI, OPENCL_MEMORY_USAGE\n"
         "  with none            ALL, NONE",
-    .options = {options, sampling_options},
+    .options = {options, sampling_options, target_options},
     .launches = true,
     .run = run,
 };

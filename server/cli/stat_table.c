@@ -144,8 +144,9 @@ static void print_timestamps(const stat_report *report, FILE *file)
 static void print_heading(const stat_report *report, FILE *file)
 {
     text line = {0};
-    text_printf(&line, "%zu run%s of", report->runs, report->runs == 1 ? "" : "s");
-    for (char **word = report->command; *word != NULL; word++)
+    text_printf(&line, "%zu run%s%s", report->runs, report->runs == 1 ? "" : "s",
+                report->command != NULL ? " of" : "");
+    for (char **word = report->command; word != NULL && *word != NULL; word++)
         text_printf(&line, " %s", *word);
     if (report->simulated)
         text_add(&line, " (simulated GPU)");
@@ -179,6 +180,7 @@ void print_stat_report(const stat_report *report, FILE *file)
         print_timestamps(report, file);
     for (size_t at = 0; at < report->message_count; at++) {
         fputs(at == 0 ? "\n" : "", file);
-        print_message(report->messages[at].message, report->messages[at].hint, file);
+        print_message(report->messages[at].message, report->is_default ? NULL : report->messages[at].hint,
+                      file);
     }
 }

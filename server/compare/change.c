@@ -116,7 +116,7 @@ static double ranked_difference(sorted_runs base, sorted_runs new, size_t rank)
         double over = high;
         size_t at_most = 0;
         for (size_t n = 0, b = 0; n < new.count; n++) {
-            while (b<base.count &&new.values[n] - base.values[b]> guess)
+            while (b < base.count && guess < new.values[n] - base.values[b])
                 b++;
             at_most += base.count - b;
             under = b < base.count ? fmax(under, new.values[n] - base.values[b]) : under;
@@ -142,13 +142,10 @@ static change by_ranks(sorted_runs base, sorted_runs new, size_t rank)
 
 /* Three looks share the rate, and the first that is clear stands: the means, the means without outliers, and
  * the ranks. */
-change change_estimate(run_values base_runs, run_values new_runs, size_t family)
+static change look_thrice(sorted_runs base, sorted_runs new, double p, bool paired)
 {
-    double room[2][CHANGE_MAX_RUNS];
-    sorted_runs base = sort_runs(base_runs, room[0]);
-    sorted_runs new = sort_runs(new_runs, room[1]);
-    double p = FALSE_ALARM_RATE / (double)family;
-    rank_limit ranks = mann_whitney_limit(base.count, new.count, RANKS_SHARE * p);
+    rank_limit ranks = paired ? sign_test_limit(new.count, RANKS_SHARE * p)
+                              : mann_whitney_limit(base.count, new.count, RANKS_SHARE * p);
     change found = by_means(base, new, (p - ranks.p) * (1 - OUTLIERS_SHARE));
     if (found.verdict != VERDICT_NO_CLEAR_CHANGE)
         return found;
@@ -159,9 +156,75 @@ change change_estimate(run_values base_runs, run_values new_runs, size_t family)
         found = by_means(usual_base, usual_new, (p - ranks.p) * OUTLIERS_SHARE);
     if (change_is_clear(&found) || ranks.p == 0)
         return found;
+    base.count = paired ? 1 : base.count;
     change ranked = by_ranks(base, new, ranks.pairs);
     return change_is_clear(&ranked) || ranked.high - ranked.low < (found.high - found.low) / 2 ? ranked
                                                                                                : found;
+}
+
+change change_estimate(run_values base, run_values new, size_t family)
+{
+    double room[2][CHANGE_MAX_RUNS];
+    return look_thrice(sort_runs(base, room[0]), sort_runs(new, room[1]), FALSE_ALARM_RATE / (double)family,
+                       false);
+}
+
+static double pair_distance(bool by_ratio, double base, double new)
+{
+    return by_ratio ? log(new / base) : new - base;
+}
+
+bool change_leaves_out_pair(const change *found, double base, double new)
+{
+    double distance = pair_distance(found->by_ratio, base, new);
+    return distance < found->least_pair || distance > found->most_pair;
+}
+
+static double moved(const change *found, double distance)
+{
+    return found->by_ratio ? found->base.value * exp(distance) : found->base.value + distance;
+}
+
+/* From the pairs' distances back to the series' own unit. */
+static change in_own_unit(change pairs, run_values base, run_values new)
+{
+    pairs.least_pair = pairs.new.least;
+    pairs.most_pair = pairs.new.most;
+    double kept[CHANGE_MAX_RUNS];
+    size_t count = 0;
+    for (size_t at = 0; at < base.count; at++)
+        if (!change_leaves_out_pair(&pairs, base.values[at], new.values[at]))
+            kept[count++] = pairs.by_ratio ? log(base.values[at] / base.values[0]) : base.values[at];
+    double mean = statistics_mean(kept, count);
+    double value = pairs.by_ratio ? base.values[0] * exp(mean) : mean;
+    change found = pairs;
+    found.base = (change_side){.value = value, .least = value, .most = value};
+    found.new = (change_side){.value = moved(&found, pairs.new.value),
+                              .variance = pairs.new.variance *(pairs.by_ratio ? value * value : 1),
+                              .least = moved(&found, pairs.new.least),
+                              .most = moved(&found, pairs.new.most)};
+    found.low = moved(&found, pairs.low) - value;
+    found.high = moved(&found, pairs.high) - value;
+    return found;
+}
+
+/* The pairs' distances are judged against a side of zeros, which makes Welch's t the paired one and the ranks
+ * a sign test. Drift is a factor, so ratios are used where every value allows it. */
+change change_estimate_paired(run_values base, run_values new, size_t family)
+{
+    static const double zeros[CHANGE_MAX_RUNS];
+    bool by_ratio = true;
+    for (size_t at = 0; at < base.count; at++)
+        by_ratio &= base.values[at] > 0 && new.values[at] > 0;
+    double distances[CHANGE_MAX_RUNS];
+    for (size_t at = 0; at < base.count; at++)
+        distances[at] = pair_distance(by_ratio, base.values[at], new.values[at]);
+    statistics_sort(distances, base.count);
+    double step = hypot(base.step, new.step) / (by_ratio ? statistics_mean(base.values, base.count) : 1);
+    change pairs = look_thrice((sorted_runs){zeros, base.count}, (sorted_runs){distances, base.count, step},
+                               FALSE_ALARM_RATE / (double)family, true);
+    pairs.by_ratio = by_ratio;
+    return in_own_unit(pairs, base, new);
 }
 
 change change_of_means(run_values base, run_values new)

@@ -36,6 +36,11 @@ typedef struct change {
     change_side base;
     change_side new;
     bool by_rank; /* The values are medians. */
+    /* Of pairs: whether the ratio of each was judged, and the values are geometric means; and the range of
+     * the ratios' logarithms, or of the differences, outside which a pair is an outlier. */
+    bool by_ratio;
+    double least_pair;
+    double most_pair;
     /* The interval around new - base. NaN when noise is unknown. */
     double low;
     double high;
@@ -44,6 +49,10 @@ typedef struct change {
 
 /* `family` is the number of series judged together: each gets that share of the rate (Bonferroni). */
 change change_estimate(run_values base, run_values new, size_t family);
+
+/* The same for runs that were made in pairs, so that what drifts cancels. Both sides have as many. */
+change change_estimate_paired(run_values base, run_values new, size_t family);
+bool change_leaves_out_pair(const change *found, double base, double new);
 
 /* The plain means and variances of all runs, with no interval. */
 change change_of_means(run_values base, run_values new);

@@ -86,9 +86,18 @@ struct comparison *compare_runs(store *sessions, const compare_query *query, pro
     return NULL;
 }
 
-static void free_formula(void *series)
+static void free_texts(void *row)
 {
-    free(((compared_series *)series)->formula);
+    compared_series *series = row;
+    free(series->formula);
+    free(series->module);
+}
+
+static void free_part(compared_part *where)
+{
+    run_table_free(&where->series, free_texts);
+    free(where->rows);
+    free(where->scene);
 }
 
 void comparison_free(struct comparison *self)
@@ -99,11 +108,9 @@ void comparison_free(struct comparison *self)
         cJSON_Delete(self->runs[at].session);
         free(self->runs[at].stretches);
     }
-    for (compared_part *where = self->parts; where < self->parts + self->part_count; where++) {
-        run_table_free(&where->series, free_formula);
-        free(where->rows);
-        free(where->scene);
-    }
+    for (size_t at = 0; at < self->part_count; at++)
+        free_part(&self->parts[at]);
+    free_part(&self->functions);
     for (size_t at = 0; at < self->warning_count; at++)
         free(self->warnings[at]);
     for (size_t at = 0; at < self->judgement_count; at++)

@@ -8,11 +8,24 @@
 
 _Static_assert(COMPARE_MAX_RUNS <= CHANGE_MAX_RUNS, "the method takes every run");
 
+static double value_in_pair(const struct comparison *self, const compared_series *series, size_t pair,
+                            side_id which)
+{
+    return run_series_get(&series->runs, self->first_run[which] + pair).value;
+}
+
 run_values side_values(const struct comparison *self, const compared_series *series, side_id which,
                        double room[COMPARE_MAX_RUNS])
 {
-    size_t count =
-        run_series_measured(&series->runs, self->first_run[which], self->first_run[which + 1], room);
+    if (!self->query.paired) {
+        size_t count =
+            run_series_measured(&series->runs, self->first_run[which], self->first_run[which + 1], room);
+        return (run_values){room, count, series->step};
+    }
+    size_t count = 0;
+    for (size_t pair = 0; pair < self->first_run[NEW]; pair++)
+        if (!isnan(value_in_pair(self, series, pair, BASE) + value_in_pair(self, series, pair, NEW)))
+            room[count++] = value_in_pair(self, series, pair, which);
     return (run_values){room, count, series->step};
 }
 
@@ -22,8 +35,34 @@ size_t measured_runs(const struct comparison *self, const compared_series *serie
     return side_values(self, series, which, room).count;
 }
 
+size_t family_of(const struct comparison *self, const compared_series *series)
+{
+    size_t family = series->is_function ? self->function_family
+                    : series->is_gated  ? self->gated_family
+                                        : self->other_family;
+    return (family > 0 ? family : 1) * (self->query.looks > 0 ? self->query.looks : 1);
+}
+
+const char *side_label(const struct comparison *self, side_id which)
+{
+    const compare_query *query = &self->query;
+    return query->labels[which] != NULL ? query->labels[which] : which == BASE ? query->base : query->new;
+}
+
+const char *basis_divisor(count_basis per)
+{
+    static const char *const divisors[] = {
+        [PER_SECOND] = "/s", [PER_FRAME] = "/frame", [PER_SPAN] = "/span", [IN_TOTAL] = ""};
+    return divisors[per];
+}
+
 bool is_left_out(const struct comparison *self, const compared_series *series, size_t run)
 {
+    size_t pair = run - self->first_run[side_of(self, run)];
+    if (self->query.paired)
+        return series->comparable &&
+               change_leaves_out_pair(&series->found, value_in_pair(self, series, pair, BASE),
+                                      value_in_pair(self, series, pair, NEW));
     const change_side *kept = side_of(self, run) == BASE ? &series->found.base : &series->found.new;
     double value = run_series_get(&series->runs, run).value;
     return series->comparable && (value < kept->least || value > kept->most);
@@ -73,14 +112,16 @@ bool all_are_launched(const struct comparison *self)
     return true;
 }
 
-const char *flaw_of(const compared_run *own)
+const char *flaw_of(const struct comparison *self, const compared_run *own)
 {
     const char *state = json_text(own->session, "state", "");
     if (own->damaged)
         return "has damaged samples";
     if (strcmp(state, "complete") != 0)
         return strcmp(state, "recording") == 0 ? "is still recording" : "was interrupted";
-    return condition_number(own->session, "exit_code") > 0 ? "ran a command that failed" : NULL;
+    return !self->query.ignores_exit_codes && condition_number(own->session, "exit_code") > 0
+               ? "ran a command that failed"
+               : NULL;
 }
 
 void add_warning(struct comparison *self, const char *format, ...)

@@ -14,6 +14,17 @@ typedef enum side_id { BASE, NEW, SIDES } side_id;
 
 typedef enum count_basis { PER_SECOND, PER_FRAME, PER_SPAN, IN_TOTAL } count_basis;
 
+/* In the terms of the comparison's basis. */
+typedef struct run_stacks {
+    double total;      /* 0 without stacks. */
+    char *module;      /* Of a function. */
+    char statistic[8]; /* Such as "p99", or empty. */
+    bool is_function;
+    double step; /* One sample's weight. */
+    bool are_events;
+    bool lost_many;
+} run_stacks;
+
 typedef struct compared_run {
     int64_t id;
     cJSON *session; /* As sessions_get(), without its series. */
@@ -21,6 +32,7 @@ typedef struct compared_run {
     time_range range;      /* From the first moment that is compared to the last. */
     time_range *stretches; /* The range, or each time that the chosen scene was played. */
     size_t stretch_count;
+    run_stacks stacks;
     bool throttled;
     bool damaged;
 } compared_run;
@@ -33,6 +45,9 @@ typedef struct compared_series {
     run_series runs; /* Its unit is as compared, such as "bytes/frame". */
     const char *kind;
     char *formula;     /* A user's, or NULL. */
+    char *module;      /* Of a function. */
+    char statistic[8]; /* Such as "p99", or empty. */
+    bool is_function;
     double step;       /* See run_values. */
     double peak;       /* Of all new runs, if a budget tests it; else NaN. */
     bool shown;        /* Else it is only there for a warning. */
@@ -72,14 +87,15 @@ typedef struct judgement {
     const compared_part *where;
     const compared_series *series; /* NULL if no run has it. */
     gate_result result;
+    bool is_undecided;  /* By noise, so that more runs could decide it. */
     size_t runs_needed; /* A side, if more runs would decide it. */
     char *reason;
 } judgement;
 
 typedef struct gate_rule {
     rule parsed;
-    char series[HWS_NAME_SIZE]; /* In full; "" if no run has it. */
-    problem not_found;          /* Why not, with the nearest names. */
+    char series[2 * HWS_NAME_SIZE]; /* In full; "" if no run has it. */
+    problem not_found;              /* Why not, with the nearest names. */
 } gate_rule;
 
 struct comparison {
@@ -91,11 +107,15 @@ struct comparison {
     char span[256]; /* For PER_SPAN, the span's name. */
     compared_part parts[1 + MAX_SCENES];
     size_t part_count;
+    compared_part functions; /* Over the whole. */
+    char function_unit[HWS_NAME_SIZE + 16];
+    bool unlike_stacks; /* They were sampled on different events. */
     bool unlike_modes;  /* Some runs counted user mode alone, and others not. */
     bool unlike_scopes; /* Some could count only their own processes, and others not. */
     /* How many series are judged together: those that rules limit the change of, and the others. */
     size_t gated_family;
     size_t other_family;
+    size_t function_family;
     char **warnings;
     size_t warning_count;
     gate_rule rules[COMPARE_MAX_RULES];
@@ -116,10 +136,15 @@ static inline size_t run_count(const struct comparison *self, side_id which)
     return self->first_run[which + 1] - self->first_run[which];
 }
 
-/* The values of the side's runs that measured it. */
+/* The values of the side's runs that measured it, and of pairs only those of which both did. */
 run_values side_values(const struct comparison *self, const compared_series *series, side_id which,
                        double room[COMPARE_MAX_RUNS]);
 size_t measured_runs(const struct comparison *self, const compared_series *series, side_id which);
+/* Its family, once for each look. */
+size_t family_of(const struct comparison *self, const compared_series *series);
+const char *side_label(const struct comparison *self, side_id which);
+/* "/s", "/frame", "/span" or "". */
+const char *basis_divisor(count_basis per);
 /* Whether that run was left out of its side's mean. */
 bool is_left_out(const struct comparison *self, const compared_series *series, size_t run);
 
@@ -139,7 +164,7 @@ static inline bool is_on_both_sides(const compared_part *where)
 bool is_simulated(const struct comparison *self);
 bool all_are_launched(const struct comparison *self);
 /* Why a run cannot be trusted, such as "was interrupted", or NULL. */
-const char *flaw_of(const compared_run *own);
+const char *flaw_of(const struct comparison *self, const compared_run *own);
 
 void add_warning(struct comparison *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

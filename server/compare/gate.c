@@ -22,6 +22,11 @@ static compared_series *series_of(const gate_rule *one, const compared_part *whe
 
 bool mark_gated_series(struct comparison *self, problem *why)
 {
+    compared_series *leading = self->rule_count == 0 && self->query.leading != NULL
+                                   ? run_table_find(&self->parts[0].series, self->query.leading)
+                                   : NULL;
+    if (leading != NULL)
+        leading->is_gated = true;
     for (const gate_rule *one = self->rules; one < self->rules + self->rule_count; one++)
         for (size_t at = 0; at < self->part_count; at++) {
             compared_series *series = series_of(one, &self->parts[at]);
@@ -42,6 +47,7 @@ typedef struct {
     rule_limit limit;
     const compared_series *series;
     text reason;
+    bool is_undecided;
     size_t runs_needed;
 } trial;
 
@@ -113,7 +119,8 @@ static gate_result ask_for_runs(trial *self, const char *reason, const change *n
     size_t base = run_count(self->all, BASE);
     size_t new = run_count(self->all, NEW);
     self->runs_needed =
-        change_runs_needed(noise, size, self->all->gated_family, 1 + (base < new ? base : new));
+        change_runs_needed(noise, size, family_of(self->all, self->series), 1 + (base < new ? base : new));
+    self->is_undecided = true;
     cannot(self, reason);
     if (self->runs_needed > 0)
         text_printf(&self->reason, "; about %zu runs a side would tell", self->runs_needed);
@@ -193,14 +200,15 @@ static bool has_missing_data(trial *self, side_id first)
     for (size_t at = all->first_run[first]; at < all->first_run[SIDES]; at++) {
         const compared_run *own = &all->runs[at];
         bool is_missing = isnan(run_series_get(&self->series->runs, at).value);
-        if (!is_missing && flaw_of(own) == NULL)
+        if (!is_missing && flaw_of(all, own) == NULL)
             continue;
         self->reason.length = 0;
         self->runs_needed = 0;
+        self->is_undecided = false;
         if (is_missing)
             text_printf(&self->reason, "not measured in session %lld", (long long)own->id);
         else
-            text_printf(&self->reason, "session %lld %s", (long long)own->id, flaw_of(own));
+            text_printf(&self->reason, "session %lld %s", (long long)own->id, flaw_of(all, own));
         return true;
     }
     return false;
@@ -234,6 +242,7 @@ static judgement judge_in(const struct comparison *all, const gate_rule *one, co
         text_add(&self.reason, "not measured in this scene");
     else
         text_printf(&self.reason, "%s; %s", one->not_found.message, one->not_found.hint);
+    found.is_undecided = self.is_undecided;
     found.runs_needed = self.runs_needed;
     found.reason = strdup(text_string(&self.reason));
     text_finish(&self.reason);

@@ -5,14 +5,32 @@
 #include "compare/gate.h"
 #include "compare/wording.h"
 
-static void add_change(cJSON *object, const change *found)
+/* `scale` is for the two values. */
+static void add_change(cJSON *object, const change *found, double scale)
 {
-    json_add_number(object, "base", found->base.value);
-    json_add_number(object, "new", found->new.value);
+    json_add_number(object, "base", found->base.value * scale);
+    json_add_number(object, "new", found->new.value *scale);
     json_add_number(object, "change_percent", change_percent(found, change_difference(found)));
     json_add_number(object, "low", change_percent(found, found->low));
     json_add_number(object, "high", change_percent(found, found->high));
     json_add_text(object, "verdict", verdict_name(found->verdict));
+}
+
+static void add_figures(const struct comparison *self, cJSON *object, const compared_series *series,
+                        double scale)
+{
+    const change *found = &series->found;
+    add_change(object, found, scale);
+    json_add_text(object, "reason", doubt_words(series->doubt));
+    json_add_text(object, "center", found->by_rank ? "median" : found->by_ratio ? "geometric mean" : "mean");
+    cJSON *outliers = json_add_array(object, "outliers");
+    cJSON *runs[SIDES] = {json_add_array(object, "base_runs"), NULL};
+    runs[NEW] = json_add_array(object, "new_runs");
+    for (size_t at = 0; at < self->first_run[SIDES]; at++) {
+        json_add_number(runs[side_of(self, at)], NULL, run_series_get(&series->runs, at).value * scale);
+        if (is_left_out(self, series, at))
+            json_add_integer(outliers, NULL, self->runs[at].id);
+    }
 }
 
 static void add_row(const struct comparison *self, cJSON *list, const compared_series *series)
@@ -22,18 +40,32 @@ static void add_row(const struct comparison *self, cJSON *list, const compared_s
     json_add_text(object, "kind", series->kind);
     json_add_text(object, "unit", series->runs.unit);
     json_add_flag(object, "estimated", series->estimated);
+    json_add_optional_text(object, "statistic", series->statistic);
     if (series->formula != NULL)
         json_add_text(object, "formula", series->formula);
-    add_change(object, &series->found);
-    json_add_text(object, "reason", doubt_words(series->doubt));
-    json_add_text(object, "center", series->found.by_rank ? "median" : "mean");
-    cJSON *outliers = json_add_array(object, "outliers");
-    cJSON *runs[SIDES] = {json_add_array(object, "base_runs"), NULL};
-    runs[NEW] = json_add_array(object, "new_runs");
-    for (size_t at = 0; at < self->first_run[SIDES]; at++) {
-        json_add_number(runs[side_of(self, at)], NULL, run_series_get(&series->runs, at).value);
-        if (is_left_out(self, series, at))
-            json_add_integer(outliers, NULL, self->runs[at].id);
+    add_figures(self, object, series, 1);
+}
+
+/* Times are in ms, as in a profile. */
+static void add_functions(const struct comparison *self, cJSON *document)
+{
+    if (!is_on_both_sides(&self->functions) || self->unlike_stacks) {
+        json_add_text(document, "functions", NULL);
+        return;
+    }
+    bool are_events = false;
+    for (size_t at = 0; at < self->first_run[SIDES]; at++)
+        are_events |= self->runs[at].stacks.are_events;
+    char in_ms[16];
+    snprintf(in_ms, sizeof in_ms, "ms%s", basis_divisor(self->per));
+    cJSON *list = json_add_array(document, "functions");
+    for (size_t at = 0; at < self->functions.row_count; at++) {
+        const compared_series *one = self->functions.rows[at];
+        cJSON *object = json_add_object(list, NULL);
+        json_add_text(object, "name", one->runs.name);
+        json_add_text(object, "module", one->module);
+        json_add_text(object, "unit", are_events ? one->runs.unit : in_ms);
+        add_figures(self, object, one, are_events ? 1 : 1e-6);
     }
 }
 
@@ -74,7 +106,7 @@ static void add_markers(cJSON *list, const compared_run *own)
 
 static void add_side(const struct comparison *self, side_id which, cJSON *object)
 {
-    json_add_text(object, "label", which == BASE ? self->query.base : self->query.new);
+    json_add_text(object, "label", side_label(self, which));
     cJSON *sessions = json_add_array(object, "sessions");
     for (size_t at = self->first_run[which]; at < self->first_run[which + 1]; at++) {
         const compared_run *own = &self->runs[at];
@@ -101,7 +133,7 @@ static void add_gate(const struct comparison *self, cJSON *object)
         json_add_text(entry, "series", one->series != NULL ? one->series->runs.name : NULL);
         json_add_text(entry, "scene", one->where->scene);
         if (one->series != NULL && one->series->comparable)
-            add_change(entry, &one->series->found);
+            add_change(entry, &one->series->found, 1);
         json_add_text(entry, "result", gate_result_name(one->result));
         json_add_text(entry, "reason", one->reason);
         json_add_number(entry, "runs_needed", one->runs_needed > 0 ? (double)one->runs_needed : NAN);
@@ -114,6 +146,7 @@ cJSON *comparison_json(const struct comparison *self, problem *why)
     add_side(self, BASE, json_add_object(document, "base"));
     add_side(self, NEW, json_add_object(document, "new"));
     json_add_flag(document, "simulated", is_simulated(self));
+    json_add_flag(document, "paired", self->query.paired);
     json_add_text(document, "per", basis_name(self->per));
     json_add_optional_text(document, "span", self->span);
     json_add_text(document, "from", self->query.from);
@@ -129,6 +162,7 @@ cJSON *comparison_json(const struct comparison *self, problem *why)
         json_add_text(scene, "name", where->scene);
         add_series(self, where, scene);
     }
+    add_functions(self, document);
     add_left_out(self, document);
     if (self->rule_count > 0)
         add_gate(self, json_add_object(document, "gate"));

@@ -30,10 +30,11 @@ static void write_cells(text *out, const char *const *cells, size_t count)
     text_add(out, "|\n");
 }
 
-static void write_series(text *out, const struct comparison *self, const compared_part *where)
+static void write_rows(text *out, const struct comparison *self, const compared_part *where,
+                       const char *heading, size_t count)
 {
-    text_add(out, "\n|" COMPARISON_HEADING "|\n|:--|--:|--:|--:|--:|:--|\n");
-    for (size_t at = 0; at < where->row_count; at++) {
+    text_printf(out, "\n|%s|\n|:--|--:|--:|--:|--:|:--|\n", heading);
+    for (size_t at = 0; at < count; at++) {
         comparison_row row;
         word_row(self, where->rows[at], &row);
         write_cells(out, row.cells, COMPARISON_COLUMNS);
@@ -68,14 +69,16 @@ void comparison_write_markdown(const struct comparison *self, text *out)
     text_finish(&title);
     if (self->rule_count > 0)
         write_gate(out, self);
-    write_series(out, self, &self->parts[0]);
+    write_rows(out, self, self->parts, COMPARISON_HEADING, self->parts[0].row_count);
+    if (notable_functions(self) > 0)
+        write_rows(out, self, &self->functions, FUNCTIONS_HEADING, notable_functions(self));
     for (const compared_part *where = self->parts + 1; where < self->parts + self->part_count; where++) {
         if (!is_on_both_sides(where))
             continue;
         text_add(out, "\n#### Scene ");
         write_plain(out, where->scene);
         text_add(out, "\n");
-        write_series(out, self, where);
+        write_rows(out, self, where, COMPARISON_HEADING, where->row_count);
     }
     text_add(out, "\n");
     word_notes(self, write_note, out);

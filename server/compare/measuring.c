@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/reduction.h"
 #include "compare/series_choice.h"
 #include "session/circumstances.h"
 #include "session/moments.h"
@@ -52,11 +51,9 @@ static bool has_rule(const struct comparison *all, const char *series)
 /* Finds the part's row for a series, or adds it. NULL when memory runs out. */
 static compared_series *take(measuring *m, compared_part *where, const hws_series *series)
 {
-    static const char *const divisors[] = {
-        [PER_SECOND] = "/s", [PER_FRAME] = "/frame", [PER_SPAN] = "/span", [IN_TOTAL] = ""};
     char unit[128];
     snprintf(unit, sizeof unit, "%.100s%s", series->unit,
-             hws_series_is_rate(series) ? divisors[m->all->per] : "");
+             hws_series_is_rate(series) ? basis_divisor(m->all->per) : "");
     bool is_users = strncmp(series->name, "user.", 5) == 0;
     compared_series *taken = run_table_find(&where->series, series->name);
     if (taken == NULL) {
@@ -95,6 +92,51 @@ static bool record_series(measuring *m, compared_part *where, const reduction *r
         has_rule(m->all, taken->runs.name))
         taken->peak = fmax(taken->peak, reduce_to_peak(reducing, index));
     return run_series_set(&taken->runs, m->index, value);
+}
+
+static compared_series *take_statistic(measuring *m, compared_part *where, const chosen_statistic *chosen)
+{
+    const hws_series_set *set = reader_series(m->session);
+    hws_series of =
+        chosen->series != HWS_NONE ? *hws_series_set_get(set, chosen->series) : (hws_series){.unit = "ns"};
+    char unit[128];
+    snprintf(unit, sizeof unit, "%.100s%s", of.unit,
+             chosen->series != HWS_NONE && hws_series_is_rate(&of) ? "/s" : "");
+    compared_series *taken =
+        take(m, where,
+             &(hws_series){
+                 .name = chosen->name, .kind = HWS_GAUGE, .unit = unit, .traits = of.traits & HWS_ESTIMATED});
+    if (taken == NULL)
+        return NULL;
+    taken->shown = true;
+    memcpy(taken->statistic, chosen->asked.function, sizeof taken->statistic);
+    if (chosen->series != HWS_NONE)
+        note_perf_counts(taken, set, chosen->series);
+    return taken;
+}
+
+static bool record_statistic(measuring *m, compared_part *where, const reduction *reducing,
+                             const chosen_statistic *chosen)
+{
+    compared_series *taken = take_statistic(m, where, chosen);
+    if (taken == NULL)
+        return false;
+    const compared_run *own = &m->all->runs[m->index];
+    bool *spoiled = &taken->spoiled[side_of(m->all, m->index)];
+    *spoiled |= m->lost_stretches;
+    if (chosen->series != HWS_NONE) {
+        *spoiled |= reduction_is_spoiled(reducing, chosen->series);
+        return run_series_set(&taken->runs, m->index,
+                              statistic_of_series(&chosen->asked, reducing, chosen->series));
+    }
+    *spoiled |= loss_touches(&own->lost, HWS_LOST_SPANS) || loss_touches(&own->lost, HWS_LOST_KERNELS);
+    stretch_list spans = {0};
+    problem ignored;
+    bool complete =
+        find_spans(m->session, chosen->asked.of, own->range, &(stretch_list){0}, &spans, &ignored) &&
+        run_series_set(&taken->runs, m->index, statistic_of_spans(&chosen->asked, &spans, reducing->over));
+    free_stretches(&spans);
+    return complete;
 }
 
 /* How long a span or a scene took is the first thing to know about it, recorded or not. */
@@ -159,6 +201,8 @@ static int64_t measure_part(measuring *m, compared_part *where, const char *scen
     bool complete = !over.out_of_memory;
     for (size_t at = 0; complete && at < m->chosen.series.count; at++)
         complete = record_series(m, where, &reducing, at);
+    for (size_t at = 0; complete && at < m->chosen.statistic_count; at++)
+        complete = record_statistic(m, where, &reducing, &m->chosen.statistics[at]);
     complete = complete && record_length(m, where, &reducing);
     free(over.items);
     return complete ? over.stretches : -1;
@@ -258,6 +302,7 @@ bool measure_runs(struct comparison *self, store *sessions, problem *why)
         free_stretches(&m.scenes);
         free_stretches(&m.spans);
         free(m.chosen.series.indexes);
+        free(m.chosen.statistics);
         reader_close(m.session);
     }
     return measured;

@@ -19,6 +19,13 @@ typedef struct compare_query {
     bool scenes;                          /* Also compare each scene by itself. */
     const char *rules[COMPARE_MAX_RULES]; /* Up to the first NULL. */
     bool space_may_be_plus;               /* The rules came in a URL, where a "+" reads as a space. */
+    bool paired;                          /* The sides' runs were made in pairs, in their order. */
+
+    /* For `versus`. */
+    const char *labels[2]; /* What to call the sides. */
+    const char *leading;   /* A series that is judged by itself when there are no rules. */
+    unsigned looks;        /* How often the answer is looked at as runs are added. */
+    bool ignores_exit_codes;
 } compare_query;
 
 #endif

@@ -56,6 +56,12 @@ run_value reduce(const reduction *self, int32_t series)
     return result;
 }
 
+double reduce_total(const reduction *self, double total)
+{
+    hws_reading reading = {.total = total, .value = total * 1e9 / (double)self->over->length_ns};
+    return in_basis(self, &(hws_series){.kind = HWS_COUNT}, reading, frame_rate(self));
+}
+
 double reduce_step(const reduction *self, int32_t series)
 {
     const hws_series *described = series_at(self, series);

@@ -16,6 +16,8 @@ typedef struct reduction {
 } reduction;
 
 run_value reduce(const reduction *self, int32_t series);
+/* A total over the cover, in the same terms. */
+double reduce_total(const reduction *self, double total);
 /* What one more counted event would add to that. 0 if it is not a count. */
 double reduce_step(const reduction *self, int32_t series);
 /* The highest of its samples. NaN if it has none. */

@@ -23,6 +23,35 @@ static bool select_series(series_choice *self, const char *list, problem *unknow
     return selected || unknown->code == PROBLEM_UNKNOWN_SERIES;
 }
 
+/* A name that no series has is taken for a span's. */
+static const chosen_statistic *select_statistic(series_choice *self, const statistic *asked, problem *unknown)
+{
+    const hws_series_set *set = reader_series(self->session);
+    chosen_statistic chosen = {*asked, HWS_NONE};
+    series_list found = {0};
+    *unknown = (problem){0};
+    if (!asked->is_of_spans && reader_select(self->session, asked->of, &found, unknown) && found.count == 1)
+        chosen.series = found.indexes[0];
+    free(found.indexes);
+    snprintf(chosen.name, sizeof chosen.name, "%s(%s%s)", asked->function,
+             chosen.series != HWS_NONE ? "" : "span:",
+             chosen.series != HWS_NONE ? hws_series_set_get(set, chosen.series)->name : asked->of);
+    if (chosen.series == HWS_NONE && !has_spans(self->session, asked->of)) {
+        if (unknown->code == PROBLEM_NONE)
+            problem_set(unknown, PROBLEM_UNKNOWN_SERIES, "`hwscope show ID` lists them",
+                        "session %lld has no one series, span or kernel \"%s\"",
+                        (long long)reader_session(self->session)->id, asked->of);
+        return NULL;
+    }
+    *unknown = (problem){0};
+    if (!ARRAY_GROW(self->statistics, self->statistic_count)) {
+        self->all->out_of_memory = true;
+        return NULL;
+    }
+    self->statistics[self->statistic_count] = chosen;
+    return &self->statistics[self->statistic_count++];
+}
+
 /* An item that the last run lacks too is a mistake. */
 static bool select_listed(series_choice *self, bool *seen, problem *why)
 {
@@ -34,7 +63,10 @@ static bool select_listed(series_choice *self, bool *seen, problem *why)
     for (size_t at = 0, length; (length = hws_next_list_item(&list, item, sizeof item)) > 0; at++) {
         if (length >= sizeof item || at == HWS_MAX_COUNTERS)
             return refuse(why, PROBLEM_INVALID, "shorten it", "the list of series is too long");
-        if (!select_series(self, item, &unknown, why))
+        statistic asked;
+        if (statistic_parse(item, &asked))
+            select_statistic(self, &asked, &unknown);
+        else if (!select_series(self, item, &unknown, why))
             return false;
         seen[at] |= unknown.code == PROBLEM_NONE;
         if (!seen[at] && self->is_last_run) {
@@ -49,6 +81,13 @@ static bool select_gated(series_choice *self, problem *why)
 {
     struct comparison *all = self->all;
     for (size_t at = 0; at < all->rule_count; at++) {
+        statistic asked;
+        if (statistic_parse(all->rules[at].parsed.series, &asked)) {
+            const chosen_statistic *chosen = select_statistic(self, &asked, &all->rules[at].not_found);
+            if (chosen != NULL)
+                snprintf(all->rules[at].series, sizeof all->rules[at].series, "%s", chosen->name);
+            continue;
+        }
         size_t before = self->series.count;
         if (!select_series(self, all->rules[at].parsed.series, &all->rules[at].not_found, why))
             return false;
@@ -62,13 +101,22 @@ static bool select_gated(series_choice *self, problem *why)
     return true;
 }
 
+static bool is_behind_statistic(const series_choice *self, int32_t series)
+{
+    for (size_t at = 0; at < self->statistic_count; at++)
+        if (self->statistics[at].series == series)
+            return true;
+    return false;
+}
+
 static bool select_background(series_choice *self, problem *why)
 {
     const hws_series_set *set = reader_series(self->session);
     self->shown_count = self->series.count;
     self->frames = hws_series_set_find(set, "frame.count");
     for (int32_t index = 0; index < hws_series_set_count(set); index++) {
-        if (index != self->frames && !is_clock(hws_series_set_get(set, index)->name))
+        if (index != self->frames && !is_behind_statistic(self, index) &&
+            !is_clock(hws_series_set_get(set, index)->name))
             continue;
         if (!ARRAY_GROW(self->series.indexes, self->series.count))
             return refuse_memory(why);

@@ -2,9 +2,15 @@
 #ifndef COMPARE_SERIES_CHOICE_H
 #define COMPARE_SERIES_CHOICE_H
 
-#include "compare/comparison.h"
+#include "compare/statistic.h"
 
-/* Start from {all, session, is_last_run}, and free `series.indexes`. */
+typedef struct chosen_statistic {
+    statistic asked;
+    int32_t series; /* HWS_NONE for spans. */
+    char name[2 * HWS_NAME_SIZE];
+} chosen_statistic;
+
+/* Start from {all, session, is_last_run}, and free `series.indexes` and `statistics`. */
 typedef struct series_choice {
     struct comparison *all;
     reader *session;
@@ -12,6 +18,8 @@ typedef struct series_choice {
     series_list series;
     size_t shown_count; /* The first so many are shown; the rest serve the warnings. */
     int32_t frames;     /* The series that counts them, or HWS_NONE. */
+    chosen_statistic *statistics;
+    size_t statistic_count;
 } series_choice;
 
 /* Also finds the rules' series. `seen` has a flag for each item of the query's list, kept from run to run. */

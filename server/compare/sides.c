@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "session/circumstances.h"
+#include "session/naming.h"
 
 typedef struct {
     int64_t ids[COMPARE_MAX_RUNS + 1]; /* One more than allowed, to notice. */
@@ -23,42 +24,17 @@ static void add_id(id_list *list, int64_t id)
         list->ids[list->count++] = id;
 }
 
-typedef struct {
-    const char *name;
-    id_list exactly;
-    id_list in_any_case;
-    hws_suggestions nearest;
-} name_search;
-
-static bool consider_session(void *arg, const store_session *session)
-{
-    name_search *search = arg;
-    if (strcmp(session->name, search->name) == 0)
-        add_id(&search->exactly, session->id);
-    else if (strcasecmp(session->name, search->name) == 0)
-        add_id(&search->in_any_case, session->id);
-    else if (search->exactly.count == 0)
-        hws_suggestions_consider(&search->nearest, session->name);
-    return true;
-}
-
 /* Oldest first. */
 static bool find_named(store *sessions, const char *name, id_list *out, problem *why)
 {
-    name_search search = {.name = name, .nearest = {.input = name}};
-    store_error error = {0};
-    if (!store_list(sessions, consider_session, &search, &error))
-        return refuse(why, PROBLEM_STORAGE, error.hint, "%s", error.message);
-    const id_list *found = search.exactly.count > 0 ? &search.exactly : &search.in_any_case;
-    for (size_t at = found->count; at > 0; at--)
-        add_id(out, found->ids[at - 1]);
-    if (found->count > 0)
-        return true;
-    char nearest[HWS_TEXT_SIZE];
-    char hint[sizeof why->hint];
-    hws_suggestions_text(&search.nearest, nearest, sizeof nearest);
-    snprintf(hint, sizeof hint, "%s`hwscope sessions` lists them", nearest);
-    return refuse(why, PROBLEM_NOT_FOUND, hint, "no session is named \"%.200s\"", name);
+    session_ids named = {0};
+    bool found = sessions_named(sessions, name, &named, why);
+    for (size_t at = named.count; found && at > 0; at--)
+        add_id(out, named.ids[at - 1]);
+    free(named.ids);
+    if (!found && why->code == PROBLEM_NOT_FOUND)
+        snprintf(why->message, sizeof why->message, "no session is named \"%.200s\"", name);
+    return found;
 }
 
 static const char separators[] = ",; \t\r\n";
@@ -241,6 +217,11 @@ static bool add_side(struct comparison *self, store *sessions, side_id which, co
 
 bool choose_runs(struct comparison *self, store *sessions, problem *why)
 {
-    return add_side(self, sessions, BASE, self->query.base, why) &&
-           add_side(self, sessions, NEW, self->query.new, why);
+    if (!add_side(self, sessions, BASE, self->query.base, why) ||
+        !add_side(self, sessions, NEW, self->query.new, why))
+        return false;
+    return !self->query.paired || run_count(self, BASE) == run_count(self, NEW) ||
+           refuse(why, PROBLEM_INVALID, "give as many of each, or do not pair them",
+                  "%zu base runs cannot be paired with %zu new ones", run_count(self, BASE),
+                  run_count(self, NEW));
 }

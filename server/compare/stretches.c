@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "query/span_totals.h"
 #include "session/moments.h"
 #include "support/array.h"
 
@@ -106,6 +107,20 @@ bool find_spans(reader *session, const char *name, time_range range, const stret
     for (size_t at = 0, count = out->count == 0 ? scenes->count : 0; at < count; at++)
         consider_range(&search, scenes->items[at].name, scenes->items[at].range);
     return !search.failed || refuse_memory(why);
+}
+
+bool has_spans(reader *session, const char *name)
+{
+    const hws_record_kind *const kinds[] = {&hws_span_records, &hws_kernel_records};
+    bool found = false;
+    for (size_t kind = 0; !found && kind < sizeof kinds / sizeof *kinds; kind++) {
+        span_totals totals = SPAN_TOTALS(0, reader_whole(session).to_ns);
+        span_totals_read(&totals, session, kinds[kind]);
+        for (size_t at = 0; at < totals.names.count; at++)
+            found |= is_same_marker(name, span_totals_name(&totals, span_totals_at(&totals, at)));
+        span_totals_free(&totals);
+    }
+    return found;
 }
 
 typedef struct {

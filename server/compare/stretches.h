@@ -23,6 +23,8 @@ void free_stretches(stretch_list *list);
 bool find_spans(reader *session, const char *name, time_range range, const stretch_list *scenes,
                 stretch_list *out, problem *why);
 
+bool has_spans(reader *session, const char *name);
+
 /* The time that some stretches cover, each moment once. Start from {0}, and free `items`. */
 typedef struct cover {
     time_range *items; /* In time order, and apart from each other. */

@@ -83,10 +83,9 @@ static void allow_for_cut_samples(const struct comparison *self, compared_series
 static void judge_one(const struct comparison *self, compared_series *series)
 {
     double room[SIDES][COMPARE_MAX_RUNS];
-    size_t family = series->is_gated ? self->gated_family : self->other_family;
-    series->found = series->noise =
-        change_estimate(side_values(self, series, BASE, room[BASE]),
-                        side_values(self, series, NEW, room[NEW]), family > 0 ? family : 1);
+    series->found = series->noise = (self->query.paired ? change_estimate_paired : change_estimate)(
+        side_values(self, series, BASE, room[BASE]), side_values(self, series, NEW, room[NEW]),
+        family_of(self, series));
     if (series->estimated)
         withhold(series, DOUBT_ESTIMATE);
     else if (series->spoiled[BASE] || series->spoiled[NEW])
@@ -130,7 +129,9 @@ static void count_families(struct comparison *self, const compared_part *where)
         series->order = at;
         series->comparable = base > 0 && new > 0 && why_unlike(self, series) == NULL;
         if (series->comparable && series->shown && base > 1 && new > 1)
-            ++*(series->is_gated ? &self->gated_family : &self->other_family);
+            ++*(series->is_function ? &self->function_family
+                : series->is_gated  ? &self->gated_family
+                                    : &self->other_family);
     }
 }
 
@@ -138,7 +139,7 @@ static void judge_part(struct comparison *self, compared_part *where)
 {
     for (size_t at = 0; at < where->series.count; at++) {
         compared_series *series = where->series.rows[at];
-        if (!series->comparable)
+        if (!series->comparable || (series->is_function && !series->shown))
             continue;
         judge_one(self, series);
         if (series->shown && ARRAY_GROW(where->rows, where->row_count))
@@ -157,4 +158,6 @@ void judge_series(struct comparison *self)
         count_families(self, &self->parts[at]);
     for (size_t at = 0; at < self->part_count; at++)
         judge_part(self, &self->parts[at]);
+    count_families(self, &self->functions);
+    judge_part(self, &self->functions);
 }

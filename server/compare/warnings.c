@@ -35,6 +35,7 @@ static const struct {
     {"The kernel", {"device", "kernel"}},
     {"The governor", {"conditions", "governor"}},
     {"The CPU clock's cap at the start", {"conditions", "start_cpu_cap"}, true},
+    {"The GPU clock's cap at the start", {"conditions", "start_gpu_cap"}, true},
     {"The power meter", {"conditions", "power_meter"}, true},
     {"The charging state", {"conditions", "charging"}},
     {"The display's rate (Hz)", {"conditions", "display_hz"}},
@@ -131,8 +132,8 @@ static void check_runs(struct comparison *self)
     size_t shared = 0;
     for (size_t at = 0; at < self->first_run[SIDES]; at++) {
         const compared_run *own = &self->runs[at];
-        if (flaw_of(own) != NULL)
-            add_warning(self, "Session %lld %s.", (long long)own->id, flaw_of(own));
+        if (flaw_of(self, own) != NULL)
+            add_warning(self, "Session %lld %s.", (long long)own->id, flaw_of(self, own));
         if (loss_is_any(&own->lost))
             add_warning(self, "Session %lld: %s.", (long long)own->id, loss_words(&own->lost).text);
         throttled[side_of(self, at)] += own->throttled;
@@ -243,4 +244,10 @@ void warn_of_differences(struct comparison *self)
     check_runs(self);
     check_series(self);
     check_scenes(self);
+    const size_t *with_stacks = self->functions.runs_with_it;
+    if (self->unlike_stacks)
+        add_warning(self, "Functions are not compared: the runs' stacks were sampled on different events.");
+    else if ((with_stacks[BASE] > 0) != (with_stacks[NEW] > 0))
+        add_warning(self, "Only %s has stacks, so functions are not compared.",
+                    with_stacks[BASE] > 0 ? "base" : "new");
 }

@@ -8,6 +8,7 @@ static void word_verdict(const struct comparison *self, const compared_series *s
     size_t outliers = 0;
     for (size_t run = 0; run < self->first_run[SIDES]; run++)
         outliers += is_left_out(self, series, run);
+    outliers /= self->query.paired ? 2 : 1;
     const char *name = verdict_name(series->found.verdict);
     if (outliers > 0)
         snprintf(out, size, "%s (without %zu outlier%s)", name, outliers, outliers == 1 ? "" : "s");
@@ -34,6 +35,17 @@ void word_row(const struct comparison *self, const compared_series *series, comp
     word_verdict(self, series, out->verdict, sizeof out->verdict);
 }
 
+size_t notable_functions(const struct comparison *self)
+{
+    enum { MOST = 15 };
+    const compared_part *all = &self->functions;
+    size_t count = 0;
+    while (count < all->row_count && count < MOST &&
+           all->rows[count]->found.verdict != VERDICT_NO_CLEAR_CHANGE)
+        count++;
+    return count;
+}
+
 const char *basis_name(count_basis per)
 {
     static const char *const names[] = {
@@ -45,9 +57,8 @@ void word_title(const struct comparison *self, text *out)
 {
     const compare_query *query = &self->query;
     for (side_id which = BASE; which < SIDES; which++)
-        text_printf(out, "%s %s (%zu run%s)", which == BASE ? "Base" : ", new",
-                    which == BASE ? query->base : query->new, run_count(self, which),
-                    run_count(self, which) == 1 ? "" : "s");
+        text_printf(out, "%s %s (%zu run%s)", which == BASE ? "Base" : ", new", side_label(self, which),
+                    run_count(self, which), run_count(self, which) == 1 ? "" : "s");
     text_printf(out, "; counts %s %s", self->per == IN_TOTAL ? "in" : "per",
                 self->per == PER_SPAN ? self->span : basis_name(self->per));
     const char *const ends[][2] = {{"scene", query->scene}, {"from", query->from}, {"to", query->to}};
@@ -59,14 +70,27 @@ void word_title(const struct comparison *self, text *out)
 
 method_words word_method(const struct comparison *self)
 {
-    static const char method[] = "Welch's t and ranks, 95% intervals, Bonferroni-corrected for";
     method_words words = {""};
-    if (self->gated_family > 0 && self->other_family > 0)
-        snprintf(words.text, sizeof words.text, "%s the gate's %zu series, and apart for the other %zu",
-                 method, self->gated_family, self->other_family);
-    else if (self->gated_family + self->other_family > 0)
-        snprintf(words.text, sizeof words.text, "%s %zu series", method,
-                 self->gated_family + self->other_family);
+    size_t judged = self->gated_family + self->other_family;
+    if (judged == 0)
+        return words;
+    text out = {0};
+    text_add(&out, self->query.paired ? "Paired t and signs" : "Welch's t and ranks");
+    text_add(&out, ", 95% intervals, Bonferroni-corrected for ");
+    if (self->query.looks > 1)
+        text_printf(&out, "%u looks and ", self->query.looks);
+    if (self->gated_family == 0 || self->other_family == 0)
+        text_printf(&out, "%zu series", judged);
+    else if (self->rule_count > 0)
+        text_printf(&out, "the gate's %zu series, and apart for the other %zu", self->gated_family,
+                    self->other_family);
+    else
+        text_printf(&out, "%s alone, and apart for the other %zu series", self->query.leading,
+                    self->other_family);
+    if (self->function_family > 0)
+        text_printf(&out, "; %zu functions are judged apart", self->function_family);
+    snprintf(words.text, sizeof words.text, "%s", text_string(&out));
+    text_finish(&out);
     return words;
 }
 
@@ -123,6 +147,8 @@ void word_notes(const struct comparison *self, void (*line)(void *arg, const cha
         word_left_out(self, which, &words);
         end_line(&words, line, arg);
     }
+    if (self->function_family > 0 && notable_functions(self) == 0)
+        line(arg, "No function changed clearly.");
     text_finish(&words);
     method_words method = word_method(self);
     line(arg, *method.text != '\0' ? method.text

@@ -20,13 +20,19 @@ typedef struct comparison_row {
 
 void word_row(const struct comparison *self, const compared_series *series, comparison_row *out);
 
+#define FUNCTIONS_HEADING "function|base|new|change|95% interval|verdict"
+
+/* How many of the functions' rows are worth printing: those that changed clearly, or the most moved if noise
+ * is unknown. */
+size_t notable_functions(const struct comparison *self);
+
 /* "Base before (5 runs), new after (5 runs); counts per second" */
 void word_title(const struct comparison *self, text *out);
 
 const char *basis_name(count_basis per);
 
 typedef struct method_words {
-    char text[192]; /* Empty if noise is unknown. */
+    char text[256]; /* Empty if noise is unknown. */
 } method_words;
 
 method_words word_method(const struct comparison *self);

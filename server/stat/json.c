@@ -87,7 +87,7 @@ cJSON *stat_report_json(const stat_report *report)
     static const char *const keys[STAT_LISTS] = {"series", "spans", "kernels"};
     cJSON *document = cJSON_CreateObject();
     cJSON *list = json_add_array(document, "command");
-    for (char **word = report->command; *word != NULL; word++)
+    for (char **word = report->command; word != NULL && *word != NULL; word++)
         json_add_text(list, NULL, *word);
     json_add_flag(document, "simulated", report->simulated);
     json_add_integer(document, "runs", (int64_t)report->runs);

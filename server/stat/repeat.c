@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+#include "stat/progress.h"
+#include "stat/spawn.h"
+#include "support/clock.h"
+
+/* Beside a command that is longer, starting a sampler costs nothing that matters. */
+#define BRIEF_NS (50 * NS_PER_MS)
+
 static void note_missing(void *report, const problem *missing)
 {
     stat_report_add_message(report, missing->message, missing->hint);
@@ -11,15 +18,19 @@ static void note_missing(void *report, const problem *missing)
 bool stat_choose_counters(stat_report *report, const machine *host, settings *wanted, problem *why)
 {
     const instruments *chosen = report->chosen;
-    if (!chosen->given && wanted->counters == NULL)
-        return true;
-    report->hides_wall_time = wanted->counters == NULL && chosen->scales[FAMILY_WALL_CLOCK] == NULL;
+    report->is_default = !chosen->given && wanted->counters == NULL;
+    report->filter.hides_threads = report->is_default && !wanted->per_thread;
+    if (report->is_default) {
+        stat_report_lead_with_basics(report);
+        bool is_command = report->command != NULL && wanted->target_kind == HWS_TARGET_DEFAULT;
+        return is_command || settings_add_counters(wanted, "overview,wall.time", why);
+    }
+    report->filter.hides_wall_time = wanted->counters == NULL && chosen->scales[FAMILY_WALL_CLOCK] == NULL;
     return instruments_choose_counters(chosen, host, wanted, note_missing, report, why) &&
            (chosen->scales[FAMILY_WALL_CLOCK] != NULL || settings_add_counters(wanted, "wall.time", why));
 }
 
-/* Renamed, so that `compare` does not take it for one of the runs. */
-static void set_session_aside(const run_plan *plan, const run_result *result)
+void set_session_aside(const run_plan *plan, const run_result *result)
 {
     char name[128];
     snprintf(name, sizeof name, "%s: %.100s", result->interrupted ? "interrupted" : "failed", plan->name);
@@ -30,64 +41,116 @@ static void set_session_aside(const run_plan *plan, const run_result *result)
     cJSON_Delete(changes);
 }
 
-typedef struct {
-    char text[96];
-} failure_words;
-
-static failure_words word_failure(const stat_failure *failure)
+failure_words word_failure(int exit_code, int signal)
 {
     failure_words words;
-    if (failure->signal != 0)
-        snprintf(words.text, sizeof words.text, "was killed by signal %d (%s)", failure->signal,
-                 strsignal(failure->signal));
+    if (signal != 0)
+        snprintf(words.text, sizeof words.text, "was killed by signal %d (%s)", signal, strsignal(signal));
     else
-        snprintf(words.text, sizeof words.text, "failed with exit code %d", failure->exit_code);
+        snprintf(words.text, sizeof words.text, "failed with exit code %d", exit_code);
     return words;
 }
 
-static bool run_once(const repetition *all, int64_t done, stat_report *report, run_result *result,
-                     problem *why)
+typedef struct {
+    const repetition *all;
+    stat_report *report;
+    progress_line progress;
+    int64_t done;
+    char what[64];
+    run_result last;
+} repeating;
+
+static void show_progress(void *arg, const hws_progress *progress, int64_t session_id)
 {
-    bool warmup = done < all->warmups;
-    int64_t number = 1 + (warmup ? done : done - all->warmups);
-    const char *label = warmup ? "Warm-up run" : "Run";
-    bool is_one_of_several = all->warmups + all->runs > 1;
-    if (is_one_of_several)
-        fprintf(all->progress, "%s %lld of %lld\n", label, (long long)number,
-                (long long)(warmup ? all->warmups : all->runs));
-    hws_sink sink = stat_report_begin_run(report);
-    run_plan plan = all->plan;
+    repeating *self = arg;
+    int64_t all = self->all->habits.warmups + self->all->runs;
+    if (self->report->intervals.visit != NULL)
+        intervals_visit_ready(&self->report->intervals, &self->report->counted);
+    else if (all > 1 || self->progress.is_on_terminal)
+        progress_show(&self->progress, self->what, self->done, all);
+}
+
+/* Once a run has shown that there is nothing but a brief command's time to measure. */
+static bool needs_no_sampler(const repeating *self)
+{
+    const run_plan *plan = &self->all->plan;
+    const hws_progress *last = &self->last.progress;
+    return self->report->has_wall_time_alone && plan->command != NULL && plan->sessions == NULL &&
+           plan->wanted->duration_ns == 0 && self->report->intervals.visit == NULL &&
+           !self->report->chosen->timestamps[FAMILY_WALL_CLOCK] && last->command_ended_ns > 0 &&
+           last->command_ended_ns - last->command_began_ns < BRIEF_NS;
+}
+
+/* With no command, an interrupt is how a run ends. */
+static bool has_succeeded(const repeating *self)
+{
+    return (self->last.exit_code == 0 || self->all->habits.ignores_failure) &&
+           (!self->last.interrupted || self->all->plan.command == NULL);
+}
+
+static bool measure_once(repeating *self, bool warmup, problem *why)
+{
+    run_plan plan = self->all->plan;
+    if (needs_no_sampler(self) && spawn_and_wait(plan.command, plan.output_to_stderr, &self->last) == 0) {
+        if (has_succeeded(self) && !warmup)
+            stat_report_add_timed_run(self->report, &self->last);
+        return true;
+    }
+    hws_sink sink = stat_report_begin_run(self->report);
     plan.sink = &sink;
     plan.sessions = warmup ? NULL : plan.sessions;
-    bool measured = run_measurement(&plan, result, why);
-    bool succeeded = measured && result->exit_code == 0 && !result->interrupted;
-    stat_report_end_run(report, result, succeeded && !warmup);
-    if (!succeeded && result->session_id != 0)
-        set_session_aside(&plan, result);
-    if (measured && result->exit_code != 0) {
-        stat_failure failure = {number, warmup, result->exit_code, result->signal, result->session_id};
-        stat_report_add_failure(report, failure);
-        if (is_one_of_several)
-            fprintf(all->progress, "%s %lld %s\n", label, (long long)number, word_failure(&failure).text);
+    plan.on_progress = show_progress;
+    plan.arg = self;
+    bool measured = run_measurement(&plan, &self->last, why);
+    bool succeeded = measured && has_succeeded(self);
+    stat_report_end_run(self->report, &self->last, succeeded && !warmup);
+    if (!succeeded && self->last.session_id != 0)
+        set_session_aside(&plan, &self->last);
+    return measured;
+}
+
+static bool run_once(repeating *self, int *exit_code, problem *why)
+{
+    const run_habits *habits = &self->all->habits;
+    bool warmup = self->done < habits->warmups;
+    int64_t number = 1 + (warmup ? self->done : self->done - habits->warmups);
+    const char *label = warmup ? "Warm-up run" : "Run";
+    snprintf(self->what, sizeof self->what, "%s %lld of %lld", label, (long long)number,
+             (long long)(warmup ? habits->warmups : self->all->runs));
+    show_progress(self, NULL, 0);
+    if (!run_helper_line(habits->prepare, "--prepare", why))
+        return false;
+    bool measured = measure_once(self, warmup, why);
+    const run_result *last = &self->last;
+    bool failed = last->exit_code != 0 && !(last->interrupted || (measured && habits->ignores_failure));
+    *exit_code = *exit_code == 0 && failed ? last->exit_code : *exit_code;
+    if (measured && failed) {
+        stat_report_add_failure(
+            self->report, (stat_failure){number, warmup, last->exit_code, last->signal, last->session_id});
+        progress_clear(&self->progress);
+        if (habits->warmups + self->all->runs > 1)
+            fprintf(stderr, "%s %lld %s\n", label, (long long)number,
+                    word_failure(last->exit_code, last->signal).text);
     }
-    return measured && (!report->out_of_memory || refuse_memory(why));
+    return measured && (!self->report->out_of_memory || refuse_memory(why));
 }
 
 bool stat_repeat(const repetition *all, stat_report *report, int *exit_code, problem *why)
 {
-    run_result last = {0};
+    repeating self = {all, report, progress_begin()};
+    bool going = true;
     *exit_code = 0;
-    for (int64_t done = 0; !last.interrupted && done < all->warmups + all->runs; done++) {
-        bool going = run_once(all, done, report, &last, why);
-        *exit_code = *exit_code != 0 ? *exit_code : last.exit_code;
-        if (!going)
-            return false;
-    }
+    for (; going && !self.last.interrupted && self.done < all->habits.warmups + all->runs; self.done++)
+        going = run_once(&self, exit_code, why);
+    progress_clear(&self.progress);
+    if (!run_helper_line(all->habits.cleanup, "--cleanup", going ? why : &(problem){0}) || !going)
+        return false;
+    const stat_failure *first = report->failures;
     if (report->failure_count > 0)
-        problem_set(why, PROBLEM_FAILED, NULL, "%s %s; %zu failed %s left out", all->plan.command[0],
-                    word_failure(&report->failures[0]).text, report->failure_count,
-                    report->failure_count == 1 ? "run is" : "runs are");
-    else if (last.interrupted)
+        problem_set(why, PROBLEM_FAILED, "--ignore-failure counts such runs", "%s %s; %zu failed %s left out",
+                    all->plan.command[0], word_failure(first->exit_code, first->signal).text,
+                    report->failure_count, report->failure_count == 1 ? "run is" : "runs are");
+    else if (self.last.interrupted && report->runs < (size_t)all->runs)
         problem_set(why, PROBLEM_FAILED, NULL, "interrupted after %zu of %lld runs", report->runs,
                     (long long)all->runs);
     return true;

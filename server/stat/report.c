@@ -9,9 +9,12 @@
 
 enum { MAX_EVENT_NAMES = 10000, MAX_TIMESTAMPS = 200000 };
 
-struct series_holes {
+#define PEAK_MEMORY "max(app.rss)"
+
+struct series_watch {
     hole_search search;
-    bool found;
+    bool has_hole;
+    double peak;
 };
 
 void stat_report_add_message(stat_report *report, const char *message, const char *hint)
@@ -41,6 +44,14 @@ static stat_figure *take_figure(stat_report *report, stat_list list, const char 
     one = one != NULL ? one : run_table_add(&report->lists[list], name, unit, sizeof *one);
     report->out_of_memory |= one == NULL;
     return one;
+}
+
+void stat_report_lead_with_basics(stat_report *report)
+{
+    static const char *const times[] = {"wall.time", "app.user_time", "app.system_time"};
+    for (size_t at = 0; at < sizeof times / sizeof *times; at++)
+        take_figure(report, STAT_SERIES, times[at], "ns");
+    take_figure(report, STAT_SERIES, PEAK_MEMORY, "bytes");
 }
 
 static void add_timestamp(stat_report *report, stat_timestamp stamp)
@@ -104,17 +115,24 @@ static void on_rows(void *counted, int32_t stream, const int64_t *rows, size_t c
 {
     stat_report *report = report_of(counted);
     report->add_rows(counted, stream, rows, count);
-    while (!report->counted.failed && report->hole_count < report->counted.series_count)
-        report->counted.failed = ARRAY_ADD(report->holes, report->hole_count) == NULL;
+    while (!report->counted.failed && report->watch_count < report->counted.series_count)
+        report->counted.failed = ARRAY_ADD(report->watches, report->watch_count) == NULL;
     if (report->counted.failed)
         return;
     const tally_stream *of = &report->counted.streams[stream];
     for (const int32_t *member = of->members; member < of->members + of->member_count; member++) {
         const hws_series *series = hws_series_set_get(report->counted.set, *member);
-        struct series_holes *holes = &report->holes[*member];
-        for (size_t at = 0; at < count; at++)
-            holes->found |= hole_before(&holes->search, series, rows + at * (HWS_ROW_HEAD + of->width)) > 0;
+        struct series_watch *watch = &report->watches[*member];
+        for (const int64_t *row = rows; row < rows + count * (HWS_ROW_HEAD + of->width);
+             row += HWS_ROW_HEAD + of->width) {
+            watch->has_hole |= hole_before(&watch->search, series, row) > 0;
+            if ((series->traits & HWS_PEAK_MATTERS) != 0)
+                watch->peak = fmax(watch->peak, hws_series_row_value(report->counted.set, *member, row));
+        }
     }
+    if (report->intervals.visit != NULL)
+        report->out_of_memory |=
+            !intervals_add_rows(&report->intervals, &report->counted, stream, rows, count);
 }
 
 static void on_event(void *counted, const hws_event *event)
@@ -135,7 +153,7 @@ hws_sink stat_report_begin_run(stat_report *report)
     if (report->chosen->timestamps[FAMILY_WALL_CLOCK])
         add_timestamp(report, (stat_timestamp){.list = STAT_SERIES, .name = "wall.time"});
     hws_sink sink = tally_sink(&report->counted);
-    report->hole_count = 0;
+    report->watch_count = 0;
     report->add_rows = sink.rows;
     sink.rows = on_rows;
     sink.event = on_event;
@@ -150,7 +168,7 @@ static bool is_spoiled(const stat_report *report, int32_t index, const hws_loss 
     bool holes_matter =
         lost->of[HWS_LOST_SAMPLES] > 0 || hws_series_has_total(hws_series_set_get(set, index));
     for (size_t at = 0; holes_matter && at < count; at++)
-        if (leaves[at] < report->hole_count && report->holes[leaves[at]].found)
+        if (leaves[at] < report->watch_count && report->watches[leaves[at]].has_hole)
             return true;
     return loss_spoils(lost, set, index);
 }
@@ -159,21 +177,37 @@ static void take_series(stat_report *report, int32_t index, const hws_loss *lost
 {
     const tally *counted = &report->counted;
     const hws_series *series = hws_series_set_get(counted->set, index);
-    if (series->role != HWS_ROLE_CHOSEN ||
-        (report->hides_wall_time && strcmp(series->name, "wall.time") == 0))
+    if (!is_shown(&report->filter, series))
         return;
     stat_figure *one = take_figure(report, STAT_SERIES, series->name, series->unit);
     if (one == NULL)
         return;
     one->kind = series_kind_name(series);
     one->estimated |= (series->traits & HWS_ESTIMATED) != 0;
-    run_value value = run_value_of(series, tally_read(counted, index), counted->sums[index]);
+    run_value value = report->filter.has_cpus
+                          ? value_on_cpus(&report->filter, counted->set, index, counted->sums)
+                          : run_value_of(series, tally_read(counted, index), counted->sums[index]);
     if (!isnan(value.value) && is_spoiled(report, index, lost)) {
         value = RUN_NOT_MEASURED;
         stat_report_add_message(
             report, "A run has no value for a series of which it lost or could not measure a part", NULL);
     }
     report->out_of_memory |= !run_series_set(&one->runs, report->runs, value);
+}
+
+static void take_peak_memory(stat_report *report, const hws_loss *lost)
+{
+    int32_t index =
+        report->counted.set != NULL ? hws_series_set_find(report->counted.set, "app.rss") : HWS_NONE;
+    stat_figure *one = run_table_find(&report->lists[STAT_SERIES], PEAK_MEMORY);
+    if (one == NULL || index == HWS_NONE)
+        return;
+    bool is_known =
+        index < report->watch_count && report->watches[index].peak > 0 && !is_spoiled(report, index, lost);
+    one->kind = kind_name(HWS_GAUGE);
+    report->out_of_memory |= !run_series_set(
+        &one->runs, report->runs,
+        is_known ? run_value_exactly(llround(report->watches[index].peak)) : RUN_NOT_MEASURED);
 }
 
 /* In the runs before its first, an event did not happen: that is 0, and not unmeasured. A sum from which some
@@ -216,6 +250,8 @@ static void take_run(stat_report *report, const run_result *result)
 {
     for (int32_t index = 0; index < report->counted.series_count; index++)
         take_series(report, index, &result->progress.lost);
+    take_peak_memory(report, &result->progress.lost);
+    report->measured_ns += result->progress.stop_ns - result->progress.start_ns;
     take_timestamps(report, &result->progress);
     if (result->session_id != 0 && ARRAY_GROW(report->sessions, report->session_count))
         report->sessions[report->session_count++] = result->session_id;
@@ -228,6 +264,12 @@ static void take_run(stat_report *report, const run_result *result)
 void stat_report_end_run(stat_report *report, const run_result *result, bool counts)
 {
     const hws_loss *lost = &result->progress.lost;
+    if (report->intervals.visit != NULL)
+        intervals_finish(&report->intervals, &report->counted);
+    report->has_wall_time_alone = report->counted.series_count == 1 &&
+                                  hws_series_set_find(report->counted.set, "wall.time") == 0 &&
+                                  report->lists[STAT_SPANS].count + report->lists[STAT_KERNELS].count == 0 &&
+                                  !report->filter.hides_wall_time;
     take_events(report, STAT_SPANS, counts, loss_touches(lost, HWS_LOST_SPANS));
     take_events(report, STAT_KERNELS, counts, loss_touches(lost, HWS_LOST_KERNELS));
     if (counts)
@@ -236,6 +278,23 @@ void stat_report_end_run(stat_report *report, const run_result *result, bool cou
         report->timestamp_count = report->first_timestamp;
     report->out_of_memory |= report->counted.failed;
     tally_free(&report->counted);
+}
+
+void stat_report_add_timed_run(stat_report *report, const run_result *result)
+{
+    const hws_progress *times = &result->progress;
+    stat_figure *one = take_figure(report, STAT_SERIES, "wall.time", "ns");
+    run_value value = RUN_NOT_MEASURED;
+    if (times->command_ended_ns != HWS_NOT_MEASURED)
+        value = run_value_exactly(times->command_ended_ns - times->command_began_ns);
+    else
+        stat_report_add_message(report, "hwscope was stopped during a run, whose time is not known", NULL);
+    if (one != NULL) {
+        one->kind = kind_name(HWS_COUNT);
+        report->out_of_memory |= !run_series_set(&one->runs, report->runs, value);
+    }
+    report->measured_ns += value.integer;
+    report->runs++;
 }
 
 static void free_counts(void *one)
@@ -247,7 +306,7 @@ void stat_report_free(stat_report *report)
 {
     for (stat_list list = 0; list < STAT_LISTS; list++)
         run_table_free(&report->lists[list], free_counts);
-    free(report->holes);
+    free(report->watches);
     free(report->timestamps);
     free(report->sessions);
     free(report->failures);

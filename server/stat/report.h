@@ -5,6 +5,8 @@
 #include "measure/run.h"
 #include "measure/tally.h"
 #include "stat/instruments.h"
+#include "stat/intervals.h"
+#include "stat/shown_series.h"
 #include "storage/digest.h"
 #include "support/run_table.h"
 
@@ -49,9 +51,11 @@ typedef struct stat_failure {
 /* Start from {chosen, command, simulated}. */
 typedef struct stat_report {
     const instruments *chosen;
-    char **command;
+    char **command; /* NULL if a running target is measured. */
     bool simulated;
-    bool hides_wall_time;
+    series_filter filter;
+    bool is_default;          /* No counters were chosen. */
+    interval_queue intervals; /* Unused while it has no visitor. */
 
     size_t runs;                 /* Those that count. */
     run_table lists[STAT_LISTS]; /* Of stat_figure. One with no runs came only in runs that did not count. */
@@ -64,20 +68,26 @@ typedef struct stat_report {
     problem *messages;
     size_t message_count;
     hws_loss lost;
+    int64_t measured_ns;
+    bool has_wall_time_alone; /* The last run had no other series, and no spans. */
     bool out_of_memory;
 
     /* The present run. */
     tally counted;
     size_t first_timestamp;
     void (*add_rows)(void *counted, int32_t stream, const int64_t *rows, size_t count);
-    struct series_holes *holes; /* By series. */
-    int32_t hole_count;
+    struct series_watch *watches; /* By series. */
+    int32_t watch_count;
 } stat_report;
 
+/* Puts wall, user and system time and peak memory first. */
+void stat_report_lead_with_basics(stat_report *report);
 /* The sink for the next run. */
 hws_sink stat_report_begin_run(stat_report *report);
 /* Takes the run's values if it `counts`, and otherwise forgets them. */
 void stat_report_end_run(stat_report *report, const run_result *result, bool counts);
+/* In place of both, for a run that had no sampler. */
+void stat_report_add_timed_run(stat_report *report, const run_result *result);
 void stat_report_add_failure(stat_report *report, stat_failure failure);
 /* One that is there already is left out. */
 void stat_report_add_message(stat_report *report, const char *message, const char *hint);

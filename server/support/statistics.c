@@ -135,3 +135,14 @@ rank_limit mann_whitney_limit(size_t runs, size_t other_runs, double p)
         limit = (rank_limit){u, limit.p + 2 * (double)orders[u] / all};
     return limit;
 }
+
+rank_limit sign_test_limit(size_t pairs, double p)
+{
+    rank_limit limit = {0};
+    double chance = ldexp(2, -(int)pairs);
+    for (size_t few = 0; few < pairs / 2 && limit.p + chance <= p; few++) {
+        limit = (rank_limit){few, limit.p + chance};
+        chance *= (double)(pairs - few) / (double)(few + 1);
+    }
+    return limit;
+}

@@ -27,5 +27,7 @@ typedef struct rank_limit {
 
 /* The critical value of the Mann-Whitney U whose chance is at most `p`: 2 for five runs a side and 0.05. */
 rank_limit mann_whitney_limit(size_t runs, size_t other_runs, double p);
+/* The same for the sign test: how few of that many pairs go one way. */
+rank_limit sign_test_limit(size_t pairs, double p);
 
 #endif

@@ -235,3 +235,41 @@ test('a pause among the frames trips the gate, also one that is still open at th
       await assertGate(1, /the budget/, db, '1', `${place + 1}`, rule);
   }
 });
+
+test("a rule may test a run's tail: of frames, of a level, of a span's length", async () => {
+  const run = (name, slow) => (jitter) => {
+    const lengths = Array.from({ length: 100 }, (_, n) => (n % 40 === 20 ? slow : 10) + jitter);
+    let end = 0;
+    const frames = lengths.map((ms) => [end, (end += ms)]);
+    const rss = Array.from({ length: 10 }, (_, n) => [100 * n, 100 * n + 100, n === 3 ? slow * 1e6 : 5e6]);
+    const described = {
+      streams: [
+        { period: 10, width: 2, rows: frames.map((times) => [...times, 1, 1]) },
+        { period: 100, width: 1, rows: rss },
+      ],
+      series: {
+        'frame.count': { period: 10 },
+        'frame.timed': { period: 10 },
+        'frame.time': { unit: 'ms', formula: '1000 * seconds / frame.timed' },
+        'app.rss': gauge(0, 'bytes'),
+      },
+    };
+    return { name, length: Math.ceil(end), frames, spans: frames.map((times) => [...times, 'Infer']), ...described };
+  };
+  const jitters = [0, 0.1, 0.2];
+  const db = await storeDescribed([...jitters.map(run('a', 12)), ...jitters.map(run('b', 30))]);
+  await assertGate(0, /Gate: pass/, db, 'a', 'b', ['frame.time>20ms', 'p98(frame.time)>20ms', 'min(frame.time)<10ms']);
+  await assertGate(1, /30.1 ms is over the budget of 20 ms/, db, 'a', 'b', 'p99(frame.time)>20ms');
+  await assertGate(1, /max\(app.rss\) +12 MB +30 MB +\+150/, db, 'a', 'b', ' MAX ( rss ) > +10%');
+  for (const rule of ['p99(span:infer)>20ms', 'max(infer)>+50%']) await assertGate(1, /span:infer/, db, 'a', 'b', rule);
+  await assertGate(0, /10.5 ms is within/, db, 'a', 'b', 'mean(span:infer)>11ms');
+  await assertGate(0, /within/, db, 'a', 'b', 'max(infer)>20ms', '--to', '150ms');
+  await assertGate(3, /did you mean frame\.time/, db, 'a', 'b', 'p99(frame.tme)>20ms');
+  const { series } = await hwscopeJson(['compare', '--db', db, 'a', 'b', '-e', 'p50(frame.time)']);
+  assert.deepEqual(series.map(({ name, statistic, base }) => [name, statistic, base]), [['p50(frame.time)', 'p50', 10.1]]);
+});
+
+test('frames that were only counted have no tail to pass on', async () => {
+  const series = { 'frame.count': 6, 'frame.timed': 6, 'frame.time': { unit: 'ms', formula: '1000 * seconds / frame.timed' } };
+  await assertGate(3, /not measured/, await storeDescribed([{ series }]), '1', '1', 'p99(frame.time)>20ms');
+});

@@ -152,6 +152,50 @@ START_TEST(runs_that_do_not_overlap_are_a_change_however_wild)
 }
 END_TEST
 
+/* Twelve pairs in balanced order, each run 4% slower than the last. */
+static change simulate_pairs(uint64_t *seed, noise kind, double shift)
+{
+    double values[2][12];
+    for (size_t run = 0; run < 24; run++) {
+        size_t side = (run / 2 + run) % 2;
+        values[side][run / 2] =
+            pow(1.04, (double)run) * (side == 1 ? 1 + shift : 1) * noisy(seed, kind, run == 1);
+    }
+    return change_estimate_paired((run_values){values[0], 12}, (run_values){values[1], 12}, 1);
+}
+
+START_TEST(pairs_cancel_a_drift_that_hides_a_change_from_means)
+{
+    uint64_t seed = 4;
+    for (noise kind = 0; kind < NOISES; kind++) {
+        int alarmed = 0;
+        int found = 0;
+        for (int comparison = 0; comparison < 1000; comparison++) {
+            alarmed += simulate_pairs(&seed, kind, 0).verdict != VERDICT_NO_CLEAR_CHANGE;
+            found += simulate_pairs(&seed, kind, 0.16).verdict == VERDICT_HIGHER;
+        }
+        printf("12 drifting pairs, %s: false alarms in %d and found in %d of 1000\n", noise_names[kind],
+               alarmed, found);
+        ck_assert_int_le(alarmed, 50);
+        ck_assert_int_ge(found, kind == SLOW_RUNS ? 850 : 990);
+    }
+}
+END_TEST
+
+/* R's paired t.test gives -2.4598858 to -0.7001142 for its sleep data. */
+START_TEST(the_interval_of_pairs_is_the_paired_t)
+{
+    static const double second[] = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
+    static const double first[] = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0};
+    change found = change_estimate_paired((run_values){second, 10}, (run_values){first, 10}, 1);
+    ck_assert_double_eq_tol(sign_test_limit(10, 0.03).p, 22.0 / 1024, 1e-12);
+    double margin =
+        0.8798858 * student_critical_t(0.8 * (0.05 - 22.0 / 1024), 9) / student_critical_t(0.05, 9);
+    ck_assert_double_eq_tol(found.low, -1.58 - margin, 1e-4);
+    ck_assert_double_eq_tol(found.high, -1.58 + margin, 1e-4);
+}
+END_TEST
+
 START_TEST(the_runs_that_are_asked_for_do_tell)
 {
     uint64_t seed = 3;
@@ -244,5 +288,6 @@ TESTS(critical_values_are_those_of_the_printed_tables, the_figures_of_runs_follo
       at_most_one_in_twenty_comparisons_of_equal_sides_raises_any_alarm,
       a_shift_of_15_percent_is_found_whatever_the_tails, rank_limits_are_those_of_the_printed_tables,
       the_interval_of_ordinary_runs_is_welchs, runs_that_do_not_overlap_are_a_change_however_wild,
-      the_runs_that_are_asked_for_do_tell, rules_are_read_as_people_type_them,
+      the_runs_that_are_asked_for_do_tell, pairs_cancel_a_drift_that_hides_a_change_from_means,
+      the_interval_of_pairs_is_the_paired_t, rules_are_read_as_people_type_them,
       a_rule_that_could_be_misread_is_refused, quantities_take_the_prefix_that_suits_them)

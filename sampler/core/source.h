@@ -74,6 +74,7 @@ typedef struct hws_pace {
     bool ticks; /* tick() at each interval, on the sampling thread. */
     int64_t
         poll_ns; /* poll() this often, on a thread of the source's own. 0 for never. poll() may change it. */
+    bool is_required; /* If open() or start() fails, so does the sampler. */
 } hws_pace;
 
 /* One interval on CLOCK_BOOTTIME. It starts where the one before ended, unless the machine slept. */

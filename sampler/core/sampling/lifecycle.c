@@ -38,7 +38,7 @@ static hws_status give_up(hws_output *output, hws_status status, hws_error *why,
 {
     close_source(output);
     why->status = status;
-    if (status == HWS_ERR_NO_TARGET || status == HWS_ERR_NO_MEMORY) {
+    if (status == HWS_ERR_NO_TARGET || status == HWS_ERR_NO_MEMORY || output->pace.is_required) {
         if (error != NULL)
             *error = *why;
         return status;

@@ -44,7 +44,9 @@ static int run_export(invocation *call, problem *why)
     if (path != NULL && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0))
         path = NULL;
     const export_format *format = choose_format(call, path, why);
-    session_query query = {.series = cli_value(call, "counters")};
+    session_query query = {.series = cli_value(call, "counters"),
+                           .thread = cli_value(call, "thread"),
+                           .kind = cli_value(call, "kind")};
     output_file file;
     if (format == NULL || (path == NULL && !check_destination(call, format, why)) ||
         !cli_duration(call, "interval", "ms", &query.interval_ns, why) || !cli_query(call, &query, why) ||
@@ -66,9 +68,11 @@ static int run_export(invocation *call, problem *why)
 
 static const cli_option export_options[] = {
     {"format", 'f', "F",
-     "csv, json, perfetto, sqlite, html or hwscope (default: by the file's ending, else csv)"},
+     "csv, json, perfetto, sqlite, html, folded, pprof or hwscope (default: by the file's ending, else csv)"},
     {"output", 'o', "FILE", "write there, and not to the standard output"},
     {"counters", 'e', "A,B", "only these series, or * for all; NAME=FORMULA works out a new one"},
+    {"thread", 0, "THREAD", "for folded and pprof: only this thread, by its id or name"},
+    {"kind", 0, "KIND", "for folded and pprof: cpu (the default) or wait"},
     {"interval", 'I', "TIME", "one row of all series for each such time, in place of the samples"},
     {NULL},
 };
@@ -76,7 +80,8 @@ static const cli_option export_options[] = {
 const cli_command export_command = {
     .name = "export",
     .usage = "ID [OPTIONS]",
-    .summary = "Write a session as CSV, JSON, a Perfetto trace, SQLite, an HTML report or a file to import",
+    .summary =
+        "Write a session as CSV, JSON, a Perfetto trace, SQLite, an HTML report, stacks or a file to import",
     .details = "A count is exported as its amount in each sample. What was not measured is empty or null.",
     .options = {export_options, range_options},
     .least_operands = 1,

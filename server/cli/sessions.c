@@ -6,6 +6,7 @@
 #include "cli/summary_table.h"
 #include "cli/table.h"
 #include "session/loss.h"
+#include "session/naming.h"
 
 static void print_sessions(const cJSON *document)
 {
@@ -64,8 +65,8 @@ const cli_command show_command = {
     .name = "show",
     .usage = "ID [OPTIONS]",
     .summary = "Print a session's summary",
-    .details =
-        "ID is a number, a name or `latest`. A count's total is its sum, and its other figures are per second.",
+    .details = "ID is a number, a name or `latest`. A count's total is its sum, and its other figures are "
+               "per second.",
     .options = {show_options, range_options},
     .least_operands = 1,
     .most_operands = 1,
@@ -126,7 +127,7 @@ static int run_delete(invocation *call, problem *why)
 {
     int64_t id;
     if (cli_store(call, false, why) == NULL ||
-        !sessions_identify(call->sessions, call->operands[0], 0, &id, why) ||
+        !sessions_find_unchecked(call->sessions, call->operands[0], &id, why) ||
         !sessions_delete(call->sessions, id, why))
         return 0;
     cJSON *document = cJSON_CreateObject();

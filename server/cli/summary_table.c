@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/findings.h"
+#include "cli/schedule_table.h"
 #include "cli/table.h"
 #include "session/loss.h"
 #include "support/array.h"
@@ -46,7 +47,8 @@ static void print_heading(const cJSON *summary)
                duration_text(json_number(session, "duration_ms"), duration),
                json_text(session, "started_at", ""), (long long)json_integer(session, "samples", 0),
                loss_words(&loss).text);
-    print_line(stdout, "%s from %.3f s to %.3f s", json_flag(summary, "selection") ? "Only" : "All of it,", json_number(summary, "from") / 1000, json_number(summary, "to") / 1000);
+    print_line(stdout, "%s from %.3f s to %.3f s", json_flag(summary, "selection") ? "Only" : "All of it,",
+               json_number(summary, "from") / 1000, json_number(summary, "to") / 1000);
 }
 
 static void add_name(table *rows, const cJSON *series)
@@ -204,6 +206,7 @@ static void print_summary(const cJSON *summary, bool with_inputs)
     print_series(json_get(summary, "series"), with_inputs);
     print_frames(json_get(summary, "frames"));
     print_spans(json_get(summary, "spans"));
+    print_schedule(summary);
     print_markers(json_get(session, "markers"));
     if (cJSON_GetArraySize(json_get(session, "messages")) +
             cJSON_GetArraySize(json_get(summary, "messages")) >

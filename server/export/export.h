@@ -17,7 +17,7 @@ typedef struct export_format {
     bool (*write)(store *sessions, const session_query *query, text *out, problem *why);
 } export_format;
 
-/* csv (also for NULL), json, perfetto, sqlite, html or hwscope. */
+/* csv (also for NULL), json, perfetto, sqlite, html, folded, pprof or hwscope. */
 const export_format *export_format_find(const char *name, problem *why);
 
 /* One HTML page that shows a comparison. `charts` lists the series to draw, if any of them is in it; NULL is

@@ -30,6 +30,16 @@ static bool export_report(store *sessions, const session_query *query, text *out
     return export_run(sessions, query, write_report, out, why);
 }
 
+static bool export_folded(store *sessions, const session_query *query, text *out, problem *why)
+{
+    return export_run(sessions, query, write_folded, out, why);
+}
+
+static bool export_pprof(store *sessions, const session_query *query, text *out, problem *why)
+{
+    return export_run(sessions, query, write_pprof, out, why);
+}
+
 static bool write_whole(export_source *source, text *out, problem *why)
 {
     reader_export(source->session, out);
@@ -39,7 +49,8 @@ static bool write_whole(export_source *source, text *out, problem *why)
 static bool export_whole(store *sessions, const session_query *query, text *out, problem *why)
 {
     if (query->series != NULL || !isnan(query->from_ms) || !isnan(query->to_ms) || query->interval_ns != 0)
-        return refuse(why, PROBLEM_INVALID, "leave out the series, the range and the interval, or choose another format",
+        return refuse(why, PROBLEM_INVALID,
+                      "leave out the series, the range and the interval, or choose another format",
                       "a hwscope file always holds the whole session");
     return export_run(sessions, query, write_whole, out, why);
 }
@@ -50,15 +61,15 @@ static const export_format formats[] = {
     {"perfetto", ".trace.json", "application/json", false, export_perfetto},
     {"sqlite", ".sqlite", "application/vnd.sqlite3", true, export_sqlite},
     {"html", ".html", "text/html; charset=utf-8", false, export_report},
+    {"folded", ".folded", "text/plain; charset=utf-8", false, export_folded},
+    {"pprof", ".pprof", "application/octet-stream", true, export_pprof},
     {"hwscope", ".hwscope", "application/octet-stream", true, export_whole},
 };
 
 /* Other names for the formats, which are also the other endings of their files. */
-static const char *const synonyms[][2] = {{"trace", "perfetto"},
-                                          {"trace.json", "perfetto"},
-                                          {"db", "sqlite"},
-                                          {"sqlite3", "sqlite"},
-                                          {"htm", "html"}};
+static const char *const synonyms[][2] = {
+    {"trace", "perfetto"}, {"trace.json", "perfetto"}, {"db", "sqlite"}, {"sqlite3", "sqlite"},
+    {"htm", "html"},       {"collapsed", "folded"},    {"pb", "pprof"},  {"prof", "pprof"}};
 
 const export_format *export_format_find(const char *name, problem *why)
 {
@@ -69,7 +80,7 @@ const export_format *export_format_find(const char *name, problem *why)
     for (size_t at = 0; at < sizeof formats / sizeof *formats; at++)
         if (strcasecmp(wanted, formats[at].name) == 0)
             return &formats[at];
-    problem_set(why, PROBLEM_INVALID, "choose csv, json, perfetto, sqlite, html or hwscope",
+    problem_set(why, PROBLEM_INVALID, "choose csv, json, perfetto, sqlite, html, folded, pprof or hwscope",
                 "there is no export format \"%s\"", name);
     return NULL;
 }

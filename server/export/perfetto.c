@@ -2,6 +2,8 @@
  * instants, and spans, kernels and frames as slices. Times are microseconds from the session's start. */
 #include <math.h>
 
+#include "export/flame_chart.h"
+#include "export/perfetto_schedule.h"
 #include "export/writers.h"
 #include "session/loss.h"
 #include "session/records.h"
@@ -12,7 +14,8 @@ typedef struct {
     int64_t next_id;
 } perfetto;
 
-enum { PROCESS = 1 };
+/* No real process has the second number. */
+enum { PROCESS = 1, STACKS_PROCESS = 1 << 30 };
 
 static void write_time(text *out, const char *key, int64_t ns)
 {
@@ -155,6 +158,8 @@ bool write_perfetto(export_source *source, text *out, problem *why)
                    write_thread_name, out);
     for (size_t at = 0; at < source->series.count; at++)
         write_counter(&self, source, source->series.indexes[at]);
+    perfetto_write_schedule(source->session, source->range, out);
+    write_flame_chart(source->session, source->range, STACKS_PROCESS, out);
     cJSON *metadata = cJSON_CreateObject();
     json_add_flag(metadata, "simulated", session->simulated);
     json_add_text(metadata, "started_at", session->started_at);

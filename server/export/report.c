@@ -6,11 +6,13 @@
 #include "diagnosis/json.h"
 #include "export/export.h"
 #include "export/writers.h"
+#include "query/profile/json.h"
 #include "query/samples.h"
+#include "query/schedule_json.h"
 #include "support/embedded.h"
 
 /* These bound the file's size, however long or wide the sessions are. */
-enum { SESSION_SERIES = 150, SESSION_POINTS = 1000, SESSION_EVENTS = 3000 };
+enum { SESSION_SERIES = 150, SESSION_POINTS = 1000, SESSION_EVENTS = 3000, SCHEDULE_POINTS = 2000 };
 enum { COMPARED_SERIES = 8, MOST_COMPARED_SERIES = 40, COMPARED_RUNS = 10, COMPARED_POINTS = 400 };
 
 /* JSON inside a script element, where a "<" could end the element. */
@@ -94,6 +96,22 @@ static bool add_samples(cJSON *parent, const char *key, reader *source, series_l
     return written;
 }
 
+/* Null if the session has no such stacks. */
+static bool add_profile(cJSON *data, const char *key, profile_kind kind, const export_source *source,
+                        problem *why)
+{
+    asked_profile asked;
+    if (!ask_profile(source->session, source->range, NULL, profile_kind_name(kind), &asked, why))
+        return false;
+    text json = {0};
+    if (kind == PROFILE_CPU ? asked.has_stacks : asked.has_waits)
+        profile_write_json(source->session, &asked, &json);
+    bool written = !json.failed || refuse_memory(why);
+    json_add_raw(data, key, &json);
+    profile_free(asked.found);
+    return written;
+}
+
 static bool lists(const char *list, const char *name)
 {
     char item[HWS_NAME_SIZE];
@@ -128,6 +146,11 @@ bool write_report(export_source *source, text *out, problem *why)
     cJSON *data = cJSON_CreateObject();
     bool gathered = json_add(data, "summary", sessions_summary(sessions, &query, why)) != NULL &&
                     json_add(data, "diagnosis", diagnose_as_json(sessions, &query, NULL, why)) != NULL &&
+                    add_profile(data, "profile", PROFILE_CPU, source, why) &&
+                    add_profile(data, "wait_profile", PROFILE_WAIT, source, why) &&
+                    (json_add(data, "schedule",
+                              schedule_lanes_json(source->session, source->range, SCHEDULE_POINTS)) != NULL ||
+                     refuse_memory(why)) &&
                     json_add(data, "events", sessions_events(sessions, &events, why)) != NULL &&
                     (charted.count == 0 || add_samples(data, "samples", source->session, charted,
                                                        source->range, SESSION_POINTS, why));
@@ -145,6 +168,8 @@ static void list_compared(const cJSON *comparison, const char *charts, const cha
     int count = 0;
     const cJSON *series;
     cJSON_ArrayForEach (series, json_get(comparison, "series")) {
+        if (json_text(series, "statistic", NULL) != NULL)
+            continue;
         const char *name = json_text(series, "name", "");
         bool is_charted = strcmp(name, "wall.time") != 0 && (charts == NULL || lists(charts, name)) &&
                           count++ < (charts == NULL ? COMPARED_SERIES : MOST_COMPARED_SERIES);

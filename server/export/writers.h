@@ -8,6 +8,8 @@ bool write_csv(export_source *source, text *out, problem *why);
 bool write_json(export_source *source, text *out, problem *why);
 bool write_perfetto(export_source *source, text *out, problem *why);
 bool write_sqlite(export_source *source, text *out, problem *why);
+bool write_folded(export_source *source, text *out, problem *why);
+bool write_pprof(export_source *source, text *out, problem *why);
 bool write_report(export_source *source, text *out, problem *why);
 
 #endif

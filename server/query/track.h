@@ -3,7 +3,7 @@
 #ifndef QUERY_TRACK_H
 #define QUERY_TRACK_H
 
-#include "session/reader.h"
+#include "session/ranges.h"
 #include "session/summary_rows.h"
 
 /* A sample or a summary row of one stream, or a stretch over which several streams were joined. */
@@ -20,20 +20,9 @@ static inline step step_of_row(int level, const int64_t *row)
     return (step){level, row[HWS_ROW_START], row[HWS_ROW_END], row};
 }
 
-/* What two ranges have in common. It ends before it starts if there is nothing. */
-static inline time_range range_within(time_range a, time_range b)
-{
-    return (time_range){a.from_ns > b.from_ns ? a.from_ns : b.from_ns, a.to_ns < b.to_ns ? a.to_ns : b.to_ns};
-}
-
 static inline time_range step_within(const step *of, time_range range)
 {
     return range_within((time_range){of->start_ns, of->end_ns}, range);
-}
-
-static inline int64_t range_length(time_range range)
-{
-    return range.to_ns - range.from_ns;
 }
 
 #define ALL_TIME ((time_range){0, INT64_MAX})

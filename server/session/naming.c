@@ -57,14 +57,20 @@ static bool refuse_several(const char *name, session_ids named, problem *why)
     text hint = {0};
     for (size_t at = 0; at < named.count && at < MOST_SHOWN; at++)
         text_printf(&hint, "%s%" PRId64, at == 0 ? "give one of their numbers: " : ", ", named.ids[at]);
-    problem_set(why, PROBLEM_CONFLICT, text_string(&hint), "%zu sessions are named \"%.200s\"", named.count, name);
+    problem_set(why, PROBLEM_CONFLICT, text_string(&hint), "%zu sessions are named \"%.200s\"", named.count,
+                name);
     text_finish(&hint);
     return false;
 }
 
+static bool is_name(const char *typed)
+{
+    return typed[strspn(typed, "0123456789 \t\r\n")] != '\0' && !is_same_marker(typed, "latest");
+}
+
 bool sessions_find(store *sessions, const char *typed, bool must_be_unique, int64_t *id, problem *why)
 {
-    if (typed[strspn(typed, "0123456789 \t\r\n")] == '\0' || is_same_marker(typed, "latest"))
+    if (!is_name(typed))
         return sessions_resolve(sessions, typed, id, why);
     session_ids named;
     bool found = sessions_named(sessions, typed, &named, why) &&
@@ -73,4 +79,10 @@ bool sessions_find(store *sessions, const char *typed, bool must_be_unique, int6
         *id = named.ids[0];
     free(named.ids);
     return found;
+}
+
+bool sessions_find_unchecked(store *sessions, const char *typed, int64_t *id, problem *why)
+{
+    return is_name(typed) ? sessions_find(sessions, typed, true, id, why)
+                          : sessions_identify(sessions, typed, 0, id, why);
 }

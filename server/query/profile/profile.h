@@ -27,6 +27,7 @@ typedef struct profile_node {
 
 typedef struct profile_thread {
     int32_t tid;
+    char name[64]; /* Empty if it is not known. */
     int64_t total;
 } profile_thread;
 
@@ -49,7 +50,8 @@ typedef struct profile_query {
     const time_range *ranges; /* They do not overlap. */
     size_t range_count;
     profile_kind kind;
-    int32_t thread; /* 0 for all. */
+    int32_t thread;          /* 0 for all. */
+    const char *thread_name; /* Or NULL. In place of `thread`: all of this name. */
 } profile_query;
 
 /* NULL only with a failure that sticks to the reader. A session without stacks gives an empty profile. */

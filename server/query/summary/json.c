@@ -1,6 +1,7 @@
 /* A session's summary as JSON. */
 #include <stdlib.h>
 
+#include "query/schedule_json.h"
 #include "query/summary/frames_json.h"
 #include "query/summary/series.h"
 #include "query/summary/spans.h"
@@ -68,6 +69,7 @@ cJSON *sessions_summary(store *sessions, const session_query *query, problem *wh
         add_series(source, &all.items[at], json_add_object(list, NULL));
     json_add(document, "frames", frames_json(frames));
     summary_add_spans(source, series, range, document);
+    summary_add_schedule(source, range, document);
     free(frames);
     free(all.items);
     free(series.indexes);

@@ -1,0 +1,24 @@
+/* How much each stored stack and each thread weighs in a profile's ranges. */
+#ifndef QUERY_PROFILE_WEIGHTS_H
+#define QUERY_PROFILE_WEIGHTS_H
+
+#include "query/profile/profile.h"
+#include "session/stacks.h"
+#include "storage/keyed_table.h"
+
+typedef struct stack_weight {
+    int64_t weight;
+    int64_t samples;
+    bool is_placed; /* For the caller. */
+} stack_weight;
+
+/* The caller frees both. */
+typedef struct stack_weights {
+    keyed_table by_stack; /* By the id of its blob, for the threads that were asked for. */
+    profile_thread *threads;
+    size_t thread_count;
+} stack_weights;
+
+stack_weights stack_weights_of(reader *source, const profile_query *query);
+
+#endif

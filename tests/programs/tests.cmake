@@ -1,0 +1,1 @@
+target_link_libraries(programs.store_stacks PRIVATE test_support)

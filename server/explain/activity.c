@@ -27,7 +27,7 @@ static bool take_interval(void *arg, const thread_interval *interval)
     const loading *l = arg;
     activity *self = l->into;
     time_range range = range_within(interval->time, l->range);
-    if (range_length(range) == 0)
+    if (range_length(range) <= 0)
         return true;
     if ((self->is_incomplete |=
          self->stint_count == MOST_HELD || !ARRAY_GROW(self->stints, self->stint_count)))
@@ -64,7 +64,7 @@ static bool take_stack(void *arg, const hws_record *record)
     hws_stack_kind kind = (hws_stack_kind)record->values[STACK_KIND].number;
     bool is_moment = record->end_ns == record->start_ns;
     time_range range = range_within((time_range){record->start_ns, record->end_ns}, l->range);
-    if ((kind == HWS_STACK_CPU && !l->weighs_time) || (range_length(range) == 0 && !is_moment))
+    if ((kind == HWS_STACK_CPU && !l->weighs_time) || (range_length(range) <= 0 && !is_moment))
         return true;
     uint32_t functions[MAX_STACK_DEPTH];
     size_t depth = stack_decode(&record->values[STACK_FRAMES], functions);

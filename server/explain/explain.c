@@ -19,7 +19,7 @@ static void load_usual(inquiry *self, const episodes *all, size_t block)
     size_t first = middle;
     size_t last = middle;
     unsigned count = all->items[middle].is_usual;
-    for (size_t step = 1; count < USUAL_ONES && step < FARTHEST; step++) {
+    for (size_t distance = 1; count < USUAL_ONES && distance < FARTHEST; distance++) {
         count += first > 0 && all->items[--first].is_usual;
         count += last + 1 < all->count && all->items[++last].is_usual;
     }
@@ -38,11 +38,11 @@ static void load_usual(inquiry *self, const episodes *all, size_t block)
 
 static time_range nearest_usual(const episodes *all, size_t at)
 {
-    for (size_t step = 1; step < FARTHEST; step++) {
-        if (step <= at && all->items[at - step].is_usual)
-            return all->items[at - step].range;
-        if (at + step < all->count && all->items[at + step].is_usual)
-            return all->items[at + step].range;
+    for (size_t distance = 1; distance < FARTHEST; distance++) {
+        if (distance <= at && all->items[at - distance].is_usual)
+            return all->items[at - distance].range;
+        if (at + distance < all->count && all->items[at + distance].is_usual)
+            return all->items[at + distance].range;
     }
     return all->items[at].range;
 }

@@ -2,6 +2,7 @@
 #ifndef EXPLAIN_RESULT_H
 #define EXPLAIN_RESULT_H
 
+#include "query/track.h"
 #include "session/stacks.h"
 
 typedef enum cause {
@@ -75,11 +76,6 @@ typedef struct explanation {
     size_t total_count;
     function_table functions;
 } explanation;
-
-static inline int64_t range_length(time_range range)
-{
-    return range.to_ns - range.from_ns;
-}
 
 static inline int64_t extra_time(const slow_episode *slow)
 {

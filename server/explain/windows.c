@@ -46,8 +46,7 @@ int64_t windows_overlap(const windows *self, time_range range)
     int64_t overlap_ns = 0;
     for (size_t at = first_ending_after(self, range.from_ns);
          at < self->count && self->items[at].from_ns < range.to_ns; at++) {
-        time_range part = range_within(range, self->items[at]);
-        overlap_ns += part.to_ns - part.from_ns;
+        overlap_ns += range_length(range_within(range, self->items[at]));
     }
     return overlap_ns;
 }

@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_WINDOWS_H
 #define EXPLAIN_WINDOWS_H
 
-#include "session/reader.h"
+#include "query/track.h"
 
 /* Start from {0}, and free `items`. */
 typedef struct windows {
@@ -18,12 +18,5 @@ bool windows_add_within(windows *self, time_range range, const windows *within);
 /* How much of the range lies in them. NULL stands for all time. */
 int64_t windows_overlap(const windows *self, time_range range);
 bool windows_hold(const windows *self, int64_t time_ns);
-
-static inline time_range range_within(time_range range, time_range bounds)
-{
-    int64_t from_ns = range.from_ns > bounds.from_ns ? range.from_ns : bounds.from_ns;
-    int64_t to_ns = range.to_ns < bounds.to_ns ? range.to_ns : bounds.to_ns;
-    return (time_range){from_ns, to_ns > from_ns ? to_ns : from_ns};
-}
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_RESULT_H
 #define EXPLAIN_RESULT_H
 
-#include "query/track.h"
+#include "session/ranges.h"
 #include "session/stacks.h"
 
 typedef enum cause {

@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_WINDOWS_H
 #define EXPLAIN_WINDOWS_H
 
-#include "query/track.h"
+#include "session/ranges.h"
 
 /* Start from {0}, and free `items`. */
 typedef struct windows {

@@ -9,6 +9,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "check/bundle/recording.h"
+#include "check/bundle/replay.h"
 #include "support/scratch.h"
 
 #define APPEND(text, ...) snprintf((text) + strlen(text), sizeof(text) - strlen(text), __VA_ARGS__)
@@ -287,6 +289,33 @@ void rig_stop(void)
 {
     hws_sampler_stop(rig.sampler);
     drain();
+}
+
+double rig_replay(const hws_os *driver, const char *series, void (*work)(void))
+{
+    static tape answers;
+    static os_recording recording;
+    static os_replay replay;
+    tape_add_step(&answers, "gpu");
+    os_recording_open(&recording, driver, &answers, &(privacy){0});
+    rig_use(&recording.os);
+    rig_start(series, 0);
+    work();
+    rig_close_sampler();
+    os_recording_close(&recording);
+
+    for (size_t at = 0; at < answers.track_count; at++)
+        answers.tracks[at]->next = (tape_place){0};
+    ck_assert(tape_seek(&answers, "gpu"));
+    os_replay_open(&replay, &answers);
+    rig_use(&replay.os);
+    rig_start(series, 0);
+    rig_poll();
+    double total = rig_whole(series).total;
+    rig_close_sampler();
+    os_replay_close(&replay);
+    tape_free(&answers);
+    return total;
 }
 
 static void take_fact(void *arg, const hws_fact *fact)

@@ -67,6 +67,10 @@ void rig_simulate(hws_sim_model model);
 /* Makes `driver`, a layer over rig.clock or the simulator, the library's kernel. */
 void rig_use(const hws_os *driver);
 
+/* Records what the driver answers while `work` makes one sample of the series, as `check --bundle` does.
+ * Gives the total that the same sample has when only the recording answers. */
+double rig_replay(const hws_os *driver, const char *series, void (*work)(void));
+
 /* Opens and starts a sampler. A failure is in rig.error. */
 hws_status rig_try(const char *counters, int64_t interval_ns);
 void rig_start(const char *counters, int64_t interval_ns);

@@ -428,7 +428,15 @@ START_TEST(whichever_call_fails_every_counter_is_given_back_and_no_count_is_wron
 }
 END_TEST
 
-TESTS(both_generations_give_the_same_figures_from_their_own_numbers,
+START_TEST(a_bundle_holds_the_drivers_answers)
+{
+    use_chip(A740);
+    ck_assert_double_eq(rig_replay(&kgsl.os, "gpu.vertices", work), 3000);
+    rig_close();
+}
+END_TEST
+
+TESTS(a_bundle_holds_the_drivers_answers, both_generations_give_the_same_figures_from_their_own_numbers,
       a_countable_is_read_by_its_name_where_the_chip_has_it, the_702_and_the_630_have_their_own_bus,
       an_unknown_chip_gets_its_gauges_and_the_reason,
       reading_that_is_switched_off_gives_the_command_and_stays_off, no_default_wakes_the_gpu,

@@ -271,7 +271,20 @@ START_TEST(whichever_call_fails_the_monitor_is_given_up_and_no_count_is_wrong)
 }
 END_TEST
 
-TESTS(the_load_is_the_busiest_queues_and_no_default_takes_the_monitor,
+static void work_for_a_sample(void)
+{
+    work(100 * MS);
+}
+
+START_TEST(a_bundle_holds_the_drivers_answers)
+{
+    use_v3d(32);
+    ck_assert_double_eq(rig_replay(&node.os, RENDERING, work_for_a_sample), 800);
+    rig_close();
+}
+END_TEST
+
+TESTS(a_bundle_holds_the_drivers_answers, the_load_is_the_busiest_queues_and_no_default_takes_the_monitor,
       counters_are_found_by_the_drivers_names_whatever_their_numbers,
       a_kernel_without_the_global_monitor_says_so_and_still_gives_the_load,
       another_programs_global_monitor_is_left_alone, samplers_share_the_monitor_and_the_first_keeps_its_slots,

@@ -2,6 +2,8 @@
  * instants, and spans, kernels and frames as slices. Times are microseconds from the session's start. */
 #include <math.h>
 
+#include "explain/explain.h"
+#include "explain/wording.h"
 #include "export/flame_chart.h"
 #include "export/perfetto_schedule.h"
 #include "export/writers.h"
@@ -72,6 +74,20 @@ static bool write_frame(void *arg, const hws_record *frame)
     return !self->out->failed;
 }
 
+static void write_slow_frames(perfetto *self, const explanation *found)
+{
+    for (const slow_episode *slow = found->slow; slow < found->slow + found->slow_count; slow++) {
+        text sentence = {0};
+        word_slow_episode(&sentence, slow);
+        write_loose_slice(self, "slow frame",
+                          &(hws_event){.name = text_string(&sentence),
+                                       .detail = cause_name(slow->cause),
+                                       .start_ns = slow->range.from_ns,
+                                       .end_ns = slow->range.to_ns});
+        self->out->failed |= !text_finish(&sentence);
+    }
+}
+
 static bool write_thread_name(void *out, const hws_record *thread)
 {
     text_printf(out, ",\n{\"ph\":\"M\",\"pid\":%d,\"tid\":%lld,\"name\":\"thread_name\",\"args\":{\"name\":",
@@ -137,6 +153,9 @@ static void write_counter(perfetto *self, export_source *source, int32_t index)
 
 bool write_perfetto(export_source *source, text *out, problem *why)
 {
+    explanation *explained = explain(source->session, source->range, NULL, why);
+    if (explained == NULL)
+        return false;
     const store_session *session = reader_session(source->session);
     text title = {0};
     text_printf(&title, "%s%s", session->simulated ? "SIMULATED: " : "", session->name);
@@ -154,6 +173,8 @@ bool write_perfetto(export_source *source, text *out, problem *why)
     for (hws_event_kind kind = 0; export_event_kinds[kind] != NULL; kind++)
         reader_events(source->session, kind, source->range, write_event, &self);
     reader_records(source->session, &hws_frame_records, source->range, write_frame, &self);
+    write_slow_frames(&self, explained);
+    explanation_free(explained);
     reader_records(source->session, &hws_thread_records, (time_range){0, source->range.to_ns},
                    write_thread_name, out);
     for (size_t at = 0; at < source->series.count; at++)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "diagnosis/json.h"
+#include "explain/json.h"
 #include "export/export.h"
 #include "export/writers.h"
 #include "query/profile/json.h"
@@ -148,6 +149,7 @@ bool write_report(export_source *source, text *out, problem *why)
                     json_add(data, "diagnosis", diagnose_as_json(sessions, &query, NULL, why)) != NULL &&
                     add_profile(data, "profile", PROFILE_CPU, source, why) &&
                     add_profile(data, "wait_profile", PROFILE_WAIT, source, why) &&
+                    json_add(data, "explanations", explain_as_json(sessions, &query, NULL, why)) != NULL &&
                     (json_add(data, "schedule",
                               schedule_lanes_json(source->session, source->range, SCHEDULE_POINTS)) != NULL ||
                      refuse_memory(why)) &&

@@ -6,6 +6,7 @@
 
 #include "query/profile/weights.h"
 #include "session/parts.h"
+#include "storage/keyed_table.h"
 #include "storage/records.h"
 #include "support/array.h"
 
@@ -64,8 +65,10 @@ static uint32_t child_of(builder *self, uint32_t parent, uint32_t number)
     return child != NULL ? *child : 0;
 }
 
-static bool add_stack(builder *self, stack_weight *of, int64_t id, const hws_value *frames)
+/* Moves its weight into the profile. */
+static bool add_stack(builder *self, int64_t id, const hws_value *frames)
 {
+    stack_weight *of = &self->weights.by_stack[id];
     uint32_t numbers[MAX_STACK_DEPTH] = {UINT32_MAX}; /* A stack that cannot be read is a lost one. */
     size_t depth = stack_decode(frames, numbers);
     profile *result = &self->result;
@@ -87,30 +90,31 @@ static bool add_stack(builder *self, stack_weight *of, int64_t id, const hws_val
     result->samples += samples;
     result->cut_short += root == FUNCTION_CUT_SHORT ? samples : 0;
     result->lost += root == FUNCTION_LOST ? of->weight : 0;
-    of->is_placed = true;
+    of->weight = 0;
     return true;
 }
 
-static bool take_stack(void *arg, const store_blob *blob)
+static bool has_weight(const builder *self, int64_t id)
 {
-    builder *self = arg;
-    stack_weight *of = keyed_table_find(&self->weights.by_stack, &blob->id, sizeof blob->id);
-    return of == NULL || of->is_placed ||
-           add_stack(self, of, blob->id, &(hws_value){(int64_t)blob->size, blob->bytes});
+    return (uint64_t)id < self->weights.id_count && self->weights.by_stack[id].weight > 0;
+}
+
+static bool take_stack(void *self, const store_blob *blob)
+{
+    return !has_weight(self, blob->id) ||
+           add_stack(self, blob->id, &(hws_value){(int64_t)blob->size, blob->bytes});
 }
 
 static void add_stacks(builder *self)
 {
-    const keyed_table *stacks = &self->weights.by_stack;
-    if (stacks->count > MOST_FETCHED_SINGLY)
+    if (self->weights.stack_count > MOST_FETCHED_SINGLY)
         store_view_blobs(self->source->view, stack_records.fields[STACK_FRAMES].name, take_stack, self);
-    for (size_t at = 0; at < stacks->count && self->source->failure.code == PROBLEM_NONE; at++) {
-        stack_weight *of = keyed_table_item(stacks, at);
-        int64_t id = *(const int64_t *)keyed_table_key(stacks, of);
-        if (!of->is_placed)
+    for (int64_t id = 0; (size_t)id < self->weights.id_count && self->source->failure.code == PROBLEM_NONE;
+         id++) {
+        if (has_weight(self, id))
             store_view_blob(self->source->view, id, take_stack, self);
-        if (!of->is_placed)
-            add_stack(self, of, id, &(hws_value){0, ""});
+        if (has_weight(self, id))
+            add_stack(self, id, &(hws_value){0, ""});
     }
 }
 
@@ -182,7 +186,7 @@ static bool build(builder *self, const profile_query *query)
     self->weights = stack_weights_of(self->source, query);
     result->threads = self->weights.threads;
     result->thread_count = self->weights.thread_count;
-    if (self->weights.by_stack.count > 0)
+    if (self->weights.stack_count > 0)
         self->stored = reader_functions(self->source);
     if ((self->shown_as = calloc(self->stored.count + 1, sizeof *self->shown_as)) == NULL ||
         ARRAY_ADD(result->nodes, result->node_count) == NULL)
@@ -207,7 +211,7 @@ profile *profile_of(reader *source, const profile_query *query)
     free(self->counted_in);
     keyed_table_free(&self->by_name);
     keyed_table_free(&self->children);
-    keyed_table_free(&self->weights.by_stack);
+    free(self->weights.by_stack);
     if (built)
         return &self->result;
     profile_free(&self->result);

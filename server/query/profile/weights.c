@@ -10,9 +10,14 @@
 #include "session/ranges.h"
 #include "session/records.h"
 #include "session/stored_kinds.h"
+#include "support/array.h"
 
 /* So that no file can make a sum overflow: 36 years of one CPU. */
 #define MOST_WEIGHT (INT64_C(1) << 60)
+
+/* Ids are dense, and an array is several times quicker than a hash table. A stack past these counts as lost.
+ */
+enum { MOST_IDS = 1 << 23 };
 
 typedef struct {
     profile_thread shown;
@@ -23,7 +28,7 @@ typedef struct {
     const profile_query *query;
     keyed_table names;
     keyed_table threads;
-    keyed_table by_stack;
+    stack_weights found;
     int32_t places[STACK_WEIGHT];
     time_range range;
     thread_entry *latest; /* A thread's digests tend to come together. */
@@ -48,6 +53,18 @@ static thread_entry *find_thread(weighing *self, int64_t tid)
     return entry;
 }
 
+static bool add_to_stack(stack_weights *all, int64_t id, int64_t weight, int64_t samples)
+{
+    size_t place = id > 0 && id < MOST_IDS ? (size_t)id : 0;
+    while (all->id_count <= place)
+        if (ARRAY_ADD(all->by_stack, all->id_count) == NULL)
+            return false;
+    all->stack_count += all->by_stack[place].weight == 0;
+    all->by_stack[place].weight += weight;
+    all->by_stack[place].samples += samples;
+    return true;
+}
+
 static void weigh(void *arg, const int64_t *key, const record_digest *of_key)
 {
     weighing *self = arg;
@@ -63,18 +80,15 @@ static void weigh(void *arg, const int64_t *key, const record_digest *of_key)
         weight =
             inside_ns > 0 ? llround((double)weight * (double)inside_ns / (double)range_length(whole)) : 0;
     thread_entry *thread = find_thread(self, key[self->places[STACK_THREAD]]);
-    stack_weight *stack =
-        thread != NULL && thread->is_wanted && weight > 0
-            ? keyed_table_add(&self->by_stack, &key[self->places[STACK_FRAMES]], sizeof *key)
-            : NULL;
-    self->failed |= thread == NULL || (thread->is_wanted && weight > 0 && stack == NULL);
-    self->total += weight;
-    if (thread != NULL)
-        thread->shown.total += weight;
-    if (stack != NULL) {
-        stack->weight += weight;
-        stack->samples += of_key->count < weight ? of_key->count : weight;
+    if (thread == NULL || self->failed) {
+        self->failed = true;
+        return;
     }
+    self->total += weight;
+    thread->shown.total += weight;
+    if (thread->is_wanted && weight > 0)
+        self->failed = !add_to_stack(&self->found, key[self->places[STACK_FRAMES]], weight,
+                                     of_key->count < weight ? of_key->count : weight);
 }
 
 /* A sample on the edge between two ranges belongs to the first. Stacks can be stored before the samples of
@@ -105,11 +119,12 @@ static int compare_threads(const void *left, const void *right)
 
 stack_weights stack_weights_of(reader *source, const profile_query *query)
 {
-    weighing self = {query, THREAD_NAMES, KEYED_TABLE(thread_entry), KEYED_TABLE(stack_weight)};
+    weighing self = {query, THREAD_NAMES, KEYED_TABLE(thread_entry)};
     reader_records(source, &hws_thread_records, reader_whole(source), thread_names_add, &self.names);
     for (size_t at = 0; at < query->range_count; at++)
         weigh_range(&self, source, query->ranges[at]);
-    stack_weights all = {self.by_stack, reader_allocate(source, self.threads.count, sizeof *all.threads)};
+    stack_weights all = self.found;
+    all.threads = reader_allocate(source, self.threads.count, sizeof *all.threads);
     for (size_t at = 0; all.threads != NULL && at < self.threads.count; at++) {
         const thread_entry *entry = keyed_table_item(&self.threads, at);
         if (entry->shown.tid != 0 && entry->shown.total > 0)

@@ -4,17 +4,17 @@
 
 #include "query/profile/profile.h"
 #include "session/stacks.h"
-#include "storage/keyed_table.h"
 
 typedef struct stack_weight {
     int64_t weight;
     int64_t samples;
-    bool is_placed; /* For the caller. */
 } stack_weight;
 
 /* The caller frees both. */
 typedef struct stack_weights {
-    keyed_table by_stack; /* By the id of its blob, for the threads that were asked for. */
+    stack_weight *by_stack; /* By the id of its blob, for the threads that were asked for. */
+    size_t id_count;
+    size_t stack_count; /* Those that weigh anything. */
     profile_thread *threads;
     size_t thread_count;
 } stack_weights;

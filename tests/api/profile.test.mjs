@@ -94,7 +94,7 @@ test('go tool pprof reads the pprof export', async () => {
   const top = await output('go', ['tool', 'pprof', '-top', '-unit=ms', '-symbolize=none', path]);
   assert.match(top, /Type: cpu[^]*Total samples = 10000ms/);
   assert.match(top, /9500ms +95.00% .* 9500ms +95.00% +leaf\n/);
-  assert.match(top, / 0 +0% .* 3000ms +30.00% +walk\n/);
+  assert.match(top, / 0 +0% .* 3000ms +30.00% +walk$/m);
 });
 
 test('the trace has a slice for as long as samples stay in a function', async () => {

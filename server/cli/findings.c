@@ -22,7 +22,7 @@ static bool word_shares(const diagnosis_result *self, text *out)
     static const struct {
         limit_id limit;
         const char *words;
-    } limits[] = {{GPU_LIMIT, "GPU bound"}, {CPU_LIMIT, "CPU bound"}, {FRAME_CAP, "at the frame cap"}};
+    } limits[] = {{GPU_LIMIT, "GPU bound"}, {CPU_LIMIT, "CPU bound"}, {WAITING_LIMIT, "waiting"}, {FRAME_CAP, "at the frame cap"}};
     for (size_t at = 0; at < sizeof limits / sizeof *limits; at++) {
         double percent = 100 * diagnosis_share(self, limits[at].limit);
         if (percent >= 5 && percent < 99.5)
@@ -106,6 +106,8 @@ static void print_diagnosis(const diagnosis_result *self)
            self->found.title);
     if (loss_is_any(&self->lost))
         printf("In the whole session: %s.\n", loss_words(&self->lost).text);
+    if (self->slow.summary[0] != '\0')
+        print_line(stdout, "%s.", self->slow.summary);
     for (size_t at = 0; at < self->finding_count; at++)
         print_finding(self, &self->findings[at]);
     for (size_t at = 0; at < self->per_frame_count; at++) {

@@ -169,9 +169,9 @@ static bool work_out(diagnosis_result *self, reader *source, const cJSON *sessio
     self->simulated = reader_session(source)->simulated;
     self->lost = reader_loss(source);
     if (!diagnosis_settings_read(typed, condition_number(session, "display_hz"), &self->used, why) ||
-        !reader_range(source, query->from_ms, query->to_ms, &self->range, why))
+        !reader_range(source, query->from_ms, query->to_ms, &self->range, why) || !slow_frames_read(&self->slow, source, self->range, why))
         return false;
-    examination *exam = examination_open(source, session, &self->used, why);
+    examination *exam = examination_open(source, session, &self->used, &self->slow, why);
     if (exam == NULL)
         return false;
     outcome found;
@@ -202,6 +202,7 @@ void diagnosis_free(diagnosis_result *self)
         return;
     for (size_t at = 0; at < self->finding_count; at++)
         free(self->findings[at].figures);
+    slow_frames_free(&self->slow);
     free(self->timeline);
     free(self);
 }

@@ -3,7 +3,7 @@
 #define DIAGNOSIS_DIAGNOSIS_H
 
 #include "diagnosis/settings.h"
-#include "session/reader.h"
+#include "diagnosis/waiting.h"
 
 /* A figure behind a finding. */
 typedef struct evidence {
@@ -46,6 +46,7 @@ typedef struct diagnosis_result {
     time_range range;
     diagnosis_settings used;
     conclusion found;
+    slow_frames slow;
     finding findings[MAX_RULES];
     size_t finding_count;
     evidence per_frame[FIGURES - FIRST_PER_FRAME];

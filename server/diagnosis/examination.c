@@ -43,6 +43,8 @@ struct examination {
     throttling heat;
     double throttled_share;
     bool watches_heat;
+    const slow_frames *slow;
+    double waiting_share;
     bound_probe probes[MAX_PROBES];
     int32_t wanted[MAX_PROBES * (MAX_INPUTS + 1)];
     size_t wanted_count;
@@ -66,6 +68,8 @@ static input bind_input(examination *self, const char *name)
         return (input){HWS_NONE, &self->gpu_top_hz};
     if (strcmp(name, "throttled_share") == 0)
         return (input){HWS_NONE, &self->throttled_share};
+    if (strcmp(name, "waiting_share") == 0)
+        return (input){HWS_NONE, &self->waiting_share};
     int32_t series = want(self, name);
     /* A session may hold the cycles under Arm's name alone. */
     if (series == HWS_NONE && strcmp(name, "gpu.cycles") == 0)
@@ -101,7 +105,7 @@ static bool bind_probes(examination *self, problem *why)
     return reader_succeeded(self->session, why);
 }
 
-examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used,
+examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used, const slow_frames *slow,
                               problem *why)
 {
     examination *self = calloc(1, sizeof *self);
@@ -110,6 +114,7 @@ examination *examination_open(reader *session, const cJSON *described, const dia
         return NULL;
     }
     self->session = session;
+    self->slow = slow;
     const cJSON *device = json_get(described, "device");
     memcpy(self->settings, used->value, sizeof self->settings);
     self->seeks_own_cap = !used->target_is_given;
@@ -292,6 +297,7 @@ void examine(examination *self, time_range window, outcome *out)
     self->throttled_share = throttled_share(&self->heat, self->session, window);
     if (self->throttled_share == 0 && !self->watches_heat)
         self->throttled_share = NAN;
+    self->waiting_share = waiting_share(self->slow, window);
     apply_rules(self, window, out);
     double cap = nearest_cap(self, out);
     if (!self->seeks_own_cap || out->limiting != NULL || out->limit_in_doubt ||

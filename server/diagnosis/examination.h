@@ -3,7 +3,7 @@
 #define DIAGNOSIS_EXAMINATION_H
 
 #include "diagnosis/settings.h"
-#include "session/reader.h"
+#include "diagnosis/waiting.h"
 
 typedef struct examination examination;
 
@@ -27,8 +27,8 @@ typedef struct outcome {
     double own_cap; /* The frame rate at which the program caps itself, or 0. */
 } outcome;
 
-/* `described` is the session's JSON. The reader must outlast the examination. */
-examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used,
+/* `described` is the session's JSON. The reader and `slow` must outlast the examination. */
+examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used, const slow_frames *slow,
                               problem *why);
 void examination_close(examination *self);
 void examine(examination *self, time_range window, outcome *out);

@@ -10,7 +10,8 @@ static void add_conclusion(cJSON *object, time_range range, const conclusion *fo
                                          [FRAME_CAP] = "frame_cap",
                                          [GPU_LIMIT] = "gpu",
                                          [CPU_LIMIT] = "cpu",
-                                         [UNKNOWN_LIMIT] = "unknown"};
+                                         [WAITING_LIMIT] = "waiting",
+[UNKNOWN_LIMIT] = "unknown"};
     json_add_milliseconds(object, "from", range.from_ns);
     json_add_milliseconds(object, "to", range.to_ns);
     json_add_text(object, "limit", limits[found->limit]);
@@ -61,6 +62,17 @@ static void add_missing(cJSON *list, const unchecked *lacking)
     add_rule_ids(json_add_array(entry, "rules"), lacking->rules);
 }
 
+static void add_causes(cJSON *list, const slow_frames *slow)
+{
+    for (const slow_cause *one = slow->causes; one < slow->causes + slow->cause_count; one++) {
+        cJSON *entry = json_add_object(list, NULL);
+        json_add_text(entry, "cause", one->cause);
+        json_add_integer(entry, "count", (int64_t)one->count);
+        json_add_milliseconds(entry, "ms", one->extra_ns);
+        json_add_text(entry, "text", one->text);
+    }
+}
+
 static void add_thresholds(cJSON *list, const diagnosis_settings *used)
 {
     for (threshold_id id = 0; id < THRESHOLDS; id++) {
@@ -83,6 +95,8 @@ static cJSON *diagnosis_json(const diagnosis_result *self)
     cJSON *list = json_add_array(document, "findings");
     for (size_t at = 0; at < self->finding_count; at++)
         add_finding(list, &self->findings[at], &self->used);
+    json_add_optional_text(document, "slow_frames", self->slow.summary);
+    add_causes(json_add_array(document, "causes"), &self->slow);
     list = json_add_array(document, "per_frame");
     for (size_t at = 0; at < self->per_frame_count; at++)
         add_evidence(list, &self->per_frame[at]);

@@ -22,7 +22,10 @@ static bool word_shares(const diagnosis_result *self, text *out)
     static const struct {
         limit_id limit;
         const char *words;
-    } limits[] = {{GPU_LIMIT, "GPU bound"}, {CPU_LIMIT, "CPU bound"}, {WAITING_LIMIT, "waiting"}, {FRAME_CAP, "at the frame cap"}};
+    } limits[] = {{GPU_LIMIT, "GPU bound"},
+                  {CPU_LIMIT, "CPU bound"},
+                  {WAITING_LIMIT, "waiting"},
+                  {FRAME_CAP, "at the frame cap"}};
     for (size_t at = 0; at < sizeof limits / sizeof *limits; at++) {
         double percent = 100 * diagnosis_share(self, limits[at].limit);
         if (percent >= 5 && percent < 99.5)
@@ -30,6 +33,17 @@ static bool word_shares(const diagnosis_result *self, text *out)
                         percent);
     }
     return out->length > 0;
+}
+
+static void print_hot_thread(const hot_thread *hot, const char *indent)
+{
+    text line = {0};
+    text_printf(&line, "%sThread \"%s\" (%d) spends", indent, hot->name, (int)hot->tid);
+    for (size_t at = 0; at < hot->function_count; at++)
+        text_printf(&line, "%s %.0f%% in %s", at > 0 ? "," : "", hot->functions[at].percent,
+                    hot->functions[at].name);
+    print_line(stdout, "%s", text_string(&line));
+    text_finish(&line);
 }
 
 void print_findings_of(store *sessions, const session_query *query, problem *why)
@@ -48,6 +62,8 @@ void print_findings_of(store *sessions, const session_query *query, problem *why
         }
         putchar('\n');
         table_print(&rows, stdout);
+        if (self->hot.function_count > 0)
+            print_hot_thread(&self->hot, "");
         if (shares.length > 0)
             puts(text_string(&shares));
         printf("`hwscope diagnose %lld` says more.\n", (long long)self->session);
@@ -72,6 +88,8 @@ static void print_finding(const diagnosis_result *self, const finding *one)
                    thresholds[rule->threshold].name, self->used.origin[rule->threshold]);
         putchar('\n');
     }
+    if (names_functions(self, one))
+        print_hot_thread(&self->hot, "  ");
     printf("  Try: %s\n", rule->advice);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/functions.h"
 #include "compare/series_choice.h"
 #include "session/circumstances.h"
 #include "session/moments.h"
@@ -203,7 +204,8 @@ static int64_t measure_part(measuring *m, compared_part *where, const char *scen
         complete = record_series(m, where, &reducing, at);
     for (size_t at = 0; complete && at < m->chosen.statistic_count; at++)
         complete = record_statistic(m, where, &reducing, &m->chosen.statistics[at]);
-    complete = complete && record_length(m, where, &reducing);
+    complete = complete && record_length(m, where, &reducing) &&
+               (where != all->parts || over.count == 0 || measure_functions(m->all, m->index, &reducing));
     free(over.items);
     return complete ? over.stretches : -1;
 }
@@ -305,5 +307,5 @@ bool measure_runs(struct comparison *self, store *sessions, problem *why)
         free(m.chosen.statistics);
         reader_close(m.session);
     }
-    return measured;
+    return measured && (settle_functions(self) || refuse_memory(why));
 }

@@ -169,13 +169,16 @@ static bool work_out(diagnosis_result *self, reader *source, const cJSON *sessio
     self->simulated = reader_session(source)->simulated;
     self->lost = reader_loss(source);
     if (!diagnosis_settings_read(typed, condition_number(session, "display_hz"), &self->used, why) ||
-        !reader_range(source, query->from_ms, query->to_ms, &self->range, why) || !slow_frames_read(&self->slow, source, self->range, why))
+        !reader_range(source, query->from_ms, query->to_ms, &self->range, why) ||
+        !slow_frames_read(&self->slow, source, self->range, why))
         return false;
     examination *exam = examination_open(source, session, &self->used, &self->slow, why);
     if (exam == NULL)
         return false;
     outcome found;
     examine(exam, self->range, &found);
+    if (found.limiting != NULL && found.limiting->figure == THREAD_BUSY)
+        self->hot = hot_thread_of(source, self->range);
     bool complete = add_outcome(self, &found, session) && add_timeline(self, exam, query->points);
     examination_close(exam);
     return complete ? reader_succeeded(source, why) : refuse_memory(why);

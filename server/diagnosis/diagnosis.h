@@ -2,6 +2,7 @@
 #ifndef DIAGNOSIS_DIAGNOSIS_H
 #define DIAGNOSIS_DIAGNOSIS_H
 
+#include "diagnosis/hot_functions.h"
 #include "diagnosis/settings.h"
 #include "diagnosis/waiting.h"
 
@@ -47,6 +48,7 @@ typedef struct diagnosis_result {
     diagnosis_settings used;
     conclusion found;
     slow_frames slow;
+    hot_thread hot; /* When one thread is the limit. */
     finding findings[MAX_RULES];
     size_t finding_count;
     evidence per_frame[FIGURES - FIRST_PER_FRAME];
@@ -62,6 +64,11 @@ typedef struct diagnosis_result {
 diagnosis_result *diagnose(store *sessions, const session_query *query, const char *typed_thresholds,
                            problem *why);
 void diagnosis_free(diagnosis_result *self); /* Accepts NULL. */
+
+static inline bool names_functions(const diagnosis_result *self, const finding *one)
+{
+    return one->rule->figure == THREAD_BUSY && self->hot.function_count > 0;
+}
 
 /* The share of the range, from 0 to 1, that has this limit. */
 double diagnosis_share(const diagnosis_result *self, limit_id limit);

@@ -105,8 +105,8 @@ static bool bind_probes(examination *self, problem *why)
     return reader_succeeded(self->session, why);
 }
 
-examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used, const slow_frames *slow,
-                              problem *why)
+examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used,
+                              const slow_frames *slow, problem *why)
 {
     examination *self = calloc(1, sizeof *self);
     if (self == NULL) {

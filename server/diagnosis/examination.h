@@ -28,8 +28,8 @@ typedef struct outcome {
 } outcome;
 
 /* `described` is the session's JSON. The reader and `slow` must outlast the examination. */
-examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used, const slow_frames *slow,
-                              problem *why);
+examination *examination_open(reader *session, const cJSON *described, const diagnosis_settings *used,
+                              const slow_frames *slow, problem *why);
 void examination_close(examination *self);
 void examine(examination *self, time_range window, outcome *out);
 

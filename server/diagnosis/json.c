@@ -6,12 +6,9 @@
 
 static void add_conclusion(cJSON *object, time_range range, const conclusion *found)
 {
-    static const char *const limits[] = {[NO_LIMIT] = "none",
-                                         [FRAME_CAP] = "frame_cap",
-                                         [GPU_LIMIT] = "gpu",
-                                         [CPU_LIMIT] = "cpu",
-                                         [WAITING_LIMIT] = "waiting",
-[UNKNOWN_LIMIT] = "unknown"};
+    static const char *const limits[] = {
+        [NO_LIMIT] = "none", [FRAME_CAP] = "frame_cap",   [GPU_LIMIT] = "gpu",
+        [CPU_LIMIT] = "cpu", [WAITING_LIMIT] = "waiting", [UNKNOWN_LIMIT] = "unknown"};
     json_add_milliseconds(object, "from", range.from_ns);
     json_add_milliseconds(object, "to", range.to_ns);
     json_add_text(object, "limit", limits[found->limit]);
@@ -36,8 +33,23 @@ static cJSON *add_evidence(cJSON *list, const evidence *shown)
     return entry;
 }
 
-static void add_finding(cJSON *list, const finding *one, const diagnosis_settings *used)
+static void add_hot_thread(cJSON *object, const hot_thread *hot)
 {
+    cJSON *thread = json_add_object(object, "thread");
+    json_add_integer(thread, "tid", hot->tid);
+    json_add_text(thread, "name", hot->name);
+    cJSON *list = json_add_array(object, "functions");
+    for (const hot_function *one = hot->functions; one < hot->functions + hot->function_count; one++) {
+        cJSON *entry = json_add_object(list, NULL);
+        json_add_text(entry, "name", one->name);
+        json_add_text(entry, "module", one->module);
+        json_add_number(entry, "percent", one->percent);
+    }
+}
+
+static void add_finding(cJSON *list, const finding *one, const diagnosis_result *self)
+{
+    const diagnosis_settings *used = &self->used;
     const diagnosis_rule *rule = one->rule;
     cJSON *object = json_add_object(list, NULL);
     json_add_text(object, "id", rule->id);
@@ -51,6 +63,8 @@ static void add_finding(cJSON *list, const finding *one, const diagnosis_setting
     }
     json_add_text(object, "origin", used->origin[rule->threshold]);
     json_add_text(object, "advice", rule->advice);
+    if (names_functions(self, one))
+        add_hot_thread(object, &self->hot);
 }
 
 static void add_missing(cJSON *list, const unchecked *lacking)
@@ -94,7 +108,7 @@ static cJSON *diagnosis_json(const diagnosis_result *self)
     add_conclusion(document, self->range, &self->found);
     cJSON *list = json_add_array(document, "findings");
     for (size_t at = 0; at < self->finding_count; at++)
-        add_finding(list, &self->findings[at], &self->used);
+        add_finding(list, &self->findings[at], self);
     json_add_optional_text(document, "slow_frames", self->slow.summary);
     add_causes(json_add_array(document, "causes"), &self->slow);
     list = json_add_array(document, "per_frame");

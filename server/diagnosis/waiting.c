@@ -38,8 +38,8 @@ static bool take(slow_frames *out, const explanation *found)
     out->frames = calloc(found->slow_count, sizeof *out->frames);
     for (; out->frames != NULL && out->count < found->slow_count; out->count++) {
         const slow_episode *slow = &found->slow[out->count];
-        out->frames[out->count] = (struct slow_frame){slow->range, extra_time(slow),
-                                                      slow->cause == CAUSE_BLOCKED || slow->cause == CAUSE_RUNNABLE};
+        out->frames[out->count] = (struct slow_frame){
+            slow->range, extra_time(slow), slow->cause == CAUSE_BLOCKED || slow->cause == CAUSE_RUNNABLE};
     }
     return out->frames != NULL;
 }
@@ -71,7 +71,10 @@ double waiting_share(const slow_frames *self, time_range window)
         int64_t from_ns = frame->range.from_ns > window.from_ns ? frame->range.from_ns : window.from_ns;
         int64_t to_ns = frame->range.to_ns < window.to_ns ? frame->range.to_ns : window.to_ns;
         if (to_ns > from_ns)
-            lost_ns[frame->waited] += (double)frame->extra_ns * (double)(to_ns - from_ns) / (double)range_length(frame->range);
+            lost_ns[frame->waited] +=
+                (double)frame->extra_ns * (double)(to_ns - from_ns) / (double)range_length(frame->range);
     }
-    return !self->are_known ? NAN : lost_ns[true] > lost_ns[false] ? lost_ns[true] / (double)range_length(window) : 0;
+    return !self->are_known                 ? NAN
+           : lost_ns[true] > lost_ns[false] ? lost_ns[true] / (double)range_length(window)
+                                            : 0;
 }

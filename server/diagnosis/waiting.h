@@ -25,8 +25,8 @@ typedef struct slow_frames {
 bool slow_frames_read(slow_frames *out, reader *session, time_range range, problem *why);
 void slow_frames_free(slow_frames *self);
 
-/* The share of the window that slow frames lost to waiting, blocked or for a CPU. 0 if they lost more to other
- * causes, and NaN if they are not known. */
+/* The share of the window that slow frames lost to waiting, blocked or for a CPU. 0 if they lost more to
+ * other causes, and NaN if they are not known. */
 double waiting_share(const slow_frames *self, time_range window);
 
 #endif

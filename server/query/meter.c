@@ -111,7 +111,7 @@ void meter_close(meter *self)
 {
     if (self == NULL)
         return;
-    for (size_t at = 0; self->all != NULL && at < self->all->input_count; at++)
+    for (size_t at = 0; self->streams != NULL && self->all != NULL && at < self->all->input_count; at++)
         store_walker_close(self->streams[self->all->inputs[at].stream].walker);
     for (size_t at = 0; at < self->account_count; at++)
         free(self->accounts[at].sums);

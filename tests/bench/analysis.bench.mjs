@@ -56,7 +56,7 @@ const answers = await alternate({
   report: () => measure('compare', hour, secondHour, '--format', 'html'),
 });
 report('Comparison of two such hours, from start to exit', {
-  value: Math.max(answers.whole.ms, answers.range.ms),
+  ...answers.estimate((round) => Math.max(round.whole.ms, round.range.ms)),
   unit: 'ms',
   atMost: 1000,
   detail: `whole ${digits(answers.whole.ms)} ms, a range ${digits(answers.range.ms)} ms, as a report ${digits(answers.report.ms)} ms`,

@@ -54,9 +54,10 @@ async function longSessions() {
     const from = (HOUR_MS - ms) / 3;
     zooms[digits(ms / 1000)] = zoom(2, `&from=${from}&to=${from + ms}`);
   }
-  const [window, slowest] = Object.entries(await alternate(zooms)).sort((a, b) => b[1] - a[1])[0];
+  const zoomed = await alternate(zooms);
+  const [window] = Object.entries(zoomed).sort((a, b) => b[1] - a[1])[0];
   report('Slowest zoom: 8 series, 1000 points, of 1 hour x 1 kHz x 100 series', {
-    value: slowest,
+    ...zoomed.estimate((round) => round[window]),
     unit: 'ms',
     atMost: 20,
     detail: `a window of ${window} s, among ${Object.keys(zooms).length} widths`,
@@ -64,13 +65,13 @@ async function longSessions() {
 
   const race = await alternate({ chunks: zooms[window], rows: async () => Number(await output(rival, [rows])) }, 3);
   report('That zoom, against a query over 15 minutes stored as a row per value', {
-    value: race.chunks / race.rows,
+    ...race.estimate(({ chunks, rows }) => chunks / rows),
     atMost: 0.02,
     detail: `${digits(race.chunks)} ms and ${digits(race.rows)} ms`,
   });
   const whole = await alternate({ short: zoom(1), long: zoom(2) }, 9);
   report('The whole hour, against the whole of 6 minutes', {
-    value: whole.long / whole.short,
+    ...whole.estimate(({ long, short }) => long / short),
     atMost: 2,
     detail: `${digits(whole.long)} ms and ${digits(whole.short)} ms`,
   });
@@ -78,12 +79,12 @@ async function longSessions() {
   const sums = await alternate({ hour: time('2/summary'), exact: time('2/summary?from=1000&to=100900') }, 3);
   const { series } = await server.api('GET', '/sessions/2/summary?series=cycles');
   report('Summary of the hour, all 101 series', {
-    value: sums.hour,
+    ...sums.estimate(({ hour }) => hour),
     unit: 'ms',
     atMost: 1000,
     detail: `percentiles within ${digits(100 * series[0].percentile_error)}% of rank`,
   });
-  report('Summary of 100 s, the longest with exact percentiles', { value: sums.exact, unit: 'ms', atMost: 1000 });
+  report('Summary of 100 s, the longest with exact percentiles', { ...sums.estimate(({ exact }) => exact), unit: 'ms', atMost: 1000 });
   await server.stop();
 }
 
@@ -100,8 +101,8 @@ async function manySessions() {
     await done;
     return ms;
   }
-  const { ms } = await alternate({ ms: firstAnswer }, 9);
-  report('From starting the server to the list of 2,000 sessions', { value: ms, unit: 'ms', atMost: 50 });
+  const starts = await alternate({ ms: firstAnswer }, 9);
+  report('From starting the server to the list of 2,000 sessions', { ...starts.estimate(({ ms }) => ms), unit: 'ms', atMost: 50 });
 }
 
 await longSessions();

@@ -130,7 +130,7 @@ stack_weights stack_weights_of(reader *source, const profile_query *query)
         if (entry->shown.tid != 0 && entry->shown.total > 0)
             all.threads[all.thread_count++] = entry->shown;
     }
-    if (all.thread_count > 0)
+    if (all.threads != NULL)
         qsort(all.threads, all.thread_count, sizeof *all.threads, compare_threads);
     if (self.failed)
         (void)refuse_memory(&source->failure);

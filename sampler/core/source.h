@@ -57,6 +57,10 @@ typedef struct hws_request {
     const int *pids; /* More processes beside the target's. Only during open(). */
     size_t pid_count;
     bool no_inherit;
+    const hws_unwinder *unwinder; /* NULL unless stacks are wanted. */
+    const char *stack_event;      /* Only during open(). NULL for time. */
+    int stack_rate;
+    bool explain;
     int64_t interval_ns; /* 0 when the library's user samples by hand. */
     bool per_cpu;
     bool per_thread;

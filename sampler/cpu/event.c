@@ -30,8 +30,7 @@ static void set_event(hws_perf_event *event, const char *name, uint32_t type, ui
 static const hws_generic_event *generic_named(const char *name)
 {
     for (const hws_generic_event *generic = hws_generic_events; generic->name != NULL; generic++)
-        if (hws_names_equal(name, generic->name) ||
-            (generic->alias != NULL && hws_names_equal(name, generic->alias)))
+        if (hws_names_equal(name, generic->name))
             return generic;
     return NULL;
 }
@@ -42,15 +41,12 @@ static bool needs_arm_codes(const hws_cores *cores)
     return cores->pmu_count > 1 && cores->pmus[0].is_arm;
 }
 
-static void set_generic(hws_cores *cores, const hws_generic_event *generic, const char *typed,
-                        hws_perf_event *event)
+static void set_generic(hws_cores *cores, const hws_generic_event *generic, hws_perf_event *event)
 {
-    bool is_alias = !hws_names_equal(typed, generic->name);
-    set_event(event, is_alias ? generic->alias : generic->name, generic->type, generic->config,
-              hws_all_pmus(cores));
+    set_event(event, generic->name, generic->type, generic->config, hws_all_pmus(cores));
     snprintf(event->unit, sizeof event->unit, "%s", generic->unit != NULL ? generic->unit : "");
     event->description = generic->description;
-    event->presets = is_alias ? NULL : generic->presets;
+    event->presets = generic->presets;
     event->always_counts =
         generic->type == PERF_TYPE_HARDWARE && generic->config <= PERF_COUNT_HW_INSTRUCTIONS;
     event->only_in_kernel = event->by == HWS_BY_KERNEL && (strstr(generic->name, "switches") != NULL ||
@@ -149,7 +145,7 @@ static hws_status parse_word(hws_cores *cores, const char *name, hws_perf_event 
 {
     const hws_generic_event *generic = generic_named(name);
     if (generic != NULL) {
-        set_generic(cores, generic, name, event);
+        set_generic(cores, generic, event);
         return HWS_OK;
     }
     if (hws_names_equal(name, "issue_slots"))

@@ -12,7 +12,6 @@ typedef struct hws_generic_event {
     const char *description;
     const char *unit;
     const char *presets;
-    const char *alias;
 } hws_generic_event;
 
 /* Ended by a NULL name. */

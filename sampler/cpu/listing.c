@@ -101,8 +101,9 @@ static void offer_event(listing *l, const char *name)
     hws_attribute attributes[] = {{"type", event.type},
                                   {"config", event.config[0]},
                                   {"config1", event.config[1]},
-                                  {"config2", event.config[2]}};
-    size_t count = event.config[2] != 0 ? 4 : event.config[1] != 0 ? 3 : 2;
+                                  {"config2", event.config[2]},
+                                  {event.user ? "exclude_kernel" : "exclude_user", 1}};
+    size_t count = event.user != event.kernel ? 5 : event.config[2] != 0 ? 4 : event.config[1] != 0 ? 3 : 2;
     bool lacks_id = event.type == PERF_TYPE_TRACEPOINT && event.config[0] == 0;
     hws_counter counter = {.name = event.name,
                            .unit = event.unit,

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { MOST_TRIES = 4 };
-
 /* With one lane for each kind of core, a thread's time on each kind is known only while those lanes are all
  * there is. And where sysfs is closed, only naming a CPU reaches that CPU's PMU. */
 bool hws_threads_need_each_cpu(const hws_plan *plan)
@@ -43,35 +41,21 @@ static int open_threads(hws_survey *survey, const hws_id_list *threads, hws_heir
     return outcome;
 }
 
-static hws_id_list threads_now(const hws_os *os, hws_target_view *view)
+typedef struct {
+    hws_survey *survey;
+    hws_heirs heirs;
+} attempt;
+
+static int try_threads(void *arg, const hws_id_list *threads)
 {
-    hws_target_look(view, 0);
-    return hws_census_threads(os, &view->census);
+    const attempt *one = arg;
+    hws_survey_discard(one->survey);
+    return open_threads(one->survey, threads, one->heirs, false);
 }
 
-static bool has_more(const hws_id_list *now, const hws_id_list *before)
-{
-    for (size_t at = 0; at < now->count; at++)
-        if (hws_id_list_find(before, now->ids[at]) == NULL)
-            return true;
-    return false;
-}
-
-/* A thread or child born meanwhile has inherited counters or not, and nothing tells which: so begin again. */
 hws_status hws_open_processes(hws_survey *survey, hws_target_view *view, hws_heirs heirs, hws_error *error)
 {
-    int result = 0;
-    hws_id_list threads = threads_now(survey->os, view);
-    bool is_unsure = true;
-    for (int tries = 0; result == 0 && is_unsure && tries < MOST_TRIES; tries++) {
-        hws_survey_discard(survey);
-        result = open_threads(survey, &threads, heirs, false);
-        hws_id_list after = threads_now(survey->os, view);
-        is_unsure = has_more(&after, &threads);
-        free(threads.ids);
-        threads = after;
-    }
-    free(threads.ids);
+    int result = hws_target_attach(view, try_threads, &(attempt){survey, heirs});
     if (result == 0)
         return HWS_OK;
     hws_survey_discard(survey);
@@ -83,14 +67,9 @@ hws_status hws_open_processes(hws_survey *survey, hws_target_view *view, hws_hei
 hws_status hws_open_own_processes(hws_survey *survey, hws_error *error)
 {
     const hws_os *os = survey->os;
-    hws_candidate_list processes = {.os = os};
-    hws_id_list threads = {0};
-    hws_visit_pids(os, "/proc", hws_add_candidate, &processes);
     /* All are listed before any is opened, or a new child could be counted twice. */
-    for (size_t at = 0; at < processes.count; at++)
-        hws_list_threads(os, processes.items[at].pid, &threads);
+    hws_id_list threads = hws_list_all_threads(os);
     int result = open_threads(survey, &threads, HWS_NEW_THREADS_AND_CHILDREN, true);
-    free(processes.items);
     free(threads.ids);
     return result == 0 ? HWS_OK : hws_access_explain(os, result == -ESRCH ? -EACCES : result, -1, error);
 }

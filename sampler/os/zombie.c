@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 /* The kernel's struct rusage, whose times are longs whatever the C library's time_t is. */
-enum { USAGE_PEAK_KB = 4, USAGE_WORDS = 18 };
+enum { USER_S, USER_US, SYSTEM_S, SYSTEM_US, PEAK_KB, USAGE_WORDS = 18 };
 
 static bool peek(int pid, long usage[USAGE_WORDS])
 {
@@ -19,8 +19,12 @@ bool hws_is_zombie_child(int pid)
     return peek(pid, NULL);
 }
 
-int64_t hws_zombie_peak(int pid)
+bool hws_read_zombie(int pid, hws_zombie_usage *usage)
 {
-    long usage[USAGE_WORDS] = {0};
-    return peek(pid, usage) ? (int64_t)usage[USAGE_PEAK_KB] * 1024 : 0;
+    long words[USAGE_WORDS] = {0};
+    bool is_zombie = peek(pid, words);
+    *usage = (hws_zombie_usage){.user_ns = (words[USER_S] * INT64_C(1000000) + words[USER_US]) * 1000,
+                                .system_ns = (words[SYSTEM_S] * INT64_C(1000000) + words[SYSTEM_US]) * 1000,
+                                .peak_bytes = words[PEAK_KB] * INT64_C(1024)};
+    return is_zombie;
 }

@@ -6,7 +6,15 @@
 #include <stdint.h>
 
 bool hws_is_zombie_child(int pid);
-/* The most bytes that it, or one of the descendants that it waited for, had resident. 0 for any other. */
-int64_t hws_zombie_peak(int pid);
+
+/* Of it and the descendants that it waited for. */
+typedef struct hws_zombie_usage {
+    int64_t user_ns;
+    int64_t system_ns;
+    int64_t peak_bytes; /* The most that one of them had resident. */
+} hws_zombie_usage;
+
+/* False for any other process. */
+bool hws_read_zombie(int pid, hws_zombie_usage *usage);
 
 #endif

@@ -49,6 +49,19 @@ bool hws_perf_buffer_peek(const hws_perf_buffer *buffer, struct perf_event_heade
     return true;
 }
 
+const uint64_t *hws_perf_buffer_record(const hws_perf_buffer *buffer, uint64_t *scratch)
+{
+    struct perf_event_header header = {0};
+    hws_perf_buffer_peek(buffer, &header);
+    size_t first = (size_t)(buffer->tail & (buffer->word_count - 1));
+    size_t size_before_end = (buffer->word_count - first) * sizeof(uint64_t);
+    if (header.size <= size_before_end)
+        return buffer->words + first;
+    memcpy(scratch, buffer->words + first, size_before_end);
+    memcpy((char *)scratch + size_before_end, buffer->words, header.size - size_before_end);
+    return scratch;
+}
+
 void hws_perf_buffer_pass(hws_perf_buffer *buffer)
 {
     struct perf_event_header header;

@@ -26,6 +26,8 @@ void hws_perf_buffer_refresh(hws_perf_buffer *buffer);
 bool hws_perf_buffer_peek(const hws_perf_buffer *buffer, struct perf_event_header *header);
 /* A word of that record. The header is word 0. */
 uint64_t hws_perf_buffer_word(const hws_perf_buffer *buffer, unsigned at);
+/* All of that record. One that wraps around is put together in `scratch`, of 64 kB. */
+const uint64_t *hws_perf_buffer_record(const hws_perf_buffer *buffer, uint64_t *scratch);
 void hws_perf_buffer_pass(hws_perf_buffer *buffer);
 
 #endif

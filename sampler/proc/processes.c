@@ -124,6 +124,17 @@ void hws_add_candidate(void *list, int pid)
         to->items[to->count++] = one;
 }
 
+hws_id_list hws_list_all_threads(const hws_os *os)
+{
+    hws_candidate_list processes = {.os = os};
+    hws_id_list threads = {0};
+    hws_visit_pids(os, "/proc", hws_add_candidate, &processes);
+    for (size_t at = 0; at < processes.count; at++)
+        hws_list_threads(os, processes.items[at].pid, &threads);
+    free(processes.items);
+    return threads;
+}
+
 int hws_newest_pid(const hws_os *os, int loadavg_fd)
 {
     char text[128];

@@ -34,6 +34,8 @@ typedef struct hws_id_list {
 bool hws_id_list_add(hws_id_list *list, int id);
 /* Adds a process's threads. */
 void hws_list_threads(const hws_os *os, int pid, hws_id_list *list);
+/* Of every process but the kernel's own. */
+hws_id_list hws_list_all_threads(const hws_os *os);
 void hws_id_list_sort(hws_id_list *list);
 /* In a sorted list. NULL if it is not there. */
 const int *hws_id_list_find(const hws_id_list *list, int id);

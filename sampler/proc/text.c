@@ -72,6 +72,8 @@ bool hws_parse_process_stat(const char *text, hws_process_stat *out)
     out->mapped_bytes = fields[MAPPED];
     out->cpu_ns = (fields[USER] + fields[SYSTEM]) * HWS_TICK_NS;
     out->reaped_ns = (fields[REAPED_USER] + fields[REAPED_SYSTEM]) * HWS_TICK_NS;
+    out->system_ns = fields[SYSTEM] * HWS_TICK_NS;
+    out->reaped_system_ns = fields[REAPED_SYSTEM] * HWS_TICK_NS;
     out->started_ns = fields[STARTED] * HWS_TICK_NS;
     out->resident_pages = fields[RESIDENT];
     return field > RESIDENT;

@@ -35,6 +35,8 @@ typedef struct hws_process_stat {
     int session;
     int64_t cpu_ns;
     int64_t reaped_ns; /* The CPU time of the children that it has waited for. */
+    int64_t system_ns; /* The kernel's part of each. */
+    int64_t reaped_system_ns;
     int64_t faults;
     int64_t reaped_faults;
     int64_t threads;

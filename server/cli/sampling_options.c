@@ -8,6 +8,10 @@ const cli_option sampling_options[] = {
     {"per-cpu", 0, NULL, "a series for each CPU too"},
     {"per-thread", 0, NULL, "a series for each thread too"},
     {"no-inherit", 0, NULL, "leave out the descendants of a process, app or command"},
+    {"stacks", 'g', NULL, "sample call stacks, for `profile` and flame graphs"},
+    {"stack-rate", 'F', "N", "stacks a second for each running thread (default: 999)"},
+    {"stack-event", 0, "COUNTER", "take stacks on this counter, such as page-faults, and not on time"},
+    {"explain", 0, NULL, "record frames, stacks, waits and scheduling, for `explain`"},
     SIMULATE_GPU_OPTION,
     {NULL},
 };
@@ -23,15 +27,15 @@ const cli_option target_options[] = {
 
 static bool read_target(const invocation *call, settings *out, problem *why)
 {
-    int targets = call->launched != NULL;
+    int targets = 0;
     for (const cli_option *option = target_options; option->name != NULL; option++)
         targets += (cli_value(call, option->name) != NULL) + (option->value != NULL &&
                                                               strcmp(option->name, "pid") != 0 &&
                                                               cli_nth_value(call, option->name, 1) != NULL);
-    /* As in perf, -a with a command measures the whole system while that runs. */
+    /* As in perf, a command beside a target only sets how long that is measured. */
     bool is_system = cli_value(call, "all-cpus") != NULL;
-    if (targets - (is_system && call->launched != NULL) > 1)
-        return refuse(why, PROBLEM_INVALID, "give one of -a, --pid, --app, --cgroup and -- CMD",
+    if (targets > 1)
+        return refuse(why, PROBLEM_INVALID, "give one of -a, --pid, --app and --cgroup",
                       "there is more than one target");
     if (cli_value(call, "app") != NULL)
         return settings_name_target(out, HWS_TARGET_APP, cli_value(call, "app"), why);
@@ -43,6 +47,16 @@ static bool read_target(const invocation *call, settings *out, problem *why)
         if (!settings_add_pids(out, list, why))
             return false;
     return true;
+}
+
+static bool read_stacks(const invocation *call, settings *out, problem *why)
+{
+    int64_t rate = 0;
+    const char *event = cli_value(call, "stack-event");
+    out->stacks = cli_value(call, "stacks") != NULL;
+    out->explain = cli_value(call, "explain") != NULL;
+    return cli_integer(call, "stack-rate", 1, HWS_MAX_STACK_RATE, &rate, why) &&
+           settings_choose_stacks(out, (int)rate, event, why);
 }
 
 bool cli_settings(const invocation *call, settings *out, problem *why)
@@ -66,6 +80,7 @@ bool cli_settings(const invocation *call, settings *out, problem *why)
         return refuse(why, PROBLEM_INVALID,
                       "give a duration from 1ms to a year, or none to record until Ctrl-C",
                       "--duration cannot be %s", cli_value(call, "duration"));
-    bool is_command = call->launched != NULL && cli_value(call, "all-cpus") == NULL;
-    return read_target(call, out, why) && (is_command || settings_check_inherit(out, why));
+    return read_stacks(call, out, why) && read_target(call, out, why) &&
+           ((call->launched != NULL && out->target_kind == HWS_TARGET_DEFAULT) ||
+            settings_check_inherit(out, why));
 }

@@ -10,7 +10,7 @@
         "simulate-gpu", 0, "KEY", "play a made-up game on a simulated Mali, such as G710"                    \
     }
 
-/* -e, --interval, --per-cpu, --per-thread, --no-inherit and --simulate-gpu. */
+/* -e, --interval, --per-cpu, --per-thread, --no-inherit, those for stacks, and --simulate-gpu. */
 extern const cli_option sampling_options[];
 /* -a, --pid, --app and --cgroup. */
 extern const cli_option target_options[];

@@ -172,7 +172,7 @@ static bool measure(run *r, problem *why)
 /* The session keeps the command line, cut to fit. */
 static void aim_at_command(settings *wanted, pid_t pid, char **command)
 {
-    if (wanted->target_kind == HWS_TARGET_SYSTEM)
+    if (wanted->target_kind != HWS_TARGET_DEFAULT)
         return;
     wanted->target_kind = HWS_TARGET_COMMAND;
     wanted->pids[0] = pid;

@@ -9,7 +9,7 @@
 typedef struct run_plan {
     const machine *host;
     const settings *wanted;
-    char **command;        /* Launched and measured from exec to exit. With a system target, that is measured
+    char **command;        /* Launched and measured from exec to exit. With another target, that is measured
                               instead. */
     bool output_to_stderr; /* The command's standard output goes to standard error. */
     store *sessions;       /* NULL to store nothing. */

@@ -24,6 +24,22 @@ bool settings_add_counters(settings *wanted, const char *list, problem *why)
     return true;
 }
 
+bool settings_choose_stacks(settings *wanted, int rate, const char *event, problem *why)
+{
+    wanted->stacks |= wanted->explain || rate != 0 || event != NULL;
+    wanted->stack_rate = rate;
+    if (event == NULL)
+        return true;
+    if (wanted->explain)
+        return refuse(why, PROBLEM_INVALID, "record twice, once with each",
+                      "explanations need stacks by time, and not by an event");
+    size_t length = hws_next_list_item(&event, wanted->stack_event, sizeof wanted->stack_event);
+    return (length > 0 && length < sizeof wanted->stack_event &&
+            hws_next_list_item(&event, (char[2]){0}, 2) == 0) ||
+           refuse(why, PROBLEM_INVALID, "name one such as page-faults or cache-misses",
+                  "the stacks' event must be one counter");
+}
+
 static bool add_pid(settings *wanted, int pid, problem *why)
 {
     wanted->target_kind = HWS_TARGET_PROCESS;
@@ -103,8 +119,8 @@ static bool read_counters(settings *out, const cJSON *counters, problem *why)
     return true;
 }
 
-static bool read_time(const cJSON *request, const char *key, double unit_ns, double least, double most,
-                      int64_t *out_ns, problem *why)
+static bool read_scaled(const cJSON *request, const char *key, double unit, double least, double most,
+                        int64_t *out, problem *why)
 {
     if (given(request, key) == NULL)
         return true;
@@ -112,7 +128,7 @@ static bool read_time(const cJSON *request, const char *key, double unit_ns, dou
     if (!(value >= least && value <= most))
         return refuse(why, PROBLEM_INVALID, "send a number in that range, or leave it out",
                       "%s must be a number from %.9g to %.9g", key, least, most);
-    *out_ns = llround(value * unit_ns);
+    *out = llround(value * unit);
     return true;
 }
 
@@ -121,6 +137,19 @@ static bool read_flag(const cJSON *request, const char *key, bool *out, problem 
     *out = json_flag(request, key);
     return given(request, key) == NULL || cJSON_IsBool(given(request, key)) ||
            refuse(why, PROBLEM_INVALID, "send true or false, without quotes", "%s is not true or false", key);
+}
+
+static bool read_stacks(settings *out, const cJSON *request, problem *why)
+{
+    int64_t rate = 0;
+    const cJSON *event = given(request, "stack_event");
+    if (event != NULL && !cJSON_IsString(event))
+        return refuse(why, PROBLEM_INVALID, "send it as \"page-faults\"",
+                      "stack_event must be a counter's name");
+    return read_flag(request, "stacks", &out->stacks, why) &&
+           read_flag(request, "explain", &out->explain, why) &&
+           read_scaled(request, "stack_rate", 1, 1, HWS_MAX_STACK_RATE, &rate, why) &&
+           settings_choose_stacks(out, (int)rate, event != NULL ? event->valuestring : NULL, why);
 }
 
 static bool read_pids(settings *out, const cJSON *pids, problem *why)
@@ -175,11 +204,11 @@ bool settings_from_json(settings *out, const cJSON *request, problem *why)
 {
     *out = settings_default();
     bool valid = read_counters(out, given(request, "counters"), why) &&
-                 read_time(request, "interval_ms", 1e6, HWS_MIN_INTERVAL_NS / 1e6, HWS_MAX_INTERVAL_NS / 1e6,
-                           &out->interval_ns, why) &&
-                 read_time(request, "duration_s", 1e9, 0.001, MAX_DURATION_S, &out->duration_ns, why) &&
+                 read_scaled(request, "interval_ms", 1e6, HWS_MIN_INTERVAL_NS / 1e6,
+                             HWS_MAX_INTERVAL_NS / 1e6, &out->interval_ns, why) &&
+                 read_scaled(request, "duration_s", 1e9, 0.001, MAX_DURATION_S, &out->duration_ns, why) &&
                  read_flag(request, "per_cpu", &out->per_cpu, why) &&
-                 read_flag(request, "per_thread", &out->per_thread, why) &&
+                 read_flag(request, "per_thread", &out->per_thread, why) && read_stacks(out, request, why) &&
                  read_flag(request, "no_inherit", &out->no_inherit, why) &&
                  read_target(out, given(request, "target"), why) && settings_check_inherit(out, why);
     if (!valid)
@@ -206,6 +235,13 @@ cJSON *settings_to_json(const settings *wanted)
     json_add_flag(document, "per_cpu", wanted->per_cpu);
     json_add_flag(document, "per_thread", wanted->per_thread);
     json_add_flag(document, "no_inherit", wanted->no_inherit);
+    json_add_flag(document, "stacks", wanted->stacks);
+    json_add_flag(document, "explain", wanted->explain);
+    if (wanted->stacks)
+        json_add_integer(document, "stack_rate",
+                         wanted->stack_rate != 0 ? wanted->stack_rate : HWS_DEFAULT_STACK_RATE);
+    if (wanted->stack_event[0] != '\0')
+        json_add_text(document, "stack_event", wanted->stack_event);
     cJSON *target = json_add_object(document, "target");
     if (wanted->target_kind == HWS_TARGET_SYSTEM)
         json_add_flag(target, "system", true);
@@ -230,9 +266,10 @@ bool settings_equal(const settings *a, const settings *b)
     return strcmp(a->counters != NULL ? a->counters : "overview",
                   b->counters != NULL ? b->counters : "overview") == 0 &&
            a->interval_ns == b->interval_ns && a->duration_ns == b->duration_ns && a->per_cpu == b->per_cpu &&
-           a->per_thread == b->per_thread && a->target_kind == b->target_kind &&
-           a->no_inherit == b->no_inherit && a->pid_count == b->pid_count &&
-           memcmp(a->pids, b->pids, a->pid_count * sizeof *a->pids) == 0 &&
+           a->per_thread == b->per_thread && a->target_kind == b->target_kind && a->stacks == b->stacks &&
+           a->explain == b->explain && a->stack_rate == b->stack_rate &&
+           strcmp(a->stack_event, b->stack_event) == 0 && a->no_inherit == b->no_inherit &&
+           a->pid_count == b->pid_count && memcmp(a->pids, b->pids, a->pid_count * sizeof *a->pids) == 0 &&
            strcmp(a->target_name, b->target_name) == 0;
 }
 
@@ -260,5 +297,9 @@ hws_sampler_options settings_sampler_options(const settings *wanted)
         .pids = wanted->pids,
         .pid_count = wanted->pid_count,
         .no_inherit = wanted->no_inherit,
+        .stack_event = wanted->stack_event[0] != '\0' ? wanted->stack_event : NULL,
+        .stack_rate = wanted->stack_rate,
+        .stacks = wanted->stacks,
+        .explain = wanted->explain,
     };
 }

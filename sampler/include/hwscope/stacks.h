@@ -32,6 +32,12 @@ typedef struct hws_process_change {
 
 typedef enum hws_machine { HWS_NO_MACHINE, HWS_X86_64, HWS_ARM64, HWS_ARM } hws_machine;
 
+/* How many a sample has. */
+static inline unsigned hws_register_count(hws_machine machine)
+{
+    return machine == HWS_X86_64 ? 17 : machine == HWS_ARM64 ? 33 : machine == HWS_ARM ? 16 : 0;
+}
+
 /* The numbers are stored in sessions. */
 typedef enum hws_stack_kind { HWS_STACK_CPU = 0, HWS_STACK_WAIT = 1 } hws_stack_kind;
 
@@ -44,6 +50,15 @@ typedef enum hws_stack_gap {
     HWS_STACK_BRIEF      /* Waits too short to be worth unwinding. */
 } hws_stack_gap;
 
+/* From a tool that unwinds and names by itself. No text is NULL. */
+typedef struct hws_named_frame {
+    const char *name;     /* Empty if it is not known. */
+    const char *module;   /* A base name or a path. */
+    const char *build_id; /* In hex, or empty. */
+    uint64_t address;
+    int role; /* 0 for user code, 1 for the kernel's, 2 for the root of a stack that is cut short. */
+} hws_named_frame;
+
 typedef struct hws_stack_sample {
     hws_stack_kind kind;
     hws_stack_gap gap;
@@ -55,12 +70,15 @@ typedef struct hws_stack_sample {
 
     const uint64_t *kernel_addresses; /* Innermost first. */
     size_t kernel_count;
-    const uint64_t *user_addresses; /* Where another tool has unwound already. */
+    const uint64_t *user_addresses; /* Where there are no registers to unwind from. */
     size_t user_count;
     hws_machine machine;       /* Of the user code. With none, there are no registers. */
     const uint64_t *registers; /* In perf's order; x86-64's leave out the flags and the segments. */
     const uint8_t *stack;      /* From the stack pointer up. */
     size_t stack_size;
+
+    const hws_named_frame *frames; /* Root first, in place of all those. */
+    size_t frame_count;
 } hws_stack_sample;
 
 /* Takes records, of up to four kinds, for the sampler's sink. */

@@ -10,6 +10,7 @@
 #include "hwscope/command.h"
 #include "os/descriptors.h"
 #include "os/files.h"
+#include "os/zombie.h"
 
 enum { MOST_PASSES = 4, MOST_ANCESTORS = 64, ENVIRONMENT_SIZE = 256 * 1024 };
 
@@ -36,8 +37,27 @@ static int64_t total_ns(const hws_family *family, const hws_process *member)
     return member->stat.cpu_ns + (family->inherits ? member->stat.reaped_ns : 0);
 }
 
-static bool read_member(const hws_os *os, hws_process *member)
+static int64_t system_ns(const hws_family *family, const hws_process *member)
 {
+    return member->stat.system_ns + (family->inherits ? member->stat.reaped_system_ns : 0);
+}
+
+/* A command's launcher is told in microseconds what /proc has in ticks. */
+static void refine_command(const hws_family *family, hws_process_stat *stat)
+{
+    hws_zombie_usage usage;
+    if (family->os->sysroot != NULL || (!family->inherits && stat->reaped_faults > 0) ||
+        !hws_read_zombie(family->command, &usage))
+        return;
+    int64_t reaped_ns = usage.user_ns + usage.system_ns - stat->cpu_ns;
+    stat->reaped_ns = stat->reaped_faults > 0 && reaped_ns > 0 ? reaped_ns : 0;
+    stat->system_ns = usage.system_ns;
+    stat->reaped_system_ns = 0;
+}
+
+static bool read_member(const hws_family *family, hws_process *member)
+{
+    const hws_os *os = family->os;
     int64_t exact_ns = hws_process_cpu_ns(os, member->pid);
     hws_process_stat stat;
     bool is_there = member->stat_fd >= 0 ? hws_reread_process(os, member->stat_fd, &stat)
@@ -45,6 +65,8 @@ static bool read_member(const hws_os *os, hws_process *member)
     if (!is_there || stat.started_ns != member->stat.started_ns)
         return false;
     stat.cpu_ns = exact_ns > stat.cpu_ns ? exact_ns : stat.cpu_ns;
+    if (member->pid == family->command && stat.has_exited)
+        refine_command(family, &stat);
     member->stat = stat;
     return true;
 }
@@ -58,11 +80,12 @@ static bool is_born_to_member(const hws_family *family, const hws_process_stat *
 static void leave_out_past(hws_family *family, hws_process *member, const hws_candidate *process)
 {
     int64_t now_ns = family->os->now(family->os, CLOCK_BOOTTIME);
-    read_member(family->os, member);
+    read_member(family, member);
     member->counted_from_ns = process->other_until_ns != 0 ? process->other_until_ns : now_ns;
     int64_t recent_ns = member->stat.cpu_ns - process->other_cpu_ns;
     recent_ns = recent_ns < now_ns - member->counted_from_ns ? recent_ns : now_ns - member->counted_from_ns;
     family->settled_ns -= total_ns(family, member) - recent_ns;
+    family->settled_system_ns -= system_ns(family, member);
 }
 
 static hws_process *add_member(hws_family *family, const hws_candidate *process)
@@ -161,6 +184,7 @@ static void drop_member(hws_family *family, size_t index)
         heir->owed_ns += left_ns;
     } else {
         family->settled_ns += left_ns;
+        family->settled_system_ns += system_ns(family, member);
         census->unseen_exits += member->stat.has_exited ? 0 : member->stat.threads;
     }
     hws_close_file(family->os, &member->stat_fd);
@@ -176,7 +200,7 @@ static bool read_members(hws_family *family)
     bool is_steady = true;
     size_t count = census->count;
     for (size_t at = 0; at < count; at++) {
-        has_gone[at] = !read_member(family->os, &census->processes[at]);
+        has_gone[at] = !read_member(family, &census->processes[at]);
         is_steady &= !has_gone[at] && !census->processes[at].stat.is_being_reaped;
     }
     for (size_t at = count; at-- > 0;)
@@ -212,20 +236,22 @@ void hws_family_read(hws_family *family)
     for (int passes = 1; !read_members(family); passes++)
         if (passes == MOST_PASSES)
             return;
-    int64_t members_ns = 0;
+    census->cpu_ns = family->settled_ns;
+    census->system_ns = family->settled_system_ns;
     for (size_t at = 0; at < census->count; at++) {
         hws_process *member = &census->processes[at];
         int64_t unclaimed_ns = member->owed_ns - (member->stat.reaped_ns - member->reaped_before_ns);
         /* It never waited for them after all. */
         if (unclaimed_ns > 2 * HWS_TICK_NS) {
             family->settled_ns += unclaimed_ns;
+            census->cpu_ns += unclaimed_ns;
             census->unseen_exits++;
         }
         member->owed_ns = 0;
         member->reaped_before_ns = member->stat.reaped_ns;
-        members_ns += total_ns(family, member);
+        census->cpu_ns += total_ns(family, member);
+        census->system_ns += system_ns(family, member);
     }
-    census->cpu_ns = family->settled_ns + members_ns;
 }
 
 void hws_family_close(hws_family *family)

@@ -28,6 +28,7 @@ typedef struct hws_census {
     uint32_t arrivals;
     /* Of members past and present. It dips when a child's exact time becomes its parent's whole ticks. */
     int64_t cpu_ns;
+    int64_t system_ns; /* The kernel's part of that, in ticks. */
     /* The threads of all the members that went between two readings and left no account of that time. */
     int64_t unseen_exits;
     bool is_partial; /* There have been more than HWS_MAX_PROCESSES at once, or too little memory. */
@@ -41,6 +42,7 @@ typedef struct hws_family {
     int64_t old_before_ns; /* A process that joins from now on is old if it started before this. */
     hws_census census;
     int64_t settled_ns; /* What the members' own totals lack, or have too much. */
+    int64_t settled_system_ns;
     uint32_t ordered_arrivals;
 } hws_family;
 

@@ -301,6 +301,31 @@ void hws_target_look(hws_target_view *view, int64_t max_age_ns)
     pthread_mutex_unlock(&set->lock);
 }
 
+static hws_id_list threads_now(hws_target_view *view)
+{
+    hws_target_look(view, 0);
+    return hws_census_threads(view->set->os, &view->census);
+}
+
+int hws_target_attach(hws_target_view *view, int (*attach)(void *arg, const hws_id_list *threads), void *arg)
+{
+    enum { MOST_TRIES = 4 };
+    int result = 0;
+    hws_id_list threads = threads_now(view);
+    bool is_unsure = true;
+    for (int tries = 0; result == 0 && is_unsure && tries < MOST_TRIES; tries++) {
+        result = attach(arg, &threads);
+        hws_id_list after = threads_now(view);
+        is_unsure = false;
+        for (size_t at = 0; at < after.count; at++)
+            is_unsure |= hws_id_list_find(&threads, after.ids[at]) == NULL;
+        free(threads.ids);
+        threads = after;
+    }
+    free(threads.ids);
+    return result;
+}
+
 void hws_target_leave(hws_target_view *view)
 {
     hws_target_set *set = view->set;

@@ -28,6 +28,10 @@ hws_status hws_target_join(hws_target_view *view, const hws_request *request, hw
  * within `max_age_ns`. That also keeps hws_target_pid(), marks an app's starts and exits, and ends the
  * sampler when the last of its pids has exited. */
 void hws_target_look(hws_target_view *view, int64_t max_age_ns);
+/* Has `attach` open inherited events on every thread, and gives its result. A thread or child born meanwhile
+ * has inherited them or not, and nothing tells which, so `attach` may be called again, and must then begin
+ * afresh. */
+int hws_target_attach(hws_target_view *view, int (*attach)(void *arg, const hws_id_list *threads), void *arg);
 void hws_target_leave(hws_target_view *view);
 
 #endif

@@ -1,17 +1,23 @@
 #include "system/target/cpu_time.h"
 
-enum { CPU_TIME, THREADS, WIDTH };
+enum { CPU_TIME, THREADS, USER_TIME, SYSTEM_TIME, WIDTH };
 
 hws_status hws_cpu_time_open(hws_cpu_time *time, const hws_request *request, hws_output *output,
                              int64_t period_ns, hws_error *error)
 {
-    static const hws_column columns[WIDTH] = {[CPU_TIME] = {"app.cpu_time"}, [THREADS] = {"app.threads"}};
-    *time = (hws_cpu_time){.output = output,
+    static const hws_column columns[WIDTH] = {[CPU_TIME] = {"app.cpu_time"},
+                                              [THREADS] = {"app.threads"},
+                                              [USER_TIME] = {"app.user_time"},
+                                              [SYSTEM_TIME] = {"app.system_time"}};
+    bool has_modes = hws_request_has(request, "app.user_time") || hws_request_has(request, "app.system_time");
+    *time = (hws_cpu_time){.width = has_modes ? WIDTH : USER_TIME,
+                           .output = output,
                            .witness = {.os = request->os, .inherits = !request->no_inherit},
-                           .is_wanted = hws_request_has(request, "app.cpu_time")};
+                           .is_wanted = has_modes || hws_request_has(request, "app.cpu_time")};
     if (!time->is_wanted && !hws_request_has(request, "app.threads"))
         return HWS_OK;
-    return hws_add_stream(output, &(hws_stream_plan){columns, WIDTH, period_ns}, &time->rows.ring, error);
+    return hws_add_stream(output, &(hws_stream_plan){columns, time->width, period_ns}, &time->rows.ring,
+                          error);
 }
 
 static void add_up(hws_cpu_time *time, const hws_census *census, int64_t now_ns, bool is_last)
@@ -31,6 +37,7 @@ void hws_cpu_time_start(hws_cpu_time *time, const hws_census *census, int64_t st
 {
     add_up(time, census, start_ns, false);
     time->written_ns = time->total_ns;
+    time->written_system_ns = census->system_ns;
     time->rows.since_ns = start_ns;
     begin_row(time, census);
 }
@@ -56,6 +63,10 @@ void hws_cpu_time_read(hws_cpu_time *time, const hws_census *census, const hws_i
         return;
     int64_t used_ns = time->total_ns > time->written_ns ? time->total_ns - time->written_ns : 0;
     time->written_ns += used_ns;
+    /* What does not fit in this row, being in whole ticks, goes to the next. */
+    int64_t system_ns = census->system_ns - time->written_system_ns;
+    system_ns = system_ns < 0 ? 0 : system_ns < used_ns ? system_ns : used_ns;
+    time->written_system_ns += system_ns;
     int64_t threads = 0;
     for (size_t at = 0; at < census->count; at++) {
         const hws_process_stat *stat = &census->processes[at].stat;
@@ -68,8 +79,10 @@ void hws_cpu_time_read(hws_cpu_time *time, const hws_census *census, const hws_i
                      "run hwscope as the process's user or as root, or have it launch the command");
     bool has_time = time->is_wanted && time->is_whole && !census->is_partial;
     int64_t values[WIDTH] = {[CPU_TIME] = has_time ? used_ns : HWS_NOT_MEASURED,
+                             [USER_TIME] = has_time ? used_ns - system_ns : HWS_NOT_MEASURED,
+                             [SYSTEM_TIME] = has_time ? system_ns : HWS_NOT_MEASURED,
                              [THREADS] = threads > 0 && !census->is_partial ? threads : HWS_NOT_MEASURED};
-    hws_write_row(&time->rows, values, WIDTH, interval->end_ns);
+    hws_write_row(&time->rows, values, time->width, interval->end_ns);
     begin_row(time, census);
 }
 

@@ -1,4 +1,4 @@
-/* app.cpu_time and app.threads of a target that has processes. */
+/* app.cpu_time, its two modes, and app.threads of a target that has processes. */
 #ifndef HWS_SYSTEM_TARGET_CPU_TIME_H
 #define HWS_SYSTEM_TARGET_CPU_TIME_H
 
@@ -13,6 +13,8 @@ typedef struct hws_cpu_time {
     bool is_wanted; /* Otherwise only the threads are counted. */
     int64_t total_ns;
     int64_t written_ns;
+    int64_t written_system_ns;
+    uint32_t width;
     bool is_whole; /* Nothing is missing from this row. */
     bool has_run;  /* The target has had a process in this row. */
 } hws_cpu_time;

@@ -156,7 +156,8 @@ static void take_mark_of_command(hws_resident_memory *memory, const hws_census *
     if (request->target.kind != HWS_TARGET_COMMAND || request->os->sysroot != NULL || command == NULL ||
         !command->stat.has_exited || (request->no_inherit && command->stat.reaped_faults > 0))
         return;
-    int64_t mark = hws_zombie_peak(command->pid);
+    hws_zombie_usage usage;
+    int64_t mark = hws_read_zombie(command->pid, &usage) ? usage.peak_bytes : 0;
     if (mark > memory->highest && mark > memory->before_exec + LAUNCH_SLACK)
         memory->mark = larger(memory->mark, mark);
 }

@@ -17,13 +17,17 @@
 #define PRESET "app.process"
 #define IN_OVERVIEW "overview " PRESET
 
-enum { CPU_TIME, CPU_UTIL };
+enum { CPU_TIME, CPU_UTIL, USER_TIME, SYSTEM_TIME };
 
 static const hws_counter counters[] = {
     [CPU_TIME] = {"app.cpu_time", HWS_COUNT, "ns", GROUP,
                   "The CPU time of the target's processes. Its parts are threads.", NULL, PRESET},
     [CPU_UTIL] = {"app.cpu_util", HWS_DERIVED, "%", GROUP, "The target's CPU time, where 100% is one core.",
                   "app.cpu_time / seconds / 10000000", IN_OVERVIEW},
+    [USER_TIME] = {"app.user_time", HWS_COUNT, "ns", GROUP, "The target's CPU time in user mode.", NULL,
+                   PRESET},
+    [SYSTEM_TIME] = {"app.system_time", HWS_COUNT, "ns", GROUP, "The target's CPU time in the kernel.", NULL,
+                     PRESET},
     {"app.rss", HWS_GAUGE, "bytes", GROUP,
      "The target's resident memory. What its processes share counts once.", NULL, IN_OVERVIEW,
      .traits = HWS_PEAK_MATTERS},
@@ -71,6 +75,8 @@ static void list(const hws_query *query)
 {
     for (size_t at = 0; at < HWS_LENGTH(counters); at++) {
         hws_counter counter = counters[at];
+        if ((at == USER_TIME || at == SYSTEM_TIME) && query->target->kind == HWS_TARGET_COMMAND)
+            counter.presets = IN_OVERVIEW;
         if (!hws_query_wants(query, counter.name, counter.presets))
             continue;
         if (!hws_target_has_processes(query->target) &&

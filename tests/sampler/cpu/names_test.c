@@ -46,9 +46,9 @@ START_TEST(every_form_of_name_gives_its_type_and_config)
     scratch_write(fake.root, "sys/kernel/tracing/events/header_page", "");
     scratch_write(fake.root, "sys/kernel/tracing/events/sched/sched_switch/id", "316");
     check_event("CPU.Cycles", "cpu.cycles", 0, 0);
-    check_event("CPU_CYCLES", "cpu.cpu-cycles", 0, 0);
+    check_event("CPU_CYCLES", "cpu.cycles", 0, 0);
     check_event("l1_dcache_load_misses", "cpu.L1-dcache-load-misses", 3, 0x10000);
-    check_event("cs", "cpu.cs", 1, 3);
+    check_event("cs", "cpu.context-switches", 1, 3);
     check_event("STALL_BACKEND", "cpu.stall_backend", 4, 0x24);
     check_event("sve_inst_spec", "cpu.sve_inst_spec", 4, 0x8006);
     check_event("R1B", "cpu.r1b", 4, 0x1b);

@@ -6,12 +6,14 @@
     X(serve) \
     X(record) \
     X(stat) \
+    X(versus) \
     X(info) \
     X(check) \
     X(list) \
     X(sessions) \
     X(show) \
     X(diagnose) \
+    X(profile) \
     X(explain) \
     X(compare) \
     X(mark) \

@@ -14,6 +14,7 @@
 #include "http/query.h"
 #include "http/reply.h"
 #include "http/routes.h"
+#include "query/profile/json.h"
 #include "query/samples.h"
 #include "query/schedule_json.h"
 #include "session/moments.h"
@@ -53,15 +54,26 @@ static cJSON *ask(const request *r, cJSON *(*answer)(store *, const session_quer
     return read_query(r, &query, why) ? answer(r->server->options.sessions, &query, why) : NULL;
 }
 
-cJSON *get_samples(request *r, problem *why)
+static cJSON *stream_json(request *r, bool (*write)(store *, const session_query *, text *, problem *),
+                          problem *why)
 {
     session_query query;
     if (!read_query(r, &query, why))
         return NULL;
     reply_stream stream;
     text *out = reply_stream_open(&stream, r, "application/json");
-    reply_stream_close(&stream, sessions_write_samples(r->server->options.sessions, &query, out, why));
+    reply_stream_close(&stream, write(r->server->options.sessions, &query, out, why));
     return NULL;
+}
+
+cJSON *get_samples(request *r, problem *why)
+{
+    return stream_json(r, sessions_write_samples, why);
+}
+
+cJSON *get_profile(request *r, problem *why)
+{
+    return stream_json(r, sessions_write_profile, why);
 }
 
 cJSON *get_summary(request *r, problem *why)
@@ -144,6 +156,7 @@ static struct comparison *compare(const request *r, problem *why)
                            .to = parameter(r, "to"),
                            .scene = parameter(r, "scene"),
                            .scenes = json_flag(r->parameters, "scenes"),
+                           .paired = json_flag(r->parameters, "paired"),
                            .space_may_be_plus = raw != NULL &&strchr(raw, '+') != NULL};
     const cJSON *rules = json_get(r->parameters, "fail_if");
     if (query.base == NULL || query.new == NULL) {

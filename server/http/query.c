@@ -26,6 +26,7 @@ static const struct {
     {"series", LIST},        {"names", LIST},   {"thresholds", LIST}, {"fail_if", REPEATED},
     {"interval_ms", NUMBER}, {"pid", LIST},     {"no_inherit", FLAG}, {"charts", LIST},
     {"points", POSITIVE},    {"per_cpu", FLAG}, {"per_thread", FLAG}, {"scenes", FLAG},
+    {"paired", FLAG},
 };
 
 static parameter_type type_of(const char *name)

@@ -34,8 +34,8 @@ route_handler get_device, get_counters, get_apps, get_now, get_live, get_metrics
 route_handler get_sessions, post_session, get_session, patch_session, delete_session, post_stop, post_marker,
     patch_marker, delete_marker, post_values;
 /* analysis_routes.c */
-route_handler get_samples, get_summary, get_events, get_schedule, get_diagnosis, get_explanations, get_export,
-    post_import, get_compare;
+route_handler get_samples, get_summary, get_events, get_schedule, get_profile, get_diagnosis,
+    get_explanations, get_export, post_import, get_compare;
 /* server_routes.c */
 route_handler get_openapi, post_code, post_token;
 

@@ -8,7 +8,7 @@ import { hwscopeJson, program, scratch, serve, sourceFolder, start, until } from
 import { faults } from '../support/openapi.mjs';
 import { openLive } from '../support/wire.mjs';
 
-const READERS = ['listSessions', 'getSession', 'getSamples', 'getSummary', 'getEvents', 'getSchedule', 'getExplanations', 'getDiagnosis'];
+const READERS = ['listSessions', 'getSession', 'getSamples', 'getSummary', 'getEvents', 'getSchedule', 'getProfile', 'getExplanations', 'getDiagnosis'];
 const folder = scratch();
 const called = new Set();
 let server, api, operations;

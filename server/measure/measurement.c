@@ -1,5 +1,6 @@
 #include "measure/measurement.h"
 
+#include "profile/profiler.h"
 #include "support/clock.h"
 
 /* Three pumps, so that a crash costs under a second even when one of them comes late. */
@@ -60,9 +61,19 @@ static bool start_both(measurement *m, const cJSON *device, problem *why)
     return false;
 }
 
+static void close_sampler(measurement *m)
+{
+    hws_sampler_close(m->sampler);
+    m->sampler = NULL;
+    profiler_free(m->profiler);
+    m->profiler = NULL;
+}
+
 bool measurement_start(measurement *m, problem *why)
 {
     hws_sampler_options options = settings_sampler_options(m->wanted);
+    if (options.stacks && (options.unwinder = profiler_unwinder(m->profiler = profiler_new())) == NULL)
+        return refuse_memory(why);
     cJSON *device = m->sessions != NULL ? machine_device(m->host, &options.target) : NULL;
     hws_error error = {0};
     bool started = hws_sampler_open(machine_context(m->host), &options, &m->sampler, &error) == HWS_OK
@@ -70,8 +81,7 @@ bool measurement_start(measurement *m, problem *why)
                        : refuse_sampler(why, &error);
     cJSON_Delete(device);
     if (!started) {
-        hws_sampler_close(m->sampler);
-        m->sampler = NULL;
+        close_sampler(m);
         m->writer = NULL;
         m->session_id = 0;
     }
@@ -166,8 +176,7 @@ void measurement_stop(measurement *m)
         return;
     hws_sampler_stop(m->sampler);
     measurement_drain(m);
-    hws_sampler_close(m->sampler);
-    m->sampler = NULL;
+    close_sampler(m);
 }
 
 bool measurement_finish(measurement *m, const problem *cut_short_by, problem *why)

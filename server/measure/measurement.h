@@ -22,6 +22,7 @@ typedef struct measurement {
     int64_t start_ns;      /* Time 0 of its session, on CLOCK_BOOTTIME. */
     hws_progress progress; /* `finished` is also set when another process asks it to stop. */
     hws_sampler *sampler;
+    struct profiler *profiler;
     session_writer *writer;
     int64_t committed_ns;
 } measurement;

@@ -103,10 +103,12 @@ static compared_series *take_statistic(measuring *m, compared_part *where, const
     char unit[128];
     snprintf(unit, sizeof unit, "%.100s%s", of.unit,
              chosen->series != HWS_NONE && hws_series_is_rate(&of) ? "/s" : "");
-    compared_series *taken =
-        take(m, where,
-             &(hws_series){
-                 .name = chosen->name, .kind = HWS_GAUGE, .unit = unit, .traits = of.traits & HWS_ESTIMATED});
+    compared_series *taken = take(m, where,
+                                  &(hws_series){.name = chosen->name,
+                                                .formula = "",
+                                                .kind = HWS_GAUGE,
+                                                .unit = unit,
+                                                .traits = of.traits & HWS_ESTIMATED});
     if (taken == NULL)
         return NULL;
     taken->shown = true;

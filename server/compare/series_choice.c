@@ -103,7 +103,7 @@ static bool select_gated(series_choice *self, problem *why)
 
 static bool is_behind_statistic(const series_choice *self, int32_t series)
 {
-    for (size_t at = 0; at < self->statistic_count; at++)
+    for (size_t at = 0; self->statistics != NULL && at < self->statistic_count; at++)
         if (self->statistics[at].series == series)
             return true;
     return false;

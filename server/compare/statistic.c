@@ -11,8 +11,8 @@
 static double percent_of(const char *function)
 {
     char *end;
-    double percent = function[0] == 'p' ? strtod(function + 1, &end) : -1;
-    if (percent > 0 && percent < 100 && *end == '\0')
+    double percent = strtod(function + 1, &end);
+    if (function[0] == 'p' && percent > 0 && percent < 100 && *end == '\0')
         return percent;
     return strcmp(function, "min") == 0 ? 0 : strcmp(function, "max") == 0 ? 100 : NAN;
 }

@@ -25,7 +25,8 @@ test('the default table leads with times and peak memory, and has no threads and
 });
 
 test("-x prints perf's fields, and -I intervals that add up to the run", async () => {
-  const counting = (amount) => ['-e', 'prog.items', '--', 'sh', '-c', `for n in 1 2 3; do ${program('annotated')} ${amount}; sleep 0.1; done`];
+  const thrice = (amount) => `for n in 1 2 3; do ${program('annotated')} ${amount}; sleep 0.1; done`;
+  const counting = (amount) => ['-e', 'prog.items', '--', 'sh', '-c', thrice(amount)];
   const named = (lines, place) => lines.filter((line) => line[place] === 'prog.items');
   const [[value, unit, , spread, , share, ...rest]] = named(await fields('-r', '2', ...counting(7)), 2);
   assert.deepEqual([value, unit, spread, share, rest], ['21', '', '0.00%', '100.00', ['', '']]);

@@ -70,7 +70,8 @@ static bool read_member(int fd, const uint8_t *entry, archive_member *out)
     return true;
 }
 
-bool archive_find(int fd, uint64_t archive_size, uint64_t offset, archive_member *out)
+/* By `path` if there is one. Otherwise the last that begins at or before `offset`. */
+static bool find(int fd, uint64_t archive_size, const char *path, uint64_t offset, archive_member *out)
 {
     size_t size = 0;
     uint8_t *directory = read_directory(fd, archive_size, &size);
@@ -81,12 +82,25 @@ bool archive_find(int fd, uint64_t archive_size, uint64_t offset, archive_member
         const uint8_t *lengths = entry + ENTRY_LENGTHS;
         at += ENTRY_SIZE + two_bytes(lengths) + two_bytes(lengths + 2) + two_bytes(lengths + 4);
         uint32_t header_at = four_bytes(entry + ENTRY_HEADER_AT);
-        if (at <= size && header_at <= offset &&
-            (nearest == NULL || header_at > four_bytes(nearest + ENTRY_HEADER_AT)))
+        if (at > size)
+            break;
+        if (path != NULL
+                ? two_bytes(lengths) == strlen(path) && memcmp(entry + ENTRY_SIZE, path, strlen(path)) == 0
+                : header_at <= offset &&
+                      (nearest == NULL || header_at > four_bytes(nearest + ENTRY_HEADER_AT)))
             nearest = entry;
     }
-    bool found = nearest != NULL && read_member(fd, nearest, out) && offset - out->offset < out->size &&
-                 out->offset + out->size <= archive_size;
+    bool found = nearest != NULL && read_member(fd, nearest, out) && out->offset + out->size <= archive_size;
     free(directory);
     return found;
+}
+
+bool archive_find(int fd, uint64_t archive_size, uint64_t offset, archive_member *out)
+{
+    return find(fd, archive_size, NULL, offset, out) && offset - out->offset < out->size;
+}
+
+bool archive_find_named(int fd, uint64_t archive_size, const char *path, archive_member *out)
+{
+    return find(fd, archive_size, path, 0, out);
 }

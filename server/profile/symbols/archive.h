@@ -13,5 +13,7 @@ typedef struct archive_member {
 
 /* The uncompressed member that holds the archive's byte at `offset`. */
 bool archive_find(int fd, uint64_t archive_size, uint64_t offset, archive_member *out);
+/* The uncompressed member with that path. */
+bool archive_find_named(int fd, uint64_t archive_size, const char *path, archive_member *out);
 
 #endif

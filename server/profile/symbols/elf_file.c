@@ -1,6 +1,7 @@
 #include "profile/symbols/elf_file.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -247,13 +248,32 @@ elf_file *elf_open(int fd, uint64_t file_offset, elf_cache *cache)
     return read_tables(file);
 }
 
+/* To open a device can be to act on it. */
+static int open_plain_file(const char *path, struct stat *facts)
+{
+    return stat(path, facts) == 0 && S_ISREG(facts->st_mode)
+               ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+               : -1;
+}
+
 elf_file *elf_open_path(const char *path, uint64_t file_offset, elf_cache *cache)
 {
-    /* To open a device can be to act on it. */
     struct stat facts;
-    bool is_plain = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-    return is_plain ? elf_open(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), file_offset, cache)
-                    : NULL;
+    return elf_open(open_plain_file(path, &facts), file_offset, cache);
+}
+
+elf_file *elf_open_named(const char *path)
+{
+    const char *inner = strstr(path, "!/");
+    if (inner == NULL)
+        return elf_open_path(path, 0, NULL);
+    char outer[PATH_MAX];
+    snprintf(outer, sizeof outer, "%.*s", (int)(inner - path), path);
+    struct stat facts;
+    int fd = open_plain_file(outer, &facts);
+    archive_member member;
+    bool is_found = fd >= 0 && archive_find_named(fd, (uint64_t)facts.st_size, inner + 2, &member);
+    return elf_open(fd, is_found ? member.offset : UINT64_MAX, NULL);
 }
 
 elf_file *elf_open_memory(const void *bytes, size_t size)

@@ -42,6 +42,8 @@ typedef struct elf_file {
 elf_file *elf_open(int fd, uint64_t file_offset, elf_cache *cache);
 /* Never waits on a pipe, and opens nothing but a plain file. */
 elf_file *elf_open_path(const char *path, uint64_t file_offset, elf_cache *cache);
+/* The same, and takes Android's "base.apk!/lib/arm64-v8a/libgame.so". */
+elf_file *elf_open_named(const char *path);
 /* Copies the bytes. */
 elf_file *elf_open_memory(const void *bytes, size_t size);
 /* This process's own, which serves for any other of its word size. */

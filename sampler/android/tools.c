@@ -8,8 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "os/files.h"
-
 enum { READ_SIZE = 16384, MAX_OUTPUT = 8 << 20 };
 
 /* Two or more words joined by dots, each a letter followed by letters, digits and "_". */
@@ -35,6 +33,15 @@ bool hws_target_package(const hws_os *os, const hws_target *target, char package
         hws_read_text(os, package, HWS_PACKAGE_SIZE, "/proc/%d/cmdline", target->pid);
     package[strcspn(package, ":")] = '\0'; /* An app's other processes are called PACKAGE:NAME. */
     return is_package(package);
+}
+
+/* adb's shell sets TMPDIR. */
+void hws_temporary_path(const hws_os *os, const char *name, char path[HWS_PATH_SIZE])
+{
+    const char *folder = getenv("TMPDIR");
+    if (folder == NULL)
+        folder = hws_find_android(os) == HWS_ANDROID_SYSTEM ? "/data/local/tmp" : "/tmp";
+    snprintf(path, HWS_PATH_SIZE, "%s/%s", folder, name);
 }
 
 long hws_android_version(const hws_os *os)

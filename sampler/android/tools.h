@@ -3,16 +3,19 @@
 #define HWS_ANDROID_TOOLS_H
 
 #include "core/source.h"
+#include "os/files.h"
 #include "os/programs.h"
 
 #define HWS_TOOL_TIMEOUT_NS INT64_C(2000000000)
 #define HWS_ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-enum { HWS_PACKAGE_SIZE = 256 };
+enum { HWS_PACKAGE_SIZE = 256, HWS_SHELL_USER = 2000 };
 
 /* The package that an app or process target belongs to. False if it has no valid package name, which is the
  * only kind that may be given to a tool. */
 bool hws_target_package(const hws_os *os, const hws_target *target, char package[HWS_PACKAGE_SIZE]);
+
+void hws_temporary_path(const hws_os *os, const char *name, char path[HWS_PATH_SIZE]);
 
 /* 14 for Android 14. 0 if it is not known. */
 long hws_android_version(const hws_os *os);

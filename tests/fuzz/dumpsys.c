@@ -7,6 +7,7 @@
 #include "android/gpu_work.h"
 #include "android/power/battery_service.h"
 #include "android/power/rails.h"
+#include "android/schedule/ftrace_packet.h"
 #include "android/thermal_service.h"
 #include "core/lines.h"
 #include "core/sampling/sampler.h"
@@ -34,13 +35,22 @@ static void take_latency(const char *text, hws_output *output)
     hws_history_finish(&history, INT64_MAX, false);
 }
 
+static void check_event(void *arg, const hws_ftrace_event *event)
+{
+    if (event->time_ns < 0 || event->cpu >= HWS_MAX_CPUS || strlen(event->name) >= sizeof event->name)
+        abort();
+}
+
 static void take_trace(const uint8_t *data, size_t size, hws_output *output)
 {
     hws_rails rails = {output, 500000000};
-    hws_power_packet packet;
-    for (size_t at = 0, length; (length = hws_read_power_packet(data + at, size - at, &packet)) > 0;
-         at += length)
+    hws_proto trace = {data, data + size};
+    for (hws_proto_field field; hws_proto_take(&trace, &field);) {
+        hws_power_packet packet;
+        hws_read_power_packet(field.content, &packet);
         hws_rails_take(&rails, &packet);
+        hws_read_ftrace_packet(field.content, &(hws_ftrace_bundle){0}, check_event, NULL);
+    }
 }
 
 static void check_streams(const char *text, const uint8_t *data, size_t size)

@@ -1,7 +1,9 @@
 /* Stand-ins for Android's getprop, run-as, simpleperf and simpleperf_app_runner: a link of each name leads
- * here. They follow run-as.cpp, and simpleperf's cmd_stat.cpp and event_selection_set.cpp. */
+ * here. They follow run-as.cpp, and simpleperf's cmd_stat.cpp, cmd_record.cpp,
+ * cmd_report_sample.cpp and event_selection_set.cpp. */
 #include <grp.h>
 
+#include "android_protobuf.h"
 #include "android_scene.h"
 
 static int getprop(char **words)
@@ -66,12 +68,109 @@ static void print_report(char *const *events, int count, double seconds)
     printf("Total test time,%f,seconds,\n", seconds);
 }
 
+static const char *value_of(char **words, const char *option)
+{
+    while (*words != NULL && !is(*words, option))
+        words++;
+    return *words == NULL ? NULL : words[1] != NULL ? words[1] : "";
+}
+
+/* It takes a while to begin, and its file, here only "FROM_NS TO_NS PERIOD_NS", is written at its end. */
+static int record(char **words)
+{
+    const char *path = value_of(words, "-o");
+    const char *rate = value_of(words, "-f");
+    const char *seconds = value_of(words, "--duration");
+    if (!is(value_of(words, "--app"), PACKAGE) || scene_has("appType", "release") || path == NULL ||
+        rate == NULL || seconds == NULL || value_of(words, "-g") == NULL ||
+        !is(value_of(words, "-e"), "cpu-clock:u"))
+        return 1;
+    clockid_t clock = is(value_of(words, "--clockid"), "boottime") ? CLOCK_BOOTTIME : CLOCK_THREAD_CPUTIME_ID;
+    FILE *out = fopen(path, "w");
+    usleep(200000);
+    int64_t from_ns = clock_ns(clock);
+    int64_t until_ns = clock_ns(CLOCK_MONOTONIC) + strtoll(seconds, NULL, 10) * 1000000000;
+    while (!is_interrupted && clock_ns(CLOCK_MONOTONIC) < until_ns)
+        usleep(20000);
+    return out == NULL || fprintf(out, "%" PRId64 " %" PRId64 " %ld", from_ns, clock_ns(clock),
+                                  1000000000 / strtol(rate, NULL, 10)) < 0;
+}
+
+static void write_record(FILE *out, uint64_t kind, const message *content)
+{
+    message whole = {0};
+    add_part(&whole, kind, content);
+    fwrite(&(uint32_t){(uint32_t)whole.size}, sizeof(uint32_t), 1, out);
+    fwrite(whole.bytes, 1, whole.size, out);
+}
+
+/* Of ten samples six are in Physics::step, three in Java, and one has no name and no root. */
+static void write_sample(FILE *out, int64_t time_ns, int64_t period_ns, bool has_callers)
+{
+    int64_t tenth = time_ns / period_ns % 10;
+    const int chain[][2] = {{tenth < 6 || tenth == 9 ? 0 : 2, tenth == 9 ? -1 : 0}, {1, 1}, {1, 0}};
+    message sample = {0};
+    add_number(&sample, 1, time_ns);
+    add_number(&sample, 2, scene_number("game"));
+    for (int at = 0; at < (has_callers && tenth != 9 ? 3 : 1); at++) {
+        message frame = {0};
+        add_number(&frame, 1, tenth == 9 ? 0x4084 : 0x4000 + 4 * tenth);
+        add_number(&frame, 2, chain[at][0]);
+        add_number(&frame, 3, chain[at][1]);
+        add_part(&sample, 3, &frame);
+    }
+    add_number(&sample, 4, period_ns);
+    write_record(out, 1, &sample);
+}
+
+static int report_sample(char **words)
+{
+    char text[512] = "";
+    FILE *in = value_of(words, "-i") != NULL ? fopen(value_of(words, "-i"), "r") : NULL;
+    if (in == NULL || fgets(text, sizeof text, in) == NULL || fclose(in) != 0 ||
+        value_of(words, "--protobuf") == NULL)
+        return 1;
+    FILE *out = fopen(value_of(words, "-o") != NULL ? value_of(words, "-o") : "report_sample.trace", "w");
+    char *rest;
+    int64_t from_ns = strtoll(text, &rest, 10);
+    int64_t to_ns = strtoll(rest, &rest, 10);
+    int64_t period_ns = strtoll(rest, &rest, 10);
+    if (out == NULL || fwrite("SIMPLEPERF\1", 12, 1, out) != 1)
+        return 1;
+    for (int64_t time_ns = from_ns / period_ns * period_ns + period_ns; time_ns <= to_ns;
+         time_ns += period_ns)
+        write_sample(out, time_ns, period_ns, value_of(words, "--show-callchain") != NULL);
+    snprintf(text, sizeof text, "%s/base.apk!/lib/libgame.so", getenv("STAND_IN"));
+    const char *const files[][3] = {
+        {text, "Physics::step(float)"},
+        {"/apex/com.android.runtime/lib64/bionic/libc.so", "__start_thread", "__pthread_start(void*)"},
+        {"[JIT app cache]", PACKAGE ".Hud.draw"}};
+    for (int at = 0; at < 3; at++) {
+        message file = {0};
+        add_number(&file, 1, at);
+        for (uint64_t part = 0; part < 3 && files[at][part] != NULL; part++)
+            add_text(&file, part == 0 ? 2 : 3, files[at][part]);
+        write_record(out, 3, &file);
+    }
+    message thread = {0};
+    add_number(&thread, 1, scene_number("game"));
+    add_number(&thread, 2, scene_number("game"));
+    add_text(&thread, 3, "UnityMain");
+    write_record(out, 4, &thread);
+    fwrite(&(uint32_t){0}, sizeof(uint32_t), 1, out);
+    return fclose(out) != 0;
+}
+
 /* Like the real one, it never flushes. */
 static int simpleperf(char **words)
 {
     char *events[MOST_EVENTS];
     int count = 0;
     bool repeats = false;
+    if (is(words[0], "record"))
+        return record(words + 1);
+    if (is(words[0], "report-sample"))
+        return report_sample(words + 1);
     if (!is(words[0], "stat"))
         return 1;
     for (words++; *words != NULL; words++) {

@@ -57,6 +57,18 @@ static bool is_profileable(const hws_os *os, const char *package, bool thorough)
     return result == 0 || result == -ETIMEDOUT;
 }
 
+hws_cpu_method hws_find_app_method(const hws_context *context, const hws_target *target, bool thorough)
+{
+    const hws_os *os = context->os;
+    char package[HWS_PACKAGE_SIZE];
+    if (!hws_target_package(os, target, package))
+        return HWS_BY_PROC;
+    if (context->program != NULL && hws_run_tool(os, HWS_ARGV("run-as", package, "true"), NULL) == 0)
+        return HWS_BY_RUN_AS;
+    return hws_is_on_path(os, "simpleperf") && is_profileable(os, package, thorough) ? HWS_BY_SIMPLEPERF
+                                                                                     : HWS_BY_PROC;
+}
+
 hws_cpu_method hws_find_cpu_method(const hws_context *context, const hws_target *target,
                                    const hws_source *asker, bool thorough)
 {
@@ -64,12 +76,7 @@ hws_cpu_method hws_find_cpu_method(const hws_context *context, const hws_target 
     hws_status direct = can_count(context, target, asker);
     if (direct == HWS_OK)
         return os->user_id(os) == 0 ? HWS_BY_ROOT : HWS_BY_DIRECT;
-    char package[HWS_PACKAGE_SIZE];
-    if (!hws_target_package(os, target, package) ||
-        can_count(context, &(hws_target){HWS_TARGET_PROCESS}, asker) != HWS_OK)
-        return HWS_BY_PROC;
-    if (context->program != NULL && hws_run_tool(os, HWS_ARGV("run-as", package, "true"), NULL) == 0)
-        return HWS_BY_RUN_AS;
-    return hws_is_on_path(os, "simpleperf") && is_profileable(os, package, thorough) ? HWS_BY_SIMPLEPERF
-                                                                                     : HWS_BY_PROC;
+    return can_count(context, &(hws_target){HWS_TARGET_PROCESS}, asker) == HWS_OK
+               ? hws_find_app_method(context, target, thorough)
+               : HWS_BY_PROC;
 }

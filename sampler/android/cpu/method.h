@@ -26,5 +26,7 @@ extern const hws_cpu_method_text hws_cpu_method_texts[];
  * whether it is profileable; unless `thorough`, it is then taken to be. */
 hws_cpu_method hws_find_cpu_method(const hws_context *context, const hws_target *target,
                                    const hws_source *asker, bool thorough);
+/* The same, for a target that is known not to be open to this user. */
+hws_cpu_method hws_find_app_method(const hws_context *context, const hws_target *target, bool thorough);
 
 #endif

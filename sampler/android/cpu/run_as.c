@@ -7,13 +7,17 @@
 #include <time.h>
 
 #include "android/cpu/relay_reader.h"
+#include "android/stacks/relayed.h"
 #include "android/tools.h"
 #include "os/files.h"
 
 #define POLL_NS INT64_C(100000000)
+#define STACKS_POLL_NS INT64_C(25000000)
 #define READY_TIMEOUT_NS INT64_C(10000000000)
 
-enum { POLLS_BETWEEN_LAUNCHES = 20, MOST_READS_PER_POLL = 1024 };
+#define BETWEEN_LAUNCHES_NS INT64_C(2000000000)
+
+enum { MOST_READS_PER_POLL = 1024 };
 
 typedef struct {
     const hws_request *request;
@@ -22,7 +26,9 @@ typedef struct {
     char *target; /* As an option. */
     hws_tool tool;
     hws_relay_reader reader;
-    unsigned polls_to_wait;
+    bool takes_stacks; /* In place of counters. */
+    hws_relayed_stacks stacks;
+    int64_t next_launch_ns;
 } relay;
 
 /* Each bundle goes as a formula, so that the relay keeps its counters in one group too. */
@@ -66,7 +72,9 @@ static int read_lines(relay *r, int64_t deadline_ns)
 {
     int result = hws_tool_read(&r->tool, deadline_ns);
     for (const char *line; (line = hws_tool_line(&r->tool)) != NULL;)
-        hws_relay_read_line(&r->reader, line);
+        if (!r->takes_stacks ||
+            !hws_relayed_stacks_read(&r->stacks, line, r->reader.earliest_ns, r->reader.latest_ns))
+            hws_relay_read_line(&r->reader, line);
     return result;
 }
 
@@ -76,11 +84,28 @@ static int start_relay(relay *r, const char *copy)
     char interval[48];
     snprintf(interval, sizeof interval, "--interval=%" PRId64 "us",
              (request->interval_ns != 0 ? request->interval_ns : POLL_NS) / 1000);
-    const char *argv[12] = {"run-as", r->package, copy, "relay", r->target, interval, "-e", r->counters};
+    char rate[32];
+    snprintf(rate, sizeof rate, "--stack-rate=%d", (int)request->stack_rate);
+    const char *argv[16] = {"run-as",
+                            r->package,
+                            copy,
+                            "relay",
+                            r->target,
+                            "-e",
+                            r->takes_stacks ? "app.cpu_time" : r->counters,
+                            r->takes_stacks ? "--interval=1s" : interval};
     size_t count = 8;
-    if (request->per_cpu)
+    if (r->takes_stacks) {
+        argv[count++] = request->explain ? "--explain" : "--stacks";
+        argv[count++] = rate;
+    }
+    if (r->takes_stacks && request->stack_event != NULL) {
+        argv[count++] = "--stack-event";
+        argv[count++] = request->stack_event;
+    }
+    if (request->per_cpu && !r->takes_stacks)
         argv[count++] = "--per-cpu";
-    if (request->per_thread)
+    if (request->per_thread && !r->takes_stacks)
         argv[count++] = "--per-thread";
     if (request->no_inherit)
         argv[count++] = "--no-inherit";
@@ -115,7 +140,7 @@ static hws_status launch(relay *r, hws_error *error)
     return HWS_ERR_DENIED;
 }
 
-static hws_status open_relay(const hws_request *request, hws_output *output, hws_pace *pace, void **self,
+static hws_status open_relay(const hws_request *request, hws_output *output, bool takes_stacks, void **self,
                              hws_error *error)
 {
     relay *r = *self = calloc(1, sizeof *r);
@@ -125,8 +150,23 @@ static hws_status open_relay(const hws_request *request, hws_output *output, hws
     r->request = request;
     r->reader = (hws_relay_reader){request, output};
     hws_target_package(request->os, &request->target, r->package);
-    pace->poll_ns = POLL_NS;
+    r->takes_stacks = takes_stacks;
+    r->stacks = (hws_relayed_stacks){{request, output}};
     return launch(r, error);
+}
+
+static hws_status open_counting(const hws_request *request, hws_output *output, hws_pace *pace, void **self,
+                                hws_error *error)
+{
+    pace->poll_ns = POLL_NS;
+    return open_relay(request, output, false, self, error);
+}
+
+static hws_status open_stacks(const hws_request *request, hws_output *output, hws_pace *pace, void **self,
+                              hws_error *error)
+{
+    pace->poll_ns = STACKS_POLL_NS;
+    return open_relay(request, output, true, self, error);
 }
 
 static hws_status start(void *self, int64_t start_ns, hws_error *error)
@@ -141,9 +181,9 @@ static hws_status start(void *self, int64_t start_ns, hws_error *error)
 static void relaunch(relay *r, const hws_interval *interval)
 {
     hws_error why;
-    if (interval->last || r->polls_to_wait > 0 || hws_target_pid(r->reader.output) == 0)
+    if (interval->last || interval->end_ns < r->next_launch_ns || hws_target_pid(r->reader.output) == 0)
         return;
-    r->polls_to_wait = POLLS_BETWEEN_LAUNCHES;
+    r->next_launch_ns = interval->end_ns + BETWEEN_LAUNCHES_NS;
     if (launch(r, &why) == HWS_OK)
         start(r, interval->end_ns, NULL);
     else
@@ -154,7 +194,6 @@ static void poll_relay(void *self, const hws_interval *interval)
 {
     relay *r = self;
     const hws_os *os = r->request->os;
-    r->polls_to_wait -= r->polls_to_wait > 0;
     if (r->tool.os == NULL) {
         relaunch(r, interval);
         return;
@@ -162,7 +201,7 @@ static void poll_relay(void *self, const hws_interval *interval)
     /* It has another user id, so it cannot be signalled: the end of its input tells it to finish. */
     if (interval->last)
         hws_close_file(os, &r->tool.child.input);
-    int64_t deadline_ns = interval->last ? os->now(os, CLOCK_MONOTONIC) + HWS_TOOL_TIMEOUT_NS : 0;
+    int64_t deadline_ns = interval->last ? os->now(os, CLOCK_MONOTONIC) + READY_TIMEOUT_NS : 0;
     r->reader.latest_ns = interval->last ? interval->end_ns : os->now(os, CLOCK_BOOTTIME) + READY_TIMEOUT_NS;
     int result = 0;
     for (unsigned reads = 0; result == 0 && reads < MOST_READS_PER_POLL; reads++)
@@ -175,6 +214,7 @@ static void close_relay(void *self)
 {
     relay *r = self;
     hws_tool_close(&r->tool, HWS_TOOL_TIMEOUT_NS);
+    hws_relayed_stacks_free(&r->stacks);
     hws_relay_reader_free(&r->reader);
     free(r->counters);
     free(r->target);
@@ -182,4 +222,6 @@ static void close_relay(void *self)
 }
 
 const hws_source hws_run_as_counting = {
-    .open = open_relay, .start = start, .poll = poll_relay, .close = close_relay};
+    .open = open_counting, .start = start, .poll = poll_relay, .close = close_relay};
+const hws_source hws_run_as_stacks = {
+    .open = open_stacks, .start = start, .poll = poll_relay, .close = close_relay};

@@ -1,5 +1,4 @@
-/* simpleperf prints to a terminal: on Android 10 and 11 it may not write to the shell's pipes, and into any
- * pipe it would not flush. Its reports are placed by the time since its start that each one states. */
+/* Reports are placed by the time since its start that each one states. */
 #include "android/cpu/simpleperf.h"
 
 #include <errno.h>
@@ -9,11 +8,10 @@
 #include <time.h>
 
 #include "android/cpu/simpleperf_text.h"
-#include "android/tools.h"
+#include "android/simpleperf_target.h"
 #include "core/array.h"
 #include "os/clock.h"
 #include "os/files.h"
-#include "proc/target/set.h"
 
 #define REPORT_NS INT64_C(100000000)
 /* Until the first report, whose arrival places all the others. */
@@ -30,17 +28,12 @@ typedef struct {
 typedef struct {
     const hws_os *os;
     hws_output *output;
-    char package[HWS_PACKAGE_SIZE];
     hws_pace *pace;
-    bool no_inherit;
     bool lacks_clocks;
     uint32_t width; /* The report can have one more event, for its own use. */
     hws_ring *ring;
     hws_tool tool;
-    hws_target_view view;
-    bool is_whole_package;
-    bool is_running; /* These two are the target's, as of the last poll. */
-    uint32_t arrivals;
+    hws_simpleperf_target target;
     hws_simpleperf_report report;
     reading *burst;
     size_t burst_count;
@@ -130,10 +123,8 @@ static hws_status open_simpleperf(const hws_request *request, hws_output *output
     simpleperf *s = *self = calloc(1, sizeof *s);
     if (s == NULL)
         return hws_fail_memory(error);
-    *s = (simpleperf){request->os, output, .pace = pace, .no_inherit = request->no_inherit};
-    hws_target_package(request->os, &request->target, s->package);
-    s->is_whole_package = request->target.kind == HWS_TARGET_APP && strchr(request->target.name, ':') == NULL;
-    hws_status status = hws_target_join(&s->view, request, output, error);
+    *s = (simpleperf){request->os, output, .pace = pace};
+    hws_status status = hws_simpleperf_target_open(&s->target, request, output, error);
     if (status != HWS_OK)
         return status;
     hws_column columns[HWS_MAX_SIMPLEPERF_EVENTS];
@@ -217,20 +208,6 @@ static bool is_clock(const char *name)
     return strchr(name, ':') == NULL;
 }
 
-static char *list_pids(const hws_census *census)
-{
-    char *list = NULL;
-    size_t size;
-    FILE *out = open_memstream(&list, &size);
-    if (out == NULL)
-        return NULL;
-    for (size_t at = 0; at < census->count; at++)
-        if (!census->processes[at].stat.has_exited)
-            fprintf(out, "%s%d", ftell(out) > 0 ? "," : "", census->processes[at].pid);
-    fclose(out);
-    return list;
-}
-
 static void launch(simpleperf *s)
 {
     char events[HWS_MAX_SIMPLEPERF_EVENTS * HWS_SIMPLEPERF_NAME_SIZE] = "";
@@ -239,21 +216,11 @@ static void launch(simpleperf *s)
         if (!is_among(&s->report, at, name) && !(s->lacks_clocks && is_clock(name)))
             snprintf(events + strlen(events), sizeof events - strlen(events), ",%s", name);
     }
-    const char *argv[13] = {"simpleperf", "stat",  "--app",      s->package, "-e",
-                            events + 1,   "--csv", "--interval", "100"};
-    size_t count = 9;
-    if (s->no_inherit)
-        argv[count++] = "--no-inherit";
-    char *pids = s->is_whole_package ? NULL : list_pids(&s->view.census);
-    if (!s->is_whole_package) {
-        argv[count++] = "-p";
-        argv[count++] = pids;
-    }
     s->written = (reading){0};
     s->launched_ns = s->os->now(s->os, CLOCK_MONOTONIC);
-    if (hws_tool_start_on_terminal(&s->tool, s->os, argv) != 0)
+    if (hws_simpleperf_start(&s->tool, &s->target, "stat",
+                             HWS_ARGV("-e", events + 1, "--csv", "--interval", "100")) != 0)
         hws_add_note(s->output, "simpleperf cannot be started", NULL);
-    free(pids);
 }
 
 /* One event that it cannot open costs all. A clock takes no ":u", so it needs the right to count the kernel,
@@ -277,17 +244,10 @@ static void answer_refusal(simpleperf *s)
         "`adb shell simpleperf stat --app PACKAGE --duration 1` shows why");
 }
 
-/* It counts the processes that it found at its start, and their children, so it is started anew when another
- * joins the target: Android starts each of an app's processes itself. */
 static void poll_simpleperf(void *self, const hws_interval *interval)
 {
     simpleperf *s = self;
-    hws_target_look(&s->view, HWS_TARGET_POLL_NS);
-    const hws_census *census = &s->view.census;
-    bool is_running = false;
-    for (size_t at = 0; at < census->count; at++)
-        is_running |= !census->processes[at].stat.has_exited;
-    bool has_changed = is_running != s->is_running || census->arrivals != s->arrivals;
+    bool has_changed = hws_simpleperf_target_has_changed(&s->target);
     bool finishes = interval->last || has_changed;
     if (s->tool.os != NULL) {
         if (finishes)
@@ -301,10 +261,8 @@ static void poll_simpleperf(void *self, const hws_interval *interval)
         if (has_ended && !finishes && s->written.elapsed_ns == 0)
             answer_refusal(s);
     }
-    if (has_changed && is_running && !interval->last)
+    if (has_changed && s->target.is_running && !interval->last)
         launch(s);
-    s->is_running = is_running;
-    s->arrivals = census->arrivals;
     s->pace->poll_ns = s->tool.os != NULL && s->written.elapsed_ns == 0 ? ALERT_POLL_NS : REPORT_NS;
 }
 
@@ -312,7 +270,7 @@ static void close_simpleperf(void *self)
 {
     simpleperf *s = self;
     hws_tool_close(&s->tool, 0);
-    hws_target_leave(&s->view);
+    hws_target_leave(&s->target.view);
     free(s);
 }
 

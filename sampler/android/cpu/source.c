@@ -1,21 +1,15 @@
 /* Serves cpu.* for an app that hwscope may not count itself, by the best method that the app allows. It
  * offers what could be counted for a process of this user, since that is what the app's own user can count.
  */
-#include <stdlib.h>
-
 #include "android/cpu/method.h"
 #include "android/cpu/run_as.h"
 #include "android/cpu/simpleperf.h"
 #include "android/cpu/simpleperf_text.h"
+#include "android/delegate.h"
 #include "core/catalog/preferred.h"
 #include "core/lines.h"
 
 extern const hws_source hws_android_cpu_source;
-
-typedef struct {
-    const hws_source *method;
-    void *self;
-} delegate;
 
 typedef struct {
     const hws_query *query;
@@ -88,31 +82,8 @@ static hws_status open_app_cpu(const hws_request *request, hws_output *output, h
         hws_add_note(output, text->summary, text->more);
     if (!serves)
         return HWS_OK;
-    delegate *r = *self = calloc(1, sizeof *r);
-    if (r == NULL)
-        return hws_fail_memory(error);
-    r->method = method == HWS_BY_RUN_AS ? &hws_run_as_counting : &hws_simpleperf_counting;
-    return r->method->open(request, output, pace, &r->self, error);
-}
-
-static hws_status start(void *self, int64_t start_ns, hws_error *error)
-{
-    const delegate *r = self;
-    return r != NULL && r->method->start != NULL ? r->method->start(r->self, start_ns, error) : HWS_OK;
-}
-
-static void poll_app_cpu(void *self, const hws_interval *interval)
-{
-    const delegate *r = self;
-    r->method->poll(r->self, interval);
-}
-
-static void close_app_cpu(void *self)
-{
-    delegate *r = self;
-    if (r->self != NULL)
-        r->method->close(r->self);
-    free(r);
+    return hws_delegate_open(method == HWS_BY_RUN_AS ? &hws_run_as_counting : &hws_simpleperf_counting,
+                             request, output, pace, self, error);
 }
 
 const hws_source hws_android_cpu_source = {
@@ -121,7 +92,7 @@ const hws_source hws_android_cpu_source = {
     .list = list,
     .describe = describe,
     .open = open_app_cpu,
-    .start = start,
-    .poll = poll_app_cpu,
-    .close = close_app_cpu,
+    .start = hws_delegate_start,
+    .poll = hws_delegate_poll,
+    .close = hws_delegate_close,
 };

@@ -2,20 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "android/tools.h"
 #include "os/files.h"
 
-/* adb's shell sets TMPDIR. */
 static int open_note(const hws_os *os, int flags)
 {
-    const char *folder = getenv("TMPDIR");
-    if (folder == NULL)
-        folder = hws_find_android(os) == HWS_ANDROID_SYSTEM ? "/data/local/tmp" : "/tmp";
     char path[HWS_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/hwscope-timestats", folder);
+    hws_temporary_path(os, "hwscope-timestats", path);
     return os->open(os, path, flags | O_RDWR | O_NOFOLLOW | O_NONBLOCK);
 }
 

@@ -1,16 +1,13 @@
 /* Power where the shell may not read /sys/class/power_supply, and power rails. The battery service knows the
  * charger, the voltage and the level. The current and the rails come from perfetto, and failing that the
  * current comes from the battery service of those builds that tell it. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "android/perfetto.h"
 #include "android/power/battery_service.h"
 #include "android/power/rails.h"
-#include "android/tools.h"
 #include "core/plausible.h"
-#include "os/files.h"
 
 #define POLL_NS INT64_C(1000000000)
 #define FIRST_POLL_NS INT64_C(50000000)
@@ -18,7 +15,7 @@
 /* A reading stands for no longer than this, and perfetto has this long to give its first. */
 #define STALE_NS INT64_C(3000000000)
 
-enum { POWER, ENERGY, CURRENT, VOLTAGE, TEMPERATURE, LEVEL, COUNTERS, MOST_READS_PER_POLL = 64 };
+enum { POWER, ENERGY, CURRENT, VOLTAGE, TEMPERATURE, LEVEL, COUNTERS, TRACE_BUFFER_KB = 256 };
 
 static const hws_counter counters[COUNTERS] = {
     [POWER] = {"sys.power", HWS_GAUGE, "W", "Power",
@@ -141,26 +138,18 @@ static hws_status start(void *self, int64_t start_ns, hws_error *error)
     return HWS_OK;
 }
 
-/* If hwscope is killed, the trace ends at its next write into the broken pipe. */
 static void launch(watch *m)
 {
     const hws_os *os = m->request->os;
     m->has_launched = true;
-    /* A name that this version does not know would fail the whole configuration. */
-    bool has_voltage = hws_android_version(os) >= 15;
-    char config[512];
-    snprintf(
-        config, sizeof config,
-        "buffers { size_kb: 256 }\n"
-        "data_sources { config { name: \"android.power\" android_power_config {\n"
-        "battery_poll_ms: %d\nbattery_counters: BATTERY_COUNTER_CURRENT\n%scollect_power_rails: %s\n} } }\n"
-        "write_into_file: true\nfile_write_period_ms: 250\nflush_period_ms: 500\n",
-        (int)(TRACE_PERIOD_NS / 1000000), has_voltage ? "battery_counters: BATTERY_COUNTER_VOLTAGE\n" : "",
-        m->wants_rails ? "true" : "false");
-    if (hws_tool_start(&m->perfetto, os, HWS_ARGV("perfetto", "--txt", "-c", "-", "-o", "-")) != 0)
-        return;
-    hws_tool_write(&m->perfetto, config);
-    hws_close_file(os, &m->perfetto.child.input);
+    char source[256];
+    snprintf(source, sizeof source,
+             "name: \"android.power\" android_power_config {\nbattery_poll_ms: %d\n"
+             "battery_counters: BATTERY_COUNTER_CURRENT\n%scollect_power_rails: %s\n}",
+             (int)(TRACE_PERIOD_NS / 1000000),
+             hws_android_version(os) >= 15 ? "battery_counters: BATTERY_COUNTER_VOLTAGE\n" : "",
+             m->wants_rails ? "true" : "false");
+    hws_perfetto_start(&m->perfetto, os, TRACE_BUFFER_KB, source);
 }
 
 static void write_row(const watch *m, hws_ring *ring, int first, int end, const int64_t values[COUNTERS],
@@ -197,43 +186,22 @@ static void take_current(watch *m, int64_t raw, int64_t time_ns)
     write_row(m, m->draw_ring, POWER, VOLTAGE, values, start_ns, time_ns);
 }
 
-static void take_packet(watch *m, const hws_power_packet *packet)
+static void take_packet(void *arg, hws_proto message)
 {
-    if (packet->time_ns < m->start_ns)
+    watch *m = arg;
+    hws_power_packet packet;
+    hws_read_power_packet(message, &packet);
+    if (packet.time_ns < m->start_ns)
         return;
-    int64_t microvolts = hws_plausible(HWS_BATTERY_MICROVOLTS, packet->voltage, NULL);
+    int64_t microvolts = hws_plausible(HWS_BATTERY_MICROVOLTS, packet.voltage, NULL);
     if (microvolts != HWS_NOT_MEASURED)
         m->microvolts = microvolts;
-    if (packet->current != HWS_NOT_MEASURED) {
+    if (packet.current != HWS_NOT_MEASURED) {
         m->has_traced_current = true;
-        take_current(m, packet->current, packet->time_ns);
+        take_current(m, packet.current, packet.time_ns);
     }
-    if (packet->time_ns <= m->limit_ns)
-        hws_rails_take(&m->rails, packet);
-}
-
-static void read_trace(watch *m, bool is_last)
-{
-    hws_tool *tool = &m->perfetto;
-    const hws_os *os = tool->os;
-    if (is_last)
-        os->interrupt(os, &tool->child);
-    int64_t deadline_ns = is_last ? os->now(os, CLOCK_MONOTONIC) + HWS_TOOL_TIMEOUT_NS : 0;
-    int result = 0;
-    for (unsigned reads = 0; result == 0 && reads < MOST_READS_PER_POLL; reads++) {
-        result = hws_tool_read(tool, deadline_ns);
-        hws_power_packet packet;
-        for (size_t size;
-             tool->text != NULL && (size = hws_read_power_packet(tool->text + tool->taken,
-                                                                 tool->length - tool->taken, &packet)) > 0;) {
-            tool->taken += size;
-            take_packet(m, &packet);
-        }
-    }
-    if (result != 0 && result != -ETIMEDOUT) {
-        hws_tool_close(tool, HWS_TOOL_TIMEOUT_NS);
-        m->has_traced_current &= is_last;
-    }
+    if (packet.time_ns <= m->limit_ns)
+        hws_rails_take(&m->rails, &packet);
 }
 
 static void read_state(watch *m, const hws_interval *interval)
@@ -291,8 +259,8 @@ static void poll_power(void *self, const hws_interval *interval)
         launch(m);
     if (m->request->counter_count > 0)
         read_state(m, interval);
-    if (m->perfetto.os != NULL)
-        read_trace(m, interval->last);
+    hws_perfetto_read(&m->perfetto, interval->last, take_packet, m);
+    m->has_traced_current &= m->perfetto.os != NULL || interval->last;
     bool has_waited = m->perfetto.os == NULL || interval->end_ns - m->start_ns > STALE_NS;
     if (m->draw_ring != NULL && !m->has_traced_current && has_waited && !m->service_lacks_current &&
         !m->is_stuck)

@@ -1,9 +1,8 @@
-/* Reads the packets of perfetto's source android.power. A trace is protobuf: a list of TracePacket. */
+/* Reads the packets of perfetto's source android.power. */
 #ifndef HWS_ANDROID_POWER_TRACE_PACKET_H
 #define HWS_ANDROID_POWER_TRACE_PACKET_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "android/protobuf.h"
 
 enum { HWS_MAX_RAILS = 32, HWS_RAIL_NAME_SIZE = 64 };
 
@@ -29,7 +28,6 @@ typedef struct hws_power_packet {
     size_t energy_count;
 } hws_power_packet;
 
-/* Gives how many bytes the first packet takes, or 0 if it is not all there. */
-size_t hws_read_power_packet(const void *bytes, size_t size, hws_power_packet *out);
+void hws_read_power_packet(hws_proto packet, hws_power_packet *out);
 
 #endif

@@ -12,6 +12,8 @@ extern const hws_source hws_android_device_source;
 extern const hws_source hws_android_power_source;
 extern const hws_source hws_android_gpu_source;
 extern const hws_source hws_android_cpu_source;
+extern const hws_source hws_android_schedule_source;
+extern const hws_source hws_android_stacks_source;
 extern const hws_source hws_annotate_source;
 extern const hws_source hws_program_source;
 extern const hws_source hws_stacks_source;
@@ -41,6 +43,8 @@ const hws_source *const hws_sources[] = {
     &hws_android_power_source,
     &hws_android_gpu_source,
     &hws_android_cpu_source,
+    &hws_android_schedule_source,
+    &hws_android_stacks_source,
 #endif
 #ifdef HWS_WITH_ANNOTATE
     &hws_annotate_source,

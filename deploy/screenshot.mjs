@@ -1,32 +1,30 @@
-// Makes docs/dashboard.png from the native build: a recording of the simulated GPU, with a range selected.
+// Makes docs/dashboard.png from the native build with its tests: a real recording of tests/programs/planted.c, with a
+// slow frame chosen. Run it as root, on a quiet machine, so that the thread that a frame waited for is known.
 // Usage: node deploy/screenshot.mjs
 import { join } from 'node:path';
 import { launch } from '../tests/support/browser.mjs';
-import { hwscopeJson, newStore, serve, sourceFolder } from '../tests/support/hwscope.mjs';
+import { hwscopeJson, newStore, program, scratch, serve, sourceFolder } from '../tests/support/hwscope.mjs';
 
 const db = newStore();
-await hwscopeJson([
-  'record',
-  '--db',
-  db,
-  '--name',
-  'Simulated game',
-  '--simulate-gpu',
-  'G720',
-  '--interval',
-  '20ms',
-  '--duration',
-  '14s',
-]);
+const game = ['./planted', '120', '7', 'work sleep mutex chain', scratch()];
+await hwscopeJson(['record', '--db', db, '--name', 'A game loop', '--explain', '--', ...game], { cwd: program('') });
 const server = await serve({ db });
-const { timeline } = await server.api('GET', '/sessions/1/diagnosis');
-const [{ from, to }] = timeline.filter(({ limit }) => limit === 'gpu').sort((a, b) => b.to - b.from - (a.to - a.from));
+const { slow } = await server.api('GET', '/sessions/1/explanations');
 
 const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, colorScheme: 'dark' });
-await page.goto(`${server.url}/#/sessions/1?select=${from},${to}`);
-await page.locator('.finding').first().waitFor();
-await page.waitForLoadState('networkidle');
+const page = await browser.newPage({ viewport: { width: 1400, height: 1060 }, colorScheme: 'dark' });
+await page.goto(`${server.url}/#/sessions/1?hidden=frame-rate`);
+await page
+  .locator('.slow-list button')
+  .nth(
+    Math.max(
+      0,
+      slow.findIndex(({ by }) => by?.function),
+    ),
+  )
+  .click();
+await page.getByRole('heading', { name: 'Functions of this frame' }).waitFor();
+await page.evaluate(() => globalThis.scrollTo(0, 0));
 await page.waitForTimeout(2000);
 await page.screenshot({ path: join(sourceFolder, 'docs/dashboard.png') });
 await browser.close();

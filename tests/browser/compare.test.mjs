@@ -1,11 +1,12 @@
 // The Compare page and the offline reports.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { assertAccessible, assertFitsWidth, launch, openPage } from '../support/browser.mjs';
 import { gauge, storeDescribed } from '../support/described.mjs';
-import { hwscopeJson, scratch, serve } from '../support/hwscope.mjs';
+import { hwscopeJson, scratch, serve, until } from '../support/hwscope.mjs';
 
 const HOSTILE = '</script><img src=x onerror=alert(1)>';
 
@@ -92,9 +93,16 @@ test("a comparison's report downloads, and opens offline with its charts", async
     `${server.url}/#/compare?base=before&new=2,4,6&from=level&series=page-faults,x=rss/2`,
   );
   await page.getByRole('button', { name: 'Share' }).click();
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download the report').click()]);
-  const path = join(scratch(), download.suggestedFilename());
-  await download.saveAs(path);
+  // Firefox's driver cannot hand over a download, so the link that the page follows is fetched here.
+  await page.evaluate(
+    () =>
+      (HTMLAnchorElement.prototype.click = function () {
+        globalThis.followed = this.href;
+      }),
+  );
+  await page.getByText('Download the report').click();
+  const path = join(scratch(), 'comparison.html');
+  writeFileSync(path, await (await fetch(await until(() => page.evaluate(() => globalThis.followed)))).text());
 
   const report = await openReport(t, path);
   assert.match(await firstRow(report).innerText(), /cpu\.page-faults\s+\+100%/);

@@ -122,7 +122,9 @@ test('two tabs agree about the recording', async (t) => {
 test('after a pulled cable the page says so, reconnects and fills in what it missed', async (t) => {
   const server = await serve();
   const cable = await cableTo({ after: (close) => after(close) }, server);
-  const page = await openPage(t, browser, cable.url, { expectedErrors: /WebSocket connection|net::ERR_/ });
+  const page = await openPage(t, browser, cable.url, {
+    expectedErrors: /WebSocket connection|net::ERR_|establish a connection/,
+  });
   t.after(server.stop);
   await movesOn(page);
   await press(page, 'Record');

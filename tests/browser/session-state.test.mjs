@@ -116,6 +116,12 @@ test('losses, estimates, amounts, cut samples and threads are shown as such, and
   await page.getByText(/of its own thread, or with \* of the whole process/).waitFor();
 });
 
+test('a span that the range cuts keeps its length and its counts', async (t) => {
+  const page = await open(t, '?select=500,2000');
+  const row = page.getByRole('region', { name: 'Spans and kernels' }).getByRole('row', { name: /^load/ });
+  assert.match(await row.innerText(), /1 \(1 cut\)\s+400 ms\s+800 ms.*\s80 ms\s/s);
+});
+
 test("a chart's CSV starts with its first sample, and exports hold the page's formulas and charts", async (t) => {
   const page = await open(t, '?add=half=gpu.util/2&drop=cpu.page-faults&select=1000,2000');
   await valuesOf(page, GPU);

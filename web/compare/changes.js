@@ -1,6 +1,6 @@
 // The table of changes, each with its interval and its runs drawn small.
-import { formatValue, NOT_MEASURED, plural } from '../core/format.js';
-import { button, fill, h, table } from '../ui/dom.js';
+import { formatValue, NOT_MEASURED } from '../core/format.js';
+import { foldedTable, h } from '../ui/dom.js';
 import { sentence } from '../ui/notices.js';
 import { formatPercent, isClear, SIDES } from './overlay.js';
 
@@ -70,7 +70,7 @@ const remarksOf = ({ reason, center, outliers = [] }) =>
  * @param {Change[]} changes
  * @param {(change: Change) => import('../ui/dom.js').Child} [nameView]
  */
-export function changesView(label, changes, nameView = ({ name }) => name) {
+export function changesView(label, changes, nameView = ({ name }) => name, heading = 'Series') {
   if (changes.length === 0) return h('p', { class: 'muted' }, 'The sides have no series in common.');
   const clear = changes.filter(isClear);
   const hasIntervals = changes.some(({ low }) => low !== null);
@@ -97,22 +97,7 @@ export function changesView(label, changes, nameView = ({ name }) => name) {
     formatValue(change.new, change.unit),
     ...(hasIntervals ? [intervalView(change, reach), runsView(change)] : []),
   ];
-  const headings = [
-    'Series',
-    '>Change',
-    'Verdict',
-    '>Base',
-    '>New',
-    ...(hasIntervals ? ['>95% interval', 'Runs'] : []),
-  ];
-  const element = h('div', { class: 'changes' });
-  /** @param {number} count */
-  function show(count) {
-    const more = changes.length - count;
-    const rest =
-      more > 0 && button(`Show ${plural(more, 'more row')}`, () => show(changes.length), { class: 'quiet more' });
-    fill(element, table(label, headings, changes.slice(0, count).map(row)), rest);
-  }
-  show(Math.min(MOST_FIRST_ROWS, Math.max(FIRST_ROWS, clear.length)));
-  return element;
+  const headings = [heading, '>Change', 'Verdict', '>Base', '>New', ...(hasIntervals ? ['>95% interval', 'Runs'] : [])];
+  const first = Math.min(MOST_FIRST_ROWS, Math.max(FIRST_ROWS, clear.length));
+  return h('div', { class: 'changes' }, foldedTable(label, headings, changes.map(row), first));
 }

@@ -16,8 +16,8 @@ import { aligned, alignedMarkers, endToEnd, meanOfRuns, ownRange, SIDES } from '
 export const MOST_RUNS = 10;
 const PIXELS_PER_STEP = 3;
 
-/** @param {Change} change Its rate is one second a second, and a comparison may have added it. */
-export const hasChart = ({ name }) => name !== 'wall.time';
+/** @param {Change} change A tail is no series. Wall time is one second a second, and a comparison may have added it. */
+export const hasChart = ({ name, statistic }) => !statistic && name !== 'wall.time';
 
 export class OverlaidCharts {
   element = h('section', { class: 'tracks overlaid', 'aria-label': 'Charts' });

@@ -1,9 +1,9 @@
 // The Compare page's fields. They stay on the page while answers come and go, so nothing typed is lost.
 import { plural } from '../core/format.js';
 import { groupBy } from '../timeline/layout.js';
-import { button, field, fill, h } from '../ui/dom.js';
+import { button, field, h, offer } from '../ui/dom.js';
 import { sideFor } from './chooser.js';
-import { KEYS, questionFrom } from './question.js';
+import { FLAGS, KEYS, questionFrom } from './question.js';
 
 /** @typedef {{ markers: string[], spans: string[] }} Labels */
 
@@ -26,6 +26,12 @@ export class CompareForm {
     to: h('select', { name: 'to' }),
     scene: h('select', { name: 'scene' }),
     scenes: h('input', { type: 'checkbox', name: 'scenes', value: 'true' }),
+    paired: h('input', {
+      type: 'checkbox',
+      name: 'paired',
+      value: 'true',
+      title: 'The runs were made in turns, so the nth of one side goes with the nth of the other',
+    }),
     series: typed('series', 'All, or A,B'),
     fail_if: typed('fail_if', 'frame.fps<58; cpu.cycles>+5%'),
   };
@@ -71,6 +77,7 @@ export class CompareForm {
         { class: 'row options' },
         field('Counts', per),
         this.#ranges,
+        field('Paired', this.#fields.paired),
         field('Series', series),
         field('Fail if', rules),
       ),
@@ -83,13 +90,12 @@ export class CompareForm {
 
   set question(question) {
     this.#offer(question);
-    for (const key of KEYS) if (key !== 'scenes') this.#fields[key].value = question[key];
-    this.#fields.scenes.checked = question.scenes !== '';
+    for (const key of KEYS) if (this.#fields[key].type !== 'checkbox') this.#fields[key].value = question[key];
+    for (const key of FLAGS) this.#fields[key].checked = question[key] !== '';
   }
 
   /** @param {Labels} labels The markers and spans that the runs have. */
   setLabels(labels) {
-    if (JSON.stringify(labels) === JSON.stringify(this.#labels)) return;
     this.#labels = labels;
     this.#offer(this.question);
   }
@@ -105,12 +111,7 @@ export class CompareForm {
       ['to', [['', 'the end'], ...named]],
       ['scene', [['', 'all'], ...named]],
     ];
-    for (const [key, choices] of lists) {
-      const current = question[key];
-      const all = choices.some(([value]) => value === current) ? choices : [...choices, [current, current]];
-      const options = all.map(([value, words]) => h('option', { value, selected: value === current }, words));
-      fill(this.#fields[key], options);
-    }
+    for (const [key, choices] of lists) offer(this.#fields[key], choices, question[key]);
     const hasRange = Boolean(question.from || question.to || question.scene || question.scenes);
     for (const element of this.#ranges) element.hidden = markers.length === 0 && !hasRange;
   }

@@ -11,7 +11,7 @@ import { append, within } from '../charts/columns.js';
  *
  * @typedef {{ name: string, kind: string, unit: string, formula?: string, base: number, new: number,
  *   change_percent: number | null, low: number | null, high: number | null, verdict: string,
- *   reason?: string | null, center?: string, outliers?: number[], estimated?: boolean, per_second?: boolean,
+ *   statistic?: string | null, reason?: string | null, center?: string, outliers?: number[], estimated?: boolean, per_second?: boolean,
  *   base_runs: (number | null)[], new_runs: (number | null)[] }} Change
  *
  * @typedef {{ result: string, rules: { rule: string, scene: string | null, result: string, reason: string,
@@ -19,7 +19,8 @@ import { append, within } from '../charts/columns.js';
  *
  * @typedef {Record<SideName, Side> & Record<'only_base' | 'only_new' | 'not_measured' | 'warnings', string[]> &
  *   Record<'span' | 'from' | 'to' | 'scene' | 'method', string | null> & { per: string, simulated: boolean,
- *   series: Change[], scenes: { name: string, series: Change[] }[], gate?: Gate }} Comparison
+ *   series: Change[], scenes: { name: string, series: Change[] }[], gate?: Gate,
+ *   functions?: (Change & { module: string })[] | null }} Comparison
  */
 
 export const SIDES = /** @type {const} */ (['base', 'new']);
@@ -38,7 +39,9 @@ export function formatPercent(percent) {
  * @param {Comparison} comparison
  */
 export const formulasOf = ({ series }) =>
-  series.flatMap(({ name, formula }) => (formula && !name.includes('@') ? `${name}=${formula}` : []));
+  series.flatMap(({ name, formula, statistic }) =>
+    formula && !statistic && !name.includes('@') ? `${name}=${formula}` : [],
+  );
 
 /**
  * A run's stretches laid end to end, from time 0. `shift` takes a time on that axis to the run's own.

@@ -3,7 +3,7 @@ import { address, listParam, parseHash } from '../core/address.js';
 import { curlFor, get } from '../core/api.js';
 import { onReconnection } from '../core/connection.js';
 import { setParams } from '../core/router.js';
-import { samplesFetcher } from '../core/stored.js';
+import { fetchSpanNames, samplesFetcher } from '../core/stored.js';
 import { Samples } from '../timeline/samples.js';
 import { button, fill, h, keep } from '../ui/dom.js';
 import { download } from '../ui/download.js';
@@ -12,6 +12,7 @@ import { withMenu } from '../ui/menu.js';
 import { backgroundError, copy, errorNotice } from '../ui/notices.js';
 import { hasChart } from './charts.js';
 import { Chooser } from './chooser.js';
+import { differentialFlame } from './flame.js';
 import { CompareForm } from './form.js';
 import { formulasOf, SIDES } from './overlay.js';
 import { pathFor, questionFrom } from './question.js';
@@ -116,15 +117,15 @@ class ComparePage {
   async #offerLabels(question, comparison, signal) {
     /** @type {Comparison} */
     const sides = comparison ?? (await get('/compare', { base: question.base, new: question.new }, signal));
-    const paths = SIDES.map((side) => `/sessions/${sides[side].sessions[0].id}`);
-    /** @type {[import('../core/types.js').Summary, ...import('../core/types.js').Session[]]} */
-    const [{ spans }, ...sessions] = await Promise.all([
-      get(`${paths[0]}/summary`, { series: 'x=1' }, signal),
-      ...paths.map((path) => get(path, {}, signal)),
+    const ids = SIDES.map((side) => sides[side].sessions[0].id);
+    /** @type {[string[], ...import('../core/types.js').Session[]]} */
+    const [spans, ...sessions] = await Promise.all([
+      fetchSpanNames(ids[0], signal),
+      ...ids.map((id) => get(`/sessions/${id}`, {}, signal)),
     ]);
     this.#form.setLabels({
       markers: [...new Set(sessions.flatMap(({ markers }) => markers.map(({ text }) => text)))],
-      spans: [...new Set(spans.map(({ name }) => name))].slice(0, MOST_SPANS),
+      spans: spans.slice(0, MOST_SPANS),
     });
   }
 
@@ -151,6 +152,7 @@ class ComparePage {
         samples.fetch = samplesFetcher(id, signal, () => formulasOf(comparison));
         return samples;
       },
+      flame: comparison.functions?.length ? differentialFlame(comparison, signal) : undefined,
       signal,
     });
     const sides = sidesView(comparison, (id) => `#/sessions/${id}`);

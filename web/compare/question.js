@@ -1,7 +1,19 @@
 // What is asked of a comparison, as the URL, the page's form and the API each spell it.
 import { address, flagParam } from '../core/address.js';
 
-export const KEYS = /** @type {const} */ (['base', 'new', 'series', 'per', 'from', 'to', 'scene', 'scenes', 'fail_if']);
+export const KEYS = /** @type {const} */ ([
+  'base',
+  'new',
+  'series',
+  'per',
+  'from',
+  'to',
+  'scene',
+  'scenes',
+  'paired',
+  'fail_if',
+]);
+export const FLAGS = /** @type {const} */ (['scenes', 'paired']);
 
 /** @typedef {Record<typeof KEYS[number], string>} Question `fail_if` holds all the rules, with semicolons between. */
 
@@ -12,7 +24,7 @@ const rulesOf = (typed) => typed.flatMap((text) => text.split(';').map((rule) =>
 export const questionFrom = (params) =>
   /** @type {Question} */ ({
     ...Object.fromEntries(KEYS.map((key) => [key, params.getAll(key).join().trim()])),
-    scenes: flagParam(params, 'scenes') ? 'true' : '',
+    ...Object.fromEntries(FLAGS.map((key) => [key, flagParam(params, key) ? 'true' : ''])),
     fail_if: rulesOf(params.getAll('fail_if')).join('; '),
   });
 

@@ -60,10 +60,10 @@ function gateView({ result, rules }) {
 }
 
 /** @param {import('./overlay.js').Change[]} changes */
-function headline(changes) {
+function headline(changes, noun = 'series') {
   const clear = changes.filter(isClear).length;
-  if (changes.every(({ verdict }) => verdict === 'noise unknown')) return `${changes.length} series, noise unknown`;
-  return `${clear === 0 ? 'No clear change' : plural(clear, 'clear change')} in ${changes.length} series`;
+  if (changes.every(({ verdict }) => verdict === 'noise unknown')) return `${changes.length} ${noun}, noise unknown`;
+  return `${clear === 0 ? 'No clear change' : plural(clear, 'clear change')} in ${changes.length} ${noun}`;
 }
 
 /** @param {Comparison} comparison */
@@ -71,6 +71,29 @@ function basisOf({ per, span, scene, from, to, method }) {
   const range = [scene && `scene “${scene}”`, from && `from “${from}”`, to && `to “${to}”`].filter(Boolean);
   const counts = per === 'total' ? 'Counts in total' : `Counts per ${span ?? per}`;
   return `${[counts, ...range].join(', ')}. ${method ?? 'Repeat each side, five times if you can, to tell change from noise'}.`;
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {NonNullable<Comparison['functions']>} functions
+ * @param {HTMLElement | undefined} flame
+ */
+function functionsView({ per, span }, functions, flame) {
+  const basis = `Time in each function and in what it calls, ${per === 'total' ? 'in total' : `per ${span ?? per}`}.`;
+  const changes = functions.map((change) => ({ ...change, unit: change.unit ?? 'ms' }));
+  const modules = new Map(changes.map((change) => [/** @type {object} */ (change), change.module]));
+  const nameView = (/** @type {{ name: string }} */ change) => [
+    change.name,
+    ' ',
+    h('span', { class: 'muted' }, modules.get(change)),
+  ];
+  return h(
+    'section',
+    { class: 'card stack' },
+    h('div', { class: 'row' }, h('h2', {}, headline(changes, 'functions')), h('p', { class: 'muted' }, basis)),
+    changes.length > 0 && changesView('Functions', changes, nameView, 'Function'),
+    flame,
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -107,9 +130,10 @@ function chartsCaption({ base, new: changed, scene, from }) {
  * @param {string[]} options.charted
  * @param {import('./charts.js').SamplesOf} options.samplesOf
  * @param {(names: string[]) => void} [options.onCharted] Lets the user choose what is charted.
+ * @param {HTMLElement} [options.flame] The functions' differential flame graph.
  * @param {AbortSignal} options.signal
  */
-export function comparisonView(comparison, { charted, samplesOf, onCharted, signal }) {
+export function comparisonView(comparison, { charted, samplesOf, onCharted, flame, signal }) {
   const charts = new OverlaidCharts(comparison, samplesOf, signal);
   const chosen = new Set(charted);
   charts.show(charted);
@@ -152,6 +176,7 @@ export function comparisonView(comparison, { charted, samplesOf, onCharted, sign
       changesView('Changes', comparison.series, onCharted && nameView),
       leftOutView(comparison),
     ),
+    comparison.functions && functionsView(comparison, comparison.functions, flame),
     h('div', { class: 'row' }, h('h2', {}, 'Over time'), h('p', { class: 'muted' }, chartsCaption(comparison))),
     charts.element,
     scenes.length > 0 && h('h2', {}, 'Scene by scene'),

@@ -32,6 +32,21 @@ export function onceSettled(work, ms, signal) {
 }
 
 /**
+ * Gives a function that runs `work` unless that would keep the device busy with it for over a tenth of the time.
+ * @param {() => Promise<unknown>} work Must not throw.
+ */
+export function sparingly(work) {
+  let notBefore = 0;
+  return async () => {
+    const start = performance.now();
+    if (start < notBefore) return;
+    notBefore = Infinity;
+    await work();
+    notBefore = start + 10 * (performance.now() - start);
+  };
+}
+
+/**
  * Runs `work` every `ms` until the signal aborts.
  * @param {() => unknown} work
  * @param {number} ms

@@ -42,6 +42,15 @@ export const samplesFetcher = (id, signal, formulas) => async (names, range, poi
   return (await get(`/sessions/${id}/samples`, { series, ...rangeQuery(range), points }, signal)).series;
 };
 
+/**
+ * The names of a session's spans and kernels. A constant is the cheapest series to ask for with them.
+ * @param {number} id
+ * @param {AbortSignal} signal
+ */
+export const fetchSpanNames = async (id, signal) => [
+  ...new Set((await fetchSummary(id, null, signal, ['one=1'])).spans.map(({ name }) => name)),
+];
+
 /** @param {string} path What is gone already counts as deleted. */
 export const remove = (path) =>
   api('DELETE', path).catch((error) => {

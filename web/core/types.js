@@ -16,6 +16,8 @@
  * @property {boolean} [per_cpu]
  * @property {boolean} [per_thread]
  * @property {boolean} [no_inherit]
+ * @property {boolean} [stacks]
+ * @property {boolean} [explain]
  * @property {Target | null} [target]
  *
  * @typedef {object} Series
@@ -124,16 +126,21 @@
  *
  * @typedef {{ kind: string, name: string, count: number, total_ms: number, mean_ms: number, min_ms: number,
  *   max_ms: number, cut: number, too_short: boolean, reason: string | null,
- *   series: { name: string, unit: string, total: number | null, mean: number | null, own_thread: boolean }[] }} SpanSum
+ *   series: { name: string, unit: string, total: number | null, mean: number | null, own_thread: boolean,
+ *   counted: number | null }[] }} SpanSum
  *
  * @typedef {{ series: Statistics[], frames: Frames | null, spans: SpanSum[], spans_omitted: number,
- *   selection?: boolean }} Summary
+ *   selection?: boolean, threads?: ThreadTimes[], threads_omitted?: number, processes_omitted?: number,
+ *   processes?: { pid: number | null, name: string, cpu_ms: number, target: boolean }[] }} Summary
+ *
+ * @typedef {Record<'running_ms' | 'runnable_ms' | 'blocked_ms', number | null>} StateTimes
+ * @typedef {Thread & StateTimes & { estimated: boolean }} ThreadTimes
  *
  * @typedef {{ label: string, value: number | null, unit: string }} Figure
- * @typedef {{ id: string, title: string, origin: string, advice: string,
+ * @typedef {{ id: string, title: string, origin: string, advice: string, functions?: { name: string, percent: number }[],
  *   evidence: (Figure & { test: string | null, threshold: number | null })[] }} Finding
  * @typedef {Range & { limit: string, title: string }} Stretch
- * @typedef {{ limit: string, title: string, findings: Finding[], per_frame: Figure[], timeline: Stretch[],
+ * @typedef {{ limit: string, title: string, slow_frames?: string | null, findings: Finding[], per_frame: Figure[], timeline: Stretch[],
  *   missing: { topic: string, hint: string }[], thresholds: { name: string, value: number | null }[] }} Diagnosis
  */
 

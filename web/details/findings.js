@@ -10,7 +10,7 @@ const SIGNS = { '>=': '≥', '<=': '≤' };
  * @param {import('../core/types.js').Finding} finding
  * @param {import('../ui/dom.js').Child} title
  */
-function findingView({ evidence, advice, origin }, title) {
+function findingView({ evidence, advice, origin, functions = [] }, title) {
   const figures = evidence.map(({ label, value, unit, test, threshold }) => {
     const against = test && h('span', { class: 'muted' }, ` ${SIGNS[test] ?? test} ${formatValue(threshold, unit)}`);
     return h('li', {}, `${sentence(label)} `, h('b', {}, formatValue(value, unit)), against);
@@ -19,7 +19,14 @@ function findingView({ evidence, advice, origin }, title) {
     'div',
     { class: 'finding' },
     h('h3', {}, title),
-    h('ul', {}, figures),
+    h(
+      'ul',
+      {},
+      figures,
+      functions.map(({ name, percent }) =>
+        h('li', {}, h('code', {}, name), ' ', h('b', {}, formatValue(percent, '%'))),
+      ),
+    ),
     h('p', {}, withCommands(sentence(advice))),
     origin && h('p', { class: 'notice quiet' }, `Threshold: ${origin}`),
   );
@@ -36,6 +43,7 @@ export function findingsView(diagnosis) {
     'div',
     { class: 'stack' },
     !isVerdictFound && verdictView(diagnosis),
+    diagnosis.slow_frames && h('p', {}, sentence(diagnosis.slow_frames)),
     perFrame.length > 0 && figuresView(perFrame.map((figure) => ({ ...figure, label: `${figure.label} per frame` }))),
     findings.map((finding) =>
       findingView(finding, finding.title === diagnosis.title ? verdictView(diagnosis) : finding.title),

@@ -6,7 +6,7 @@ import { iconButton } from '../ui/icons.js';
 import { errorNotice, notice, simulatedBadge } from '../ui/notices.js';
 import { findingsView } from './findings.js';
 import { framesView } from './frames.js';
-import { spanTable, summaryTable, threadTable } from './tables.js';
+import { spanTable, summaryTable, threadTable, timeTables } from './tables.js';
 
 /**
  * @typedef {object} Details
@@ -93,6 +93,7 @@ export class DetailsPanel {
         'div',
         { class: 'stack' },
         summary.spans.length > 0 && part('Spans and kernels', spanTable(summary)),
+        timeTables(summary).map(([title, content]) => part(title, content)),
         threads && part('Threads', threads),
         part(
           'Statistics',

@@ -1,7 +1,7 @@
 // A summary's series, threads and spans as tables.
 import { digits, formatCount, formatDuration, formatValue, NOT_MEASURED, scaleFor, valueUnit } from '../core/format.js';
 import { byRank, groupBy } from '../timeline/layout.js';
-import { h, table } from '../ui/dom.js';
+import { foldedTable, h, table } from '../ui/dom.js';
 import { notice } from '../ui/notices.js';
 
 /** @typedef {import('../core/types.js').Statistics} Statistics */
@@ -88,10 +88,48 @@ export function threadTable(series) {
 }
 
 /**
+ * Where each thread's time went, and who had the CPUs.
+ * @param {import('../core/types.js').Summary} summary
+ * @returns {[string, HTMLElement][]} Those that there are, with their titles.
+ */
+export function timeTables({ threads = [], processes = [], threads_omitted, processes_omitted }) {
+  const named = (/** @type {string} */ name, /** @type {string | number | null} */ note) => [
+    name,
+    ' ',
+    h('span', { class: 'muted' }, note),
+  ];
+  const ofThreads = threads.map((one) => [
+    named(one.name, one.estimated ? `${one.tid}, waits estimated` : one.tid),
+    ...[one.running_ms, one.runnable_ms, one.blocked_ms].map(formatDuration),
+  ]);
+  const ofProcesses = processes.map(({ name, pid, target, cpu_ms: ms }) => [
+    named(name, target ? `${pid}, target` : pid),
+    formatDuration(ms),
+  ]);
+  /** @type {[string, string[], import('../ui/dom.js').Child[][], number | undefined][]} */
+  const all = [
+    ['Threads by state', ['Thread', '>Running', '>Waiting for a CPU', '>Blocked'], ofThreads, threads_omitted],
+    ['Processes', ['Process', '>CPU time'], ofProcesses, processes_omitted],
+  ];
+  return all
+    .filter(([, , rows]) => rows.length > 0)
+    .map(([title, headings, rows, omitted]) => [
+      title,
+      h(
+        'div',
+        {},
+        foldedTable(title, headings, rows),
+        Boolean(omitted) && notice({ message: `${formatCount(omitted)} less busy are left out` }),
+      ),
+    ]);
+}
+
+/**
  * Spans and kernels summed by name, with the counters that fell in them.
  * @param {import('../core/types.js').Summary} summary
+ * @param {number} [columnsInTable] Further columns go into further tables, since paper does not scroll.
  */
-export function spanTable({ spans, spans_omitted: omitted, series }) {
+export function spanTable({ spans, spans_omitted: omitted, series }, columnsInTable = Infinity) {
   const summed = new Set(spans.flatMap((span) => span.series.map(({ name }) => name)));
   const columns = series.filter(({ name, part }) => summed.has(name) && !part && name !== 'wall.time').sort(byRank);
   const hasOwnFigures = spans.some((span) => span.series.some((sum) => sum.own_thread));
@@ -103,8 +141,10 @@ export function spanTable({ spans, spans_omitted: omitted, series }) {
       const sum = span.series.find(({ name }) => name === column.name);
       const scope = hasOwnFigures && !sum?.own_thread && h('span', { class: 'muted' }, ' *');
       if (sum?.total == null) return [formatValue(sum?.mean, valueUnit(column)), sum?.mean != null && scope];
-      const title = `${formatValue(sum.total, sum.unit)} in all`;
-      return [h('span', { title }, formatValue(sum.total / span.count, sum.unit)), scope];
+      // The total covers only the spans' time that lies in the range and was measured.
+      const spansCounted = (span.cut > 0 ? span.total_ms / span.mean_ms : span.count) * (sum.counted ?? 1);
+      const title = `${formatValue(sum.total, sum.unit)} in ${digits(spansCounted)} of them`;
+      return [h('span', { title }, formatValue(sum.total / spansCounted, sum.unit)), scope];
     });
     const flag = span.too_short && h('span', { class: 'badge', title: span.reason }, 'too short to tell');
     const count = [formatCount(span.count), span.cut > 0 && h('span', { class: 'muted' }, ` (${span.cut} cut)`)];
@@ -113,11 +153,19 @@ export function spanTable({ spans, spans_omitted: omitted, series }) {
   });
   const counterHeadings = columns.map(({ name }) => `>${name}`);
   const headings = ['Name', 'Kind', '>Count', '>Total', '>Mean', '>Min', '>Max', ...counterHeadings];
+  const tables = [];
+  for (let first = 1; first < headings.length; first += columnsInTable) {
+    /** @type {<T>(cells: T[]) => T[]} */
+    const some = (cells) => [cells[0], ...cells.slice(first, first + columnsInTable)];
+    tables.push(
+      table(first === 1 ? 'Spans and kernels' : `Spans’ counters ${tables.length}`, some(headings), rows.map(some)),
+    );
+  }
   const reason = spans.find((span) => span.too_short)?.reason;
   return h(
     'div',
     { class: 'stack spans' },
-    table('Spans and kernels', headings, rows),
+    tables,
     columns.length > 0 && notice({ message: `A counter’s column is its mean for one span or kernel, ${whose}` }),
     spans.some(({ cut }) => cut > 0) &&
       notice({

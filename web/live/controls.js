@@ -1,6 +1,8 @@
 // The Live page's row of buttons and settings.
+import { flagParam, parseHash } from '../core/address.js';
 import { targetName } from '../core/describe.js';
 import { formatDuration, formatTime } from '../core/format.js';
+import { setParams } from '../core/router.js';
 import { button, field, fill, h, setText } from '../ui/dom.js';
 import { icon, iconButton } from '../ui/icons.js';
 import { toastError } from '../ui/notices.js';
@@ -19,12 +21,19 @@ const INTERVALS_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 10_000, 60
  * @property {(changes: import('../core/types.js').Settings) => unknown} change
  */
 
+function recordingOptions() {
+  const { params } = parseHash(location.hash);
+  return { stacks: flagParam(params, 'stacks'), explain: flagParam(params, 'explain') };
+}
+
 export class Controls {
   #name = h('input', { class: 'session-name', placeholder: 'Session name', 'aria-label': 'Session name' });
   #recording = h('a', { class: 'badge recording', title: 'Open this session' });
   #interval = h('select');
   #perCpu = h('input', { type: 'checkbox' });
   #perThread = h('input', { type: 'checkbox' });
+  /** These cost the target some speed, so they apply to a recording only. The URL holds them. */
+  #whileRecording = { stacks: h('input', { type: 'checkbox' }), explain: h('input', { type: 'checkbox' }) };
   #target = h('b', { class: 'target' });
   #counters = h('b', { class: 'target' });
   record;
@@ -33,7 +42,7 @@ export class Controls {
 
   /** @param {Actions} actions */
   constructor({ settings, mark, editMarkers, pause, pickCounters, pickTarget, change }) {
-    const body = () => ({ name: this.#name.value.trim() || undefined, ...settings() });
+    const body = () => ({ name: this.#name.value.trim() || undefined, ...settings(), ...recordingOptions() });
     this.record = new RecordButton({ body, onError: toastError });
     this.#pause = button([icon('pause'), 'Pause'], pause, { title: 'P', value: 'Pause' });
     this.#name.onkeydown = (event) => {
@@ -45,6 +54,9 @@ export class Controls {
     this.#interval.onchange = () => change({ interval_ms: Number(this.#interval.value) });
     this.#perCpu.onchange = () => change({ per_cpu: this.#perCpu.checked });
     this.#perThread.onchange = () => change({ per_thread: this.#perThread.checked });
+    for (const [key, box] of Object.entries(this.#whileRecording))
+      box.onchange = () => setParams({ [key]: box.checked && 1 }, { push: true });
+    const { stacks, explain } = this.#whileRecording;
     this.#settings = h(
       'fieldset',
       { class: 'row', 'aria-label': 'What to sample' },
@@ -53,6 +65,13 @@ export class Controls {
       field('Interval', this.#interval),
       h('label', { class: 'field' }, this.#perCpu, 'Per CPU'),
       h('label', { class: 'field' }, this.#perThread, 'Per thread'),
+      h('label', { class: 'field', title: 'Record call stacks, for a flame graph' }, stacks, 'Stacks'),
+      h(
+        'label',
+        { class: 'field', title: 'Record frames, stacks and scheduling, to say why frames are slow' },
+        explain,
+        'Explain',
+      ),
     );
     const marker = button([icon('flag'), 'Marker'], mark, { title: 'M' });
     const editor = iconButton('edit', 'Rename or delete markers', editMarkers);
@@ -65,7 +84,8 @@ export class Controls {
    * @param {import('../core/types.js').Settings} settings
    * @param {number | null} session
    */
-  show({ counters = [], interval_ms: interval = 0, per_cpu: perCpu, per_thread: perThread, target }, session) {
+  show(settings, session) {
+    const { counters = [], interval_ms: interval = 0, per_cpu: perCpu, per_thread: perThread, target } = settings;
     const isRecording = session !== null;
     this.record.show(session);
     this.#name.hidden = this.#settings.disabled = isRecording;
@@ -82,6 +102,9 @@ export class Controls {
         h('option', { value: ms, selected: ms === interval }, ms === 60_000 ? '1 min' : formatDuration(ms)),
       ),
     );
+    const { stacks, explain } = isRecording ? settings : recordingOptions();
+    this.#whileRecording.stacks.checked = Boolean(stacks);
+    this.#whileRecording.explain.checked = Boolean(explain);
     this.#perCpu.checked = Boolean(perCpu);
     this.#perThread.checked = Boolean(perThread);
   }

@@ -2,7 +2,7 @@
 import { flagParam, listParam } from '../core/address.js';
 import { isFormula, itemsFor } from '../core/formulas.js';
 
-/** @typedef {Required<import('../core/types.js').Settings>} Settings */
+/** @typedef {Required<Omit<import('../core/types.js').Settings, 'stacks' | 'explain'>>} Settings */
 
 export const SETTING_KEYS = ['counters', 'interval', 'cpus', 'threads', 'app', 'pid', 'cgroup', 'no_inherit'];
 const USUAL_INTERVAL_MS = 100;

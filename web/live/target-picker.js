@@ -4,7 +4,7 @@ import { plural } from '../core/format.js';
 import { groupBy } from '../timeline/layout.js';
 import { openForm } from '../ui/dialogs.js';
 import { button, fill, h } from '../ui/dom.js';
-import { errorNotice } from '../ui/notices.js';
+import { errorNotice, notice } from '../ui/notices.js';
 import { targetFrom } from './settings.js';
 
 /** @typedef {{ name: string, pid: number | null, foreground: boolean }} App */
@@ -22,11 +22,10 @@ export async function openTargetPicker(settings, apply) {
     'aria-label': 'Target',
   });
   const list = h('div', { class: 'apps' });
-  const note = h(
-    'p',
-    { class: 'notice quiet' },
-    'An app need not be running yet: it is waited for, and followed through restarts.',
-  );
+  const note = notice({
+    message: 'An app need not be running yet: it is waited for, and followed through restarts',
+    hint: 'on Linux, start it with `hwscope run -- CMD` for its frames and kernels',
+  });
   const inherits = h('input', { type: 'checkbox', checked: !settings.no_inherit });
   function submit() {
     const target = targetFrom(input.value);

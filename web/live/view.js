@@ -1,14 +1,17 @@
 // The Live page: the device as it is now, and the recording of it.
 import { toMicrosecond } from '../charts/axis.js';
+import { parseHash } from '../core/address.js';
 import { curlFor, get } from '../core/api.js';
 import { deviceFacts, deviceName } from '../core/describe.js';
 
 import { connection } from '../core/connection.js';
 import { every, oneAtATime } from '../core/latest.js';
+import { setParams } from '../core/router.js';
 import { rangeQuery, samplesFetcher } from '../core/stored.js';
 import { withItem } from '../counters/choice.js';
 
 import { Examiner } from '../details/examiner.js';
+import { hasStacks, Inquiry } from '../explain/inquiry.js';
 import { marksOf } from '../timeline/layout.js';
 import { showMissing } from '../timeline/missing.js';
 import { Samples } from '../timeline/samples.js';
@@ -45,6 +48,10 @@ export class LiveView {
   #arrival;
   /** @type {Timeline} */
   #timeline;
+  /** @type {Inquiry | null} While a recording has stacks. */
+  #inquiry = null;
+  #inquiryEnd = new AbortController();
+  #slow = h('div', { class: 'outcome' });
   #controls;
   #examiner;
   #device;
@@ -110,7 +117,7 @@ export class LiveView {
       ({ name, notice: words }) => words && notice({ message: `${name}: ${words}` }),
     );
     const trust = h('div', { class: 'trust' }, untried, checkAdvice(Boolean(device.android)));
-    const lower = [this.#tiles.element, this.#missing, trust, this.#examiner.element];
+    const lower = [this.#tiles.element, this.#missing, trust, this.#slow, this.#examiner.element];
     const upper = [this.#controls.element, this.#saved, this.#problems, this.#offer];
     this.content = [h('div', { class: 'row heading' }, heading), ...upper, ...lower];
   }
@@ -121,6 +128,8 @@ export class LiveView {
    */
   applyParams(params, arrival) {
     this.#timeline.applyParams(params, arrival !== 'history');
+    this.#inquiry?.applyParams(params);
+    this.#controls.show(this.#shownSettings, this.#feed.session);
     this.#watch.applyParams(params, arrival).catch(toastError);
   }
 
@@ -150,6 +159,7 @@ export class LiveView {
       ruler.showDiagnosis([]);
       lanes.show({ events: [] });
       this.#markers.startAfresh(session);
+      this.#startInquiry(session, settings);
       this.#refreshDevice(settings.target);
     }
     if (session) [this.#saved, this.#problems].forEach((element) => fill(element));
@@ -158,6 +168,22 @@ export class LiveView {
     this.#controls.show(settings, session);
     this.#showSeries();
     this.#timeline.redraw();
+    if (axis.selection) this.#examiner.showDetails();
+  }
+
+  /**
+   * @param {number | null} id
+   * @param {import('../core/types.js').Settings} settings
+   */
+  #startInquiry(id, settings) {
+    // A thread's id means nothing in another recording.
+    if (this.#inquiry) setParams({ thread: null });
+    this.#inquiryEnd.abort();
+    this.#inquiryEnd = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#inquiryEnd.signal]);
+    this.#inquiry = id && hasStacks({ settings }) ? new Inquiry(this.#timeline, { id, settings }, signal) : null;
+    this.#inquiry?.applyParams(parseHash(location.hash).params);
+    fill(this.#slow, this.#inquiry?.element);
   }
 
   /** @param {number} id */
@@ -189,6 +215,7 @@ export class LiveView {
     const { session } = this.#feed;
     if (!session || document.hidden || connection() !== 'up') return;
     this.#examiner.showBand();
+    this.#inquiry?.refresh();
     const stored = await get(`/sessions/${session}`, {}, this.#signal).catch(() => null);
     if (stored && session === this.#feed.session) this.#markers.replaceStored(stored.markers);
   });
@@ -247,8 +274,12 @@ export class LiveView {
       for (const problem of problems) problem.remove();
     } finally {
       // The fields go back to what the charts show, if the change was refused.
-      this.#controls.show({ ...this.#watch.settings, ...this.#feed.settings }, this.#feed.session);
+      this.#controls.show(this.#shownSettings, this.#feed.session);
     }
+  }
+
+  get #shownSettings() {
+    return { ...this.#watch.settings, ...this.#feed.settings };
   }
 
   async #pickCounters() {

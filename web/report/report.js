@@ -4,7 +4,11 @@ import { deviceFacts } from '../core/describe.js';
 import { formatDuration, formatTime } from '../core/format.js';
 import { findingsView } from '../details/findings.js';
 import { framesView } from '../details/frames.js';
-import { spanTable, summaryTable, threadTable } from '../details/tables.js';
+import { spanTable, summaryTable, threadTable, timeTables } from '../details/tables.js';
+import { ScheduleTrack } from '../explain/schedule-track.js';
+import { SlowList } from '../explain/slow.js';
+import { profileFrom } from '../profile/tree.js';
+import { ProfileView } from '../profile/view.js';
 import { headingView, statusView } from '../session/heading.js';
 import { marksOf } from '../timeline/layout.js';
 import { Samples } from '../timeline/samples.js';
@@ -18,6 +22,7 @@ import '../ui/print.js';
  * @typedef {import('../core/types.js').Summary & { session: import('../core/types.js').Session }} Summary
  */
 
+const COLUMNS_ON_PAPER = 6;
 const { signal } = new AbortController();
 
 /** @type {(title: string, ...content: import('../ui/dom.js').Child[]) => HTMLElement} */
@@ -43,13 +48,47 @@ function rangeWords({ from, to }, wholeMs) {
 }
 
 /**
+ * @typedef {{ profile?: object | null, wait_profile?: object | null,
+ *   explanations?: import('../explain/slow.js').Explanations | null,
+ *   schedule?: import('../explain/schedule-track.js').Schedule | null }} Causes
+ */
+
+/**
+ * Puts the threads and functions among the charts, and gives the list of slow frames.
+ * @param {Timeline} timeline
+ * @param {Causes} causes
+ * @param {string} range
+ */
+function showCauses({ axis, inset }, { profile, wait_profile: waits, explanations, schedule = null }, range) {
+  const lanes = new ScheduleTrack(axis, signal);
+  const slow = new SlowList(axis, {
+    onChoose({ start, end, thread, by }) {
+      axis.goTo({ from: start, to: end });
+      lanes.putFirst([thread?.tid, by?.tid]);
+      slow.detail.scrollIntoView({ block: 'nearest' });
+    },
+    signal,
+  });
+  const showProfile = (/** @type {{ kind: string }} */ { kind }) =>
+    functions.show(range, { kind, thread: '' }, profileFrom((kind === 'wait' && waits) || profile || waits));
+  /** @type {ProfileView} */
+  const functions = new ProfileView({ onFilter: showProfile, canFilterThreads: false, signal });
+  lanes.show(schedule);
+  if (profile || waits) showProfile({ kind: 'cpu' });
+  if (explanations) slow.show(explanations);
+  if (profile || waits || schedule?.recorded)
+    fill(inset, slow.detail, lanes.element, (profile || waits) && functions.element);
+  return schedule?.recorded && explanations ? slow.element : null;
+}
+
+/**
  * @param {object} data
  * @param {Summary} data.summary
  * @param {import('../core/types.js').Diagnosis & import('../core/types.js').Range} data.diagnosis
  * @param {import('../core/types.js').Records} data.events
  * @param {{ series: Sampled[] }} [data.samples]
  */
-function sessionReport({ summary, diagnosis, events, samples = { series: [] } }) {
+function sessionReport({ summary, diagnosis, events, samples = { series: [] }, ...causes }) {
   const { session } = summary;
   const timeline = new Timeline({
     samples: samplesOf(samples.series, diagnosis.from),
@@ -74,9 +113,11 @@ function sessionReport({ summary, diagnosis, events, samples = { series: [] } })
     h('header', {}, headingView(session), notice({ message: deviceFacts(session.device).join(' · ') })),
     range && h('h2', { class: 'notice saved' }, range),
     card('Diagnosis', findingsView(diagnosis)),
+    showCauses(timeline, causes, range ? 'this report’s range' : 'the whole session'),
     timeline.element,
     summary.frames && card('Frames', framesView(summary.frames, timeline.fps, timeline.goTo)),
-    summary.spans.length > 0 && card('Spans and kernels', spanTable(summary)),
+    summary.spans.length > 0 && card('Spans and kernels', spanTable(summary, COLUMNS_ON_PAPER)),
+    ...timeTables(summary).map(([title, content]) => card(title, content)),
     threads && card('Threads', threads),
     card(
       'Statistics',

@@ -12,6 +12,7 @@ import { withItem } from '../counters/choice.js';
 import { openPicker } from '../counters/picker.js';
 import { Examiner } from '../details/examiner.js';
 import { verdictView } from '../details/findings.js';
+import { hasStacks, Inquiry } from '../explain/inquiry.js';
 import { confirmDeletion, exportActions, nameOf, openEditor } from '../sessions/actions.js';
 import { groupBy, marksOf } from '../timeline/layout.js';
 import { showMissing } from '../timeline/missing.js';
@@ -70,6 +71,7 @@ class SessionPage {
   /** @type {Timeline} */
   #timeline;
   #examiner;
+  #inquiry;
   #session;
   #path;
   #signal;
@@ -104,6 +106,7 @@ class SessionPage {
       simulated: session.simulated,
       signal,
     });
+    this.#inquiry = hasStacks(session) ? new Inquiry(this.#timeline, session, signal) : null;
     const showLanes = onceSettled(this.#showLanes, 80, signal);
     axis.listen((change) => change === 'view' && showLanes(), signal);
     const dropMarker = (/** @type {KeyboardEvent} */ { shiftKey }) =>
@@ -113,8 +116,9 @@ class SessionPage {
     onReconnection(() => Promise.all([this.#reload(), this.#showLanes()]), signal);
     this.#showSession();
     const top = h('div', { class: 'row session-top' }, this.#heading, this.#buttons());
+    /** @type {HTMLElement[]} */
     this.content = [top, this.#failure, this.#leftOut, this.#verdict, this.#tiles.element, this.#missing];
-    this.content.push(this.#examiner.element);
+    this.content.push(...(this.#inquiry ? [this.#inquiry.element] : []), this.#examiner.element);
   }
 
   #buttons() {
@@ -160,6 +164,7 @@ class SessionPage {
     this.#setChanges({ add: kept, drop }, added);
     setParams(this.#changes);
     this.#timeline.applyParams(params, recalls);
+    this.#inquiry?.applyParams(params);
   }
 
   get #choice() {
@@ -181,6 +186,8 @@ class SessionPage {
       this.#showSession();
       if (before.series.length !== this.#session.series.length) this.#showSeries();
       if (before.state === 'recording' && !this.#timeline.axis.selection) this.#examiner.showDetails();
+      if (this.#session.state === 'recording') this.#inquiry?.refresh();
+      else if (before.state === 'recording') this.#inquiry?.showAll();
       fill(this.#failure);
     } catch (error) {
       fill(this.#failure, backgroundError(error));

@@ -20,6 +20,8 @@ const headingOf = (subject, controls) => h('div', { class: 'subject' }, h('h2', 
 
 export class ChartList {
   element = h('div');
+  /** For what belongs close to the first charts. It stands after the first subject's. */
+  inset = h('div', { class: 'inset' });
   footer = h('div', { class: 'row removed' });
   /** @type {ChartPlan[]} */
   #charts = [];
@@ -116,7 +118,11 @@ export class ChartList {
     const { element, redraw } = this.#options.makeTrack(chart, removal.signal);
     const handle = /** @type {HTMLElement} */ (element.querySelector('h3'));
     handle.draggable = true;
-    handle.ondragstart = () => (this.#dragged = chart.id);
+    handle.ondragstart = ({ dataTransfer }) => {
+      this.#dragged = chart.id;
+      // Firefox drags nothing that carries no data.
+      dataTransfer?.setData('application/x-hwscope-chart', chart.id);
+    };
     handle.ondragend = () => (this.#dragged = '');
     element.ondragover = (event) => this.#dragged && event.preventDefault();
     element.ondrop = () => this.#move(this.#dragged, this.#shownIds.indexOf(chart.id));
@@ -142,7 +148,8 @@ export class ChartList {
       return [heading, track.element];
     });
     before.forEach(({ removal }) => removal.abort());
-    keep(this.element, rows);
+    const second = rows.findIndex((row, index) => index > 0 && row.className === 'subject');
+    keep(this.element, rows.toSpliced(second < 0 ? rows.length : second, 0, this.inset));
     this.#showFooter(hidden);
   }
 

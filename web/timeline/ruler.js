@@ -14,7 +14,7 @@ import { overviewStrip } from './overview.js';
 
 const [TIMES_END, MARKERS_END, BAND_HEIGHT] = [17, 34, 20];
 /** @type {Record<string, string>} */
-const LIMIT_COLORS = { gpu: 'series-2', cpu: 'series-1', frame_cap: 'series-3', none: 'series-7' };
+const LIMIT_COLORS = { gpu: 'series-2', cpu: 'series-1', waiting: 'series-4', frame_cap: 'series-3', none: 'series-7' };
 
 export class Ruler {
   /** @type {import('../core/types.js').Stretch[]} */

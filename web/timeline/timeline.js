@@ -61,6 +61,7 @@ export class Timeline {
       subjectControls: (subject) => subject === 'Frames' && fpsField,
       signal,
     });
+    this.inset = this.#list.inset;
     this.element = h(
       'section',
       { class: 'tracks', 'aria-label': 'Charts' },

@@ -86,3 +86,36 @@ export function table(label, headings, rows) {
     h('table', {}, h('thead', {}, h('tr', {}, head)), h('tbody', {}, body)),
   );
 }
+
+/**
+ * A table's first rows, and the rest on request, or when it is printed.
+ * @param {string} label
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
+export function foldedTable(label, headings, rows, first = 8) {
+  const element = h('div');
+  const more = rows.length - first;
+  const unfold = () => fill(element, table(label, headings, rows));
+  const rest = more > 0 && button(`Show ${more} more ${more === 1 ? 'row' : 'rows'}`, unfold, { class: 'quiet more' });
+  fill(element, table(label, headings, rows.slice(0, first)), rest);
+  return element;
+}
+
+/**
+ * Gives a list its choices, each a value and its words. `current` is among them, right or wrong. A list that the user
+ * has open is left alone while its values are the same.
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} choices
+ * @param {string} current
+ */
+export function offer(select, choices, current) {
+  const all = choices.some(([value]) => value === current) ? choices : [...choices, [current, current]];
+  const known = new Set([...select.options].map(({ value }) => value));
+  if (known.size !== all.length || all.some(([value]) => !known.has(value)))
+    fill(
+      select,
+      all.map(([value, words]) => h('option', { value }, words)),
+    );
+  select.value = current;
+}

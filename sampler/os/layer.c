@@ -36,6 +36,7 @@ FORWARD(int, reap, (const hws_os *os, hws_child *child, int64_t grace_ns), inner
 FORWARD(int64_t, now, (const hws_os *os, int clock), inner, clock)
 FORWARD(int, user_id, (const hws_os *os), inner)
 FORWARD(int, lock, (const hws_os *os, int fd), inner, fd)
+FORWARD(int, open_tracefs, (const hws_os *os), inner)
 
 hws_os hws_os_layer(const hws_os *inner)
 {
@@ -63,5 +64,6 @@ hws_os hws_os_layer(const hws_os *inner)
         .now = forward_now,
         .user_id = forward_user_id,
         .lock = forward_lock,
+        .open_tracefs = forward_open_tracefs,
     };
 }

@@ -166,6 +166,28 @@ static int native_lock(const hws_os *os, int fd)
     RETURN_RETRIED(int, flock(fd, LOCK_EX | LOCK_NB));
 }
 
+static int native_open_tracefs(const hws_os *os)
+{
+    /* The same on every architecture, and newer than many C libraries. */
+    enum {
+        CALL_FSOPEN = 430,
+        CALL_FSCONFIG = 431,
+        CALL_FSMOUNT = 432,
+        CLOSE_ON_EXEC = 1,
+        CREATE = 6,
+        READ_ONLY = 1
+    };
+    int context = (int)syscall(CALL_FSOPEN, "tracefs", CLOSE_ON_EXEC);
+    if (context < 0)
+        return -errno;
+    int root = syscall(CALL_FSCONFIG, context, CREATE, NULL, NULL, 0) == 0
+                   ? (int)syscall(CALL_FSMOUNT, context, CLOSE_ON_EXEC, READ_ONLY)
+                   : -1;
+    root = root >= 0 ? root : -errno;
+    close(context);
+    return root;
+}
+
 hws_os hws_os_native(void)
 {
     return (hws_os){
@@ -190,5 +212,6 @@ hws_os hws_os_native(void)
         .now = native_now,
         .user_id = native_user_id,
         .lock = native_lock,
+        .open_tracefs = native_open_tracefs,
     };
 }

@@ -23,7 +23,8 @@ typedef struct hws_user {
 hws_status hws_usage_open(hws_usage *usage, const hws_os *os, hws_output *output, hws_error *error)
 {
     *usage = (hws_usage){os, .busy_ns = HWS_NOT_MEASURED};
-    return hws_add_record_ring(output, &(hws_record_plan){&hws_usage_records, HWS_LOST_OTHER, 2 << 20}, &usage->ring, error);
+    return hws_add_record_ring(output, &(hws_record_plan){&hws_usage_records, HWS_LOST_OTHER, 2 << 20},
+                               &usage->ring, error);
 }
 
 static void add_user(void *arg, int pid)
@@ -57,14 +58,17 @@ static int64_t read_busy_ns(const hws_os *os)
     const char *at = hws_after(text, "cpu ");
     int64_t busy = 0;
     int field = 0;
-    for (int64_t ticks; field < STEAL && hws_take_number(&at, &ticks) && ticks < INT64_MAX / HWS_TICK_NS / STEAL; field++)
+    for (int64_t ticks;
+         field < STEAL && hws_take_number(&at, &ticks) && ticks < INT64_MAX / HWS_TICK_NS / STEAL; field++)
         busy += field != IDLE && field != IO_WAIT ? ticks * HWS_TICK_NS : 0;
     return field == STEAL ? busy : HWS_NOT_MEASURED;
 }
 
-static void write_usage(const hws_usage *usage, const user *u, bool is_target, int64_t used_ns, int64_t now_ns)
+static void write_usage(const hws_usage *usage, const user *u, bool is_target, int64_t used_ns,
+                        int64_t now_ns)
 {
-    hws_value values[HWS_USAGE_FIELDS] = {{u->pid}, {is_target}, {(int64_t)strlen(u->name), u->name}, {used_ns - used_ns % 1000}};
+    hws_value values[HWS_USAGE_FIELDS] = {
+        {u->pid}, {is_target}, {(int64_t)strlen(u->name), u->name}, {used_ns - used_ns % 1000}};
     hws_add_record(usage->ring, u->since_ns < now_ns ? u->since_ns : now_ns, now_ns, values);
 }
 

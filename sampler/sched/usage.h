@@ -1,4 +1,5 @@
-/* What each process of the machine uses, from its CPU clock, which any user may read. It writes usage records. */
+/* What each process of the machine uses, from its CPU clock, which any user may read. It writes usage
+ * records. */
 #ifndef HWS_SCHED_USAGE_H
 #define HWS_SCHED_USAGE_H
 

@@ -28,7 +28,8 @@ static bool read_format(const hws_os *os, const char *tracefs, hws_waking_format
 bool hws_find_waking(const hws_os *os, hws_waking_format *out)
 {
     char text[64];
-    if (os->read_link(os, "/proc/self/ns/pid", text, sizeof text) > 0 && strcmp(text, FIRST_PID_NAMESPACE) != 0)
+    if (os->read_link(os, "/proc/self/ns/pid", text, sizeof text) > 0 &&
+        strcmp(text, FIRST_PID_NAMESPACE) != 0)
         return false;
     if (read_format(os, "/sys/kernel/tracing", out) || read_format(os, "/sys/kernel/debug/tracing", out))
         return true;

@@ -53,6 +53,9 @@ struct hws_os {
     int64_t (*now)(const hws_os *os, int clock); /* Nanoseconds on a CLOCK_* clock. */
     int (*user_id)(const hws_os *os);
     int (*lock)(const hws_os *os, int fd); /* An exclusive flock(), until close. -EAGAIN if another has it. */
+    /* The root of a tracefs that is mounted nowhere, and goes at close. Only root gets one, from Linux 5.2.
+     */
+    int (*open_tracefs)(const hws_os *os);
 };
 
 /* The real system calls. */

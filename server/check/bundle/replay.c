@@ -259,6 +259,11 @@ static int replay_lock(const hws_os *os, int fd)
     return as_int(answer_to(os, name_call("lock %s", find(os, fd)->name.text))->result);
 }
 
+static int replay_open_tracefs(const hws_os *os)
+{
+    return -EPERM;
+}
+
 void os_replay_open(os_replay *self, tape *answers)
 {
     *self = (os_replay){.answers = answers, .last_fd = FIRST_FD};
@@ -284,6 +289,7 @@ void os_replay_open(os_replay *self, tape *answers)
         .now = replay_now,
         .user_id = replay_user_id,
         .lock = replay_lock,
+        .open_tracefs = replay_open_tracefs,
     };
 }
 

@@ -40,7 +40,7 @@ typedef struct thread_interval {
                       seen. */
     bool is_target;
     /* The wake-up was not seen, so the border between blocked and runnable is the wait's share of the
-     * kernel's total for about 50 ms. The two together are exact. */
+     * kernel's total for about 25 ms. The two together are exact. */
     bool is_estimated;
 } thread_interval;
 

@@ -13,6 +13,7 @@
 /* A longer turn is cut, so that it shows while recording and survives a crash. */
 #define LONGEST_TURN_NS (2 * SECOND)
 #define FORGET_AFTER_NS (30 * SECOND)
+#define TWIN_NS INT64_C(20000)
 #define EARLY_WAKE_NS INT64_C(100000)
 
 enum { SWITCH_BUFFER_BYTES = 16 << 20, TASK_BUFFER_BYTES = 2 << 20 };
@@ -124,7 +125,7 @@ static hws_tracked_thread *thread_of(hws_tracker *self, const hws_sched_event *e
     if (thread == NULL && (thread = hws_thread_table_add(&self->threads, tid, event->pid)) != NULL)
         thread->is_target = hws_census_find(self->plan.census, thread->pid) != NULL;
     if (thread == NULL) {
-        hws_count_loss(self->plan.output, HWS_LOST_OTHER, 1);
+        hws_count_loss(self->plan.output, HWS_LOST_SWITCHES, 1);
         return NULL;
     }
     thread->seen_ns = event->time_ns;
@@ -165,9 +166,13 @@ static void switch_in(hws_tracker *self, hws_tracked_thread *thread, int cpu, in
 static void switch_out(hws_tracker *self, hws_tracked_thread *thread, const hws_sched_event *event,
                        bool is_cpus_first, int64_t time_ns)
 {
-    if (thread->phase == HWS_WAITING && !(is_cpus_first && thread->turn.began_ns == self->since_ns))
+    if (thread->phase == HWS_WAITING && time_ns - thread->turn.began_ns < TWIN_NS &&
+        thread->turn.began_ns > self->since_ns)
         return;
-    if (thread->phase == HWS_WAITING || (thread->phase == HWS_UNTRACKED && is_cpus_first))
+    /* It cannot have been waiting, but when it got the CPU is not known. */
+    if (thread->phase == HWS_WAITING)
+        thread->phase = HWS_UNTRACKED;
+    if (thread->phase == HWS_UNTRACKED && is_cpus_first)
         begin_turn(thread, HWS_RUNNING, HWS_WAIT_PREEMPTED, event->cpu, self->since_ns);
     thread->turn.cpu = event->cpu;
     end_turn(self, thread, time_ns);
@@ -390,14 +395,14 @@ hws_status hws_tracker_open(const hws_tracker_plan *plan, hws_tracker **out, hws
     self->plan = *plan;
     self->threads.os = plan->request->os;
     hws_status status = hws_add_record_ring(
-        plan->output, &(hws_record_plan){&hws_reach_records, HWS_LOST_OTHER, 4096}, &self->reach, error);
-    if (status == HWS_OK)
-        status = hws_add_record_ring(plan->output,
-                                     &(hws_record_plan){&hws_task_records, HWS_LOST_OTHER, TASK_BUFFER_BYTES},
-                                     &self->threads.ring, error);
+        plan->output, &(hws_record_plan){&hws_reach_records, HWS_LOST_SWITCHES, 4096}, &self->reach, error);
     if (status == HWS_OK)
         status = hws_add_record_ring(
-            plan->output, &(hws_record_plan){&hws_switch_records, HWS_LOST_OTHER, SWITCH_BUFFER_BYTES},
+            plan->output, &(hws_record_plan){&hws_task_records, HWS_LOST_SWITCHES, TASK_BUFFER_BYTES},
+            &self->threads.ring, error);
+    if (status == HWS_OK)
+        status = hws_add_record_ring(
+            plan->output, &(hws_record_plan){&hws_switch_records, HWS_LOST_SWITCHES, SWITCH_BUFFER_BYTES},
             &self->switches, error);
     return status;
 }

@@ -5,13 +5,11 @@
 
 #include "core/array.h"
 
-/* With less room than this a buffer may have refused a record. */
-enum { LARGEST_RECORD = 256 };
-
 typedef struct {
     hws_sched_batch *batch;
     const hws_tap *tap;
     const hws_waking_format *waking;
+    const hws_os *os;
 } filling;
 
 bool hws_sched_events_add(hws_sched_events *events, const hws_sched_event *event)
@@ -107,9 +105,13 @@ static void take_record(void *arg, const hws_tapped_record *record)
     default:
         break;
     }
-    use->bytes += record->header.size;
+    use->bytes = record->header.size + (use->batch == batch->number ? use->bytes : 0);
+    use->batch = batch->number;
+    batch->is_crowded |= use->bytes > work->tap->events[record->event].buffer_size / 8;
     use->last_ns = record->time_ns;
-    use->was_full = false;
+    use->was_full = record->fills_buffer;
+    if (record->fills_buffer)
+        hws_sched_batch_add_gap(batch, record->time_ns, work->os->now(work->os, CLOCK_BOOTTIME));
 }
 
 /* The kernel tells of a loss only with its next record, by when the other CPUs' events would have been
@@ -117,20 +119,10 @@ static void take_record(void *arg, const hws_tapped_record *record)
 void hws_sched_batch_fill(hws_sched_batch *batch, hws_tap *tap, const hws_waking_format *waking,
                           const hws_os *os)
 {
+    batch->number++;
     batch->events.count = 0;
     batch->gap_from_ns = INT64_MAX;
     batch->gap_to_ns = batch->lost = 0;
     batch->is_crowded = false;
-    hws_tap_drain(tap, take_record, &(filling){batch, tap, waking});
-    for (unsigned cpu = 0; cpu < HWS_MAX_CPUS; cpu++)
-        for (unsigned event = 0; event < tap->event_count; event++) {
-            struct hws_buffer_use *use = &batch->buffers[cpu][event];
-            if (use->bytes == 0)
-                continue;
-            batch->is_crowded |= use->bytes > tap->events[event].buffer_size / 8;
-            use->was_full = use->bytes + LARGEST_RECORD > tap->events[event].buffer_size;
-            use->bytes = 0;
-            if (use->was_full)
-                hws_sched_batch_add_gap(batch, use->last_ns, os->now(os, CLOCK_BOOTTIME));
-        }
+    hws_tap_drain(tap, take_record, &(filling){batch, tap, waking, os});
 }

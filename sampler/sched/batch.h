@@ -23,8 +23,10 @@ typedef struct hws_sched_batch {
     int64_t gap_to_ns;
     int64_t lost;
     bool is_crowded; /* A buffer was more than an eighth full. */
+    unsigned number;
     struct hws_buffer_use {
-        size_t bytes;
+        unsigned batch;
+        size_t bytes; /* In that batch. */
         int64_t last_ns;
         bool was_full;
     } buffers[HWS_MAX_CPUS][HWS_MAX_TAPPED];

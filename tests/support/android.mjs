@@ -39,6 +39,10 @@ const SCENE = {
   traced: 1, // Whether perfetto's service runs.
   rails: 0,
   gpuWork: 0, // 1 + the app's user id, if the driver reports its work.
+  game: 0, // The threads that the scheduler's trace and simpleperf's stacks are of.
+  loader: 0,
+  rival: 0,
+  overflows: 0, // Whether that trace loses events.
 };
 
 const TOOLS = {

@@ -2,7 +2,7 @@
 #ifndef HWS_ANDROID_TOOLS_H
 #define HWS_ANDROID_TOOLS_H
 
-#include "core/source.h"
+#include "core/app_user.h"
 #include "os/files.h"
 #include "os/programs.h"
 
@@ -10,6 +10,12 @@
 #define HWS_ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum { HWS_PACKAGE_SIZE = 256, HWS_SHELL_USER = 2000 };
+
+/* They do not answer an app. */
+static inline bool hws_has_android_tools(const hws_os *os)
+{
+    return !hws_is_app_user(os) && hws_is_android(os);
+}
 
 /* The package that an app or process target belongs to. False if it has no valid package name, which is the
  * only kind that may be given to a tool. */

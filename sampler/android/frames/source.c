@@ -53,7 +53,7 @@ typedef struct {
 
 static hws_status check(const hws_os *os, const hws_target *target, char *package, hws_error *why)
 {
-    if (!hws_is_android(os)) {
+    if (!hws_has_android_tools(os)) {
         hws_set_error(why, HWS_ERR_UNSUPPORTED, 0,
                       "frames come from Android's dumpsys, which is not on PATH");
         hws_set_remedy(why, "a program that hwscope launches can report its own frames");
@@ -83,7 +83,7 @@ static void describe(const hws_context *context, hws_topic topic, const hws_targ
     char package[HWS_PACKAGE_SIZE];
     hws_error why = {0};
     check(context->os, target, package, &why);
-    bool has_dumpsys = hws_is_android(context->os);
+    bool has_dumpsys = hws_has_android_tools(context->os);
     bool needs_app = has_dumpsys && target->kind == HWS_TARGET_DEFAULT;
     hws_fact_source(facts, "frames", why.status == HWS_OK || needs_app,
                     needs_app ? "frames are those of one app" : why.cause, why.remedy);

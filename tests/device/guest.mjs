@@ -87,6 +87,7 @@ function twoClustersTree() {
  * - icount: time follows the instructions run, so that the PMU counts exactly and a sleep takes no time
  * - twoClusters: CPUs 0-1 and 2-3 get a PMU each; otherwise there are two CPUs and one PMU
  * - largePages: Linux 6.12 on 16 KB pages, with no network; otherwise 6.1 on 4 KB pages
+ * - signsPointers: the CPUs have pointer authentication
  * - forward: {port on the host's loopback: port in the guest}; the guest can reach nothing itself
  */
 export function startGuest({
@@ -96,6 +97,7 @@ export function startGuest({
   icount = false,
   twoClusters = false,
   largePages = false,
+  signsPointers = false,
   forward,
 }) {
   assert.ok(!Object.values(files).includes(arm64Binary) || existsSync(arm64Binary), 'run `deploy/build arm64` first');
@@ -103,7 +105,7 @@ export function startGuest({
   const [version] = readdirSync(join(kernelFolder(), 'lib/modules'));
   const ports = Object.entries(forward ?? {}).map(([host, guest]) => `,hostfwd=tcp:127.0.0.1:${host}-:${guest}`);
   return start('qemu-system-aarch64', [
-    ...['-M', 'virt,gic-version=3', '-cpu', 'cortex-a76,pmu=on', '-m', '512', '-no-reboot'],
+    ...['-M', 'virt,gic-version=3', '-cpu', signsPointers ? 'max,pauth-impdef=on,sve=off,pmu=on' : 'cortex-a76,pmu=on', '-m', '512', '-no-reboot'],
     ...['-display', 'none', '-monitor', 'none', '-serial', 'stdio'],
     ...(twoClusters ? ['-smp', '4', '-dtb', twoClustersTree()] : ['-smp', '2']),
     ...(icount ? ['-icount', forward ? 'shift=0' : 'shift=0,sleep=off'] : []),

@@ -54,7 +54,7 @@ hwscope_warnings(libhwscope)
 # Each part adds its sources to libhwscope, and its row to core/registry.c through HWS_WITH_<PART>.
 foreach(part cpu gpu system android annotate stacks sched names)
   string(TOUPPER ${part} PART)
-  if(HWSCOPE_${PART} AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/part.cmake)
+  if(HWSCOPE_${PART})
     target_compile_definitions(libhwscope PRIVATE HWS_WITH_${PART})
     include(${part}/part.cmake)
   endif()

@@ -13,6 +13,8 @@
 /* A longer turn is cut, so that it shows while recording and survives a crash. */
 #define LONGEST_TURN_NS (2 * SECOND)
 #define FORGET_AFTER_NS (30 * SECOND)
+#define USUAL_SWITCH_NS INT64_C(10000)
+#define SLOWEST_SWITCH_NS INT64_C(1000000)
 #define TWIN_NS INT64_C(20000)
 #define EARLY_WAKE_NS INT64_C(100000)
 
@@ -30,6 +32,7 @@ struct hws_tracker {
     bool has_listed;
     uint32_t arrivals;
     int running_on[HWS_MAX_CPUS]; /* 0 for none, and -1 before the CPU's first event. */
+    int64_t vacated_ns[HWS_MAX_CPUS];
 };
 
 /* Nanoseconds would double a record's size. */
@@ -222,6 +225,13 @@ void hws_tracker_take(hws_tracker *self, const hws_sched_event *event)
     if (is_switch && (unsigned)event->cpu >= HWS_MAX_CPUS)
         return;
     int before = is_switch ? self->running_on[event->cpu] : 0;
+    /* The kernel charges a switch to the thread that comes in. */
+    if (event->kind == HWS_SCHED_IN && before == 0 &&
+        time_ns - self->vacated_ns[event->cpu] <
+            (self->plan.sees_all_cpus ? SLOWEST_SWITCH_NS : USUAL_SWITCH_NS))
+        time_ns = self->vacated_ns[event->cpu];
+    else if (is_switch && event->kind != HWS_SCHED_IN)
+        self->vacated_ns[event->cpu] = time_ns;
     if (is_switch)
         self->running_on[event->cpu] = event->kind == HWS_SCHED_IN && event->tid > 0 ? event->tid : 0;
     int tid = event->tid < 0 && event->kind != HWS_SCHED_IN ? before : event->tid;

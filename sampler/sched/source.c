@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "core/lines.h"
 #include "os/files.h"
 #include "os/programs.h"
 #include "sched/batch.h"
@@ -41,13 +42,24 @@ static void list_nothing(const hws_query *query)
 {
 }
 
+/* With little `ulimit -l`, as before Linux 5.16, there is 512 kB a CPU in all, most of which stacks need. */
+static bool may_lock_little(const hws_os *os)
+{
+    char text[2048];
+    hws_read_text(os, text, sizeof text, "/proc/self/limits");
+    const char *row = strstr(text, "Max locked memory");
+    const char *limit = row != NULL ? hws_after(row, "Max locked memory") : NULL;
+    int64_t bytes;
+    return os->user_id(os) != 0 && hws_take_number(&limit, &bytes) && bytes < ALL_BUFFERS;
+}
+
 static hws_status open_tap(sched_source *self, const hws_request *request, bool with_wake_ups,
                            hws_error *error)
 {
     const hws_os *os = request->os;
     hws_read_text(os, self->online, sizeof self->online, ONLINE);
     unsigned cpus = hws_parse_cpu_list(self->online, (bool[HWS_MAX_CPUS]){false}, HWS_MAX_CPUS);
-    size_t size = LARGEST_BUFFER;
+    size_t size = may_lock_little(os) ? SMALLEST_BUFFER : LARGEST_BUFFER;
     while (size > SMALLEST_BUFFER && size * cpus > ALL_BUFFERS)
         size /= 2;
     hws_tap_close(&self->tap);

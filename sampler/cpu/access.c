@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "core/app_user.h"
 #include "os/files.h"
 #include "os/programs.h"
 #include "perf/descriptors.h"
@@ -105,7 +106,8 @@ static void try_tasks(hws_access *access, int pid)
                            &access->refusal);
     else if (pid > 0 && is_denial(result = try_open(access, &hws_dummy_event, 0, pid, -1)))
         hws_access_explain(os, result, pid, &access->refusal);
-    else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && hws_is_android(os))
+    else if (access->route == HWS_TARGET_APP && os->user_id(os) != 0 && hws_is_android(os) &&
+             !hws_is_app_user(os))
         deny(os, PARANOID_OWN, "an app's CPU events", &access->refusal); /* Each app is another user. */
 }
 

@@ -127,6 +127,8 @@ static struct perf_event_attr with_stacks(struct perf_event_attr attributes, uin
 {
     static const uint64_t masks[] = {[HWS_X86_64] = 0xff01ff, [HWS_ARM64] = 0x1ffffffff, [HWS_ARM] = 0xffff};
     attributes.sample_type = PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+    /* Some kernels refuse an ordinary user who does not say so twice. */
+    attributes.exclude_callchain_kernel = attributes.exclude_kernel;
     attributes.sample_max_stack = MOST_KERNEL_FRAMES;
     attributes.sample_regs_user = masks[kernel_machine()];
     /* On any other machine the kernel's walk of frame pointers has to do. */

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "os/files.h"
-#include "os/programs.h"
+#include "core/app_user.h"
 #include "stacks/events.h"
 #include "stacks/threads.h"
 
@@ -13,7 +12,6 @@
 #define SECOND_NS INT64_C(1000000000)
 
 enum { RUNNING, SWITCHING };
-enum { FIRST_APP_USER = 10000 };
 /* A sample takes its full size in a buffer, however little of the stack there is. */
 enum {
     LARGEST_BUFFER = 4 << 20,
@@ -109,28 +107,11 @@ static int64_t poll_period(const stacks_source *self)
     return poll_ns < MS_NS / 2 ? MS_NS / 2 : poll_ns < longest_ns ? poll_ns : longest_ns;
 }
 
-/* An app is another user, whose stacks Android's own routes take. */
-static bool is_for_android(const hws_request *request)
-{
-    const hws_os *os = request->os;
-    const hws_target *target = &request->target;
-    if (!hws_is_android(os) || os->user_id(os) == 0 ||
-        (target->kind != HWS_TARGET_APP && target->kind != HWS_TARGET_PROCESS))
-        return false;
-    /* In the relay, which is the app's user, only its own processes can be seen. */
-    if (target->kind == HWS_TARGET_APP)
-        return os->user_id(os) < FIRST_APP_USER;
-    int fd = hws_open_file(os, "/proc/%d/maps", target->pid);
-    bool is_closed = fd < 0;
-    hws_close_file(os, &fd);
-    return is_closed;
-}
-
 static hws_status open_stacks(const hws_request *request, hws_output *output, hws_pace *pace, void **out,
                               hws_error *error)
 {
     const hws_os *os = request->os;
-    if (request->unwinder == NULL || is_for_android(request))
+    if (request->unwinder == NULL || hws_target_is_closed_app(request))
         return HWS_OK;
     pace->is_required = !request->explain;
     stacks_source *self = *out = calloc(1, sizeof *self);

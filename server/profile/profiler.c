@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/places.h"
+#include "profile/symbols/build_ids.h"
 
 static const unwind_engine *const engines[] = {UNWIND_ENGINES NULL};
 enum { ENGINE_SLOTS = sizeof engines / sizeof(const unwind_engine *) };
@@ -12,6 +13,7 @@ struct profiler {
     hws_unwinder unwinder;
     void *spaces[ENGINE_SLOTS];
     places places;
+    build_ids build_ids;
 };
 
 /* Innermost first, until it is turned. One place is kept for the root. */
@@ -78,7 +80,7 @@ static void add_named_frames(profiler *self, const hws_stack_sample *sample, fra
         stack_function function = {(function_role)frame->role,
                                    frame->name,
                                    slash != NULL ? slash + 1 : frame->module,
-                                   frame->build_id,
+                                   build_id_for(&self->build_ids, frame),
                                    frame->address,
                                    frame->name[0] != '\0'};
         if (!add_frame(stack, function_number(&self->places.functions, &function))) {
@@ -160,6 +162,7 @@ void profiler_free(profiler *self)
     for (size_t engine = 0; engines[engine] != NULL; engine++)
         if (self->spaces[engine] != NULL)
             engines[engine]->close(self->spaces[engine]);
+    build_ids_free(&self->build_ids);
     places_close(&self->places);
     free(self);
 }

@@ -5,7 +5,7 @@
 
 #include "support/array.h"
 
-enum { HEADER_SIZE = 12, MOST_BUILT = 1 << 20 };
+enum { INDEX_HEAD_SIZE = 12, MOST_BUILT = 1 << 20 };
 
 /* As in .eh_frame_hdr. */
 typedef struct table_entry {
@@ -22,7 +22,7 @@ static bool read_header(unwind_tables *tables)
         int32_t section;
         uint32_t count;
     } header;
-    if (segment == NULL || !elf_read_address(tables->file, segment->p_vaddr, &header, HEADER_SIZE) ||
+    if (segment == NULL || !elf_read_address(tables->file, segment->p_vaddr, &header, INDEX_HEAD_SIZE) ||
         memcmp(header.form, "\x01\x1b\x03\x3b", sizeof header.form) != 0)
         return false;
     tables->header = segment->p_vaddr;
@@ -67,7 +67,7 @@ static bool read_entry(const unwind_tables *tables, size_t index, entry *out)
     if (tables->built != NULL)
         *out = tables->built[index];
     return tables->built != NULL ||
-           elf_read_address(tables->file, tables->header + HEADER_SIZE + index * sizeof *out, out,
+           elf_read_address(tables->file, tables->header + INDEX_HEAD_SIZE + index * sizeof *out, out,
                             sizeof *out);
 }
 

@@ -11,6 +11,8 @@
 #define SEEN_SHARE 0.9
 #define BUSY_GPU 0.85
 #define SLOWER 0.9
+/* So many more waits than usual are a run of system calls, as in writing a file. */
+enum { MANY_WAITS = 8 };
 
 static state_times extra_times(const inquiry *self, int32_t tid)
 {
@@ -79,10 +81,37 @@ static void explain_running(const inquiry *self, int32_t tid, slow_episode *slow
     }
 }
 
+static unsigned count_waits(const activity *in, int32_t tid)
+{
+    unsigned count = 0;
+    for (const stint *one = in->stints; one < in->stints + in->stint_count; one++)
+        count += one->tid == tid && one->state == THREAD_BLOCKED;
+    return count / (in->episode_count > 0 ? in->episode_count : 1);
+}
+
+static bool waits_again_and_again(const inquiry *self, int32_t tid)
+{
+    return count_waits(&self->now, tid) >= 2 * count_waits(&self->usual, tid) + MANY_WAITS;
+}
+
+/* Brief waits are stored without stacks. Where the extra work between them was all in the kernel, it was done
+ * for the call that waited. */
+static call_path path_of_brief_waits(const inquiry *self, int32_t tid)
+{
+    call_path path = own_path(self, tid, HWS_STACK_CPU, extra_times(self, tid).running_ns);
+    if (path.depth > 0 &&
+        function_at(self->functions, path.functions[path.depth - 1])->role == FUNCTION_KERNEL)
+        return path;
+    free(path.functions);
+    return (call_path){0};
+}
+
 /* The GPU is the cause only if no thread did the work, and it cannot have stood idle for much of the wait. */
 static void explain_blocked(const inquiry *self, int32_t tid, slow_episode *slow)
 {
     slow->stack = own_path(self, tid, HWS_STACK_WAIT, slow->cause_ns);
+    if (slow->stack.depth == 0 && slow->stack.named == NULL && waits_again_and_again(self, tid))
+        slow->stack = path_of_brief_waits(self, tid);
     waits_find_worker(self, tid, slow);
     if (slow->by.tid != 0 && slow->by_cause != CAUSE_BLOCKED)
         return;
@@ -95,7 +124,8 @@ static void explain_blocked(const inquiry *self, int32_t tid, slow_episode *slow
     }
 }
 
-static cause clear_cause(state_times extra, int64_t extra_ns, int64_t *cause_ns)
+/* In a run of system calls, working and waiting are one cause, which goes by the larger. */
+static cause clear_cause(state_times extra, int64_t extra_ns, bool takes_turns, int64_t *cause_ns)
 {
     const int64_t of[] = {[CAUSE_RUNNING] = extra.running_ns,
                           [CAUSE_RUNNABLE] = extra.runnable_ns,
@@ -107,6 +137,9 @@ static cause clear_cause(state_times extra, int64_t extra_ns, int64_t *cause_ns)
         gained_ns += of[one] > 0 ? of[one] : 0;
     }
     *cause_ns = of[most];
+    if (takes_turns && most != CAUSE_RUNNABLE && extra.runnable_ns < gained_ns / 4 &&
+        gained_ns >= extra_ns / 2)
+        return most;
     return (double)of[most] >= CLEAR_SHARE * (double)gained_ns && of[most] >= extra_ns / 2 ? most
                                                                                            : CAUSE_UNKNOWN;
 }
@@ -136,7 +169,8 @@ static doubt look_into(const inquiry *self, slow_episode *slow)
         (double)(usual.running_ns + usual.runnable_ns + usual.blocked_ns) <
             (double)slow->usual_ns - 0.25 * (double)extra_time(slow))
         return DOUBT_LOSS;
-    slow->cause = clear_cause(extra_times(self, tid), extra_time(slow), &slow->cause_ns);
+    slow->cause = clear_cause(extra_times(self, tid), extra_time(slow), waits_again_and_again(self, tid),
+                              &slow->cause_ns);
     if (slow->cause == CAUSE_RUNNING)
         explain_running(self, tid, slow);
     else if (slow->cause == CAUSE_RUNNABLE)

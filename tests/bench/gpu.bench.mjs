@@ -18,11 +18,16 @@ async function record() {
   };
 }
 
-const { kept, cpu, series } = (await alternate({ record }, 3)).record;
+const runs = await alternate({ record }, 3);
+const { series } = runs.record;
 report('Samples kept of `gpu.all` at 1 ms', {
-  value: kept,
+  ...runs.estimate(({ record }) => record.kept),
   unit: '%',
   atLeast: 99.9,
   detail: `${series} series of a simulated Mali-G720`,
 });
-report('CPU for `gpu.all` at 1 ms', { value: cpu, unit: '%', detail: 'of one core, with the simulator and summary' });
+report('CPU for `gpu.all` at 1 ms', {
+  ...runs.estimate(({ record }) => record.cpu),
+  unit: '%',
+  detail: 'of one core, with the simulator and summary',
+});

@@ -1,9 +1,10 @@
 /* A game loop whose slow frames have known causes.
  *
  *   planted FRAMES SEED PLANTS [FOLDER]   PLANTS is some of: work sleep io mutex chain faults neighbour gpu
- *   planted neighbour FOLDER              the real-time neighbour, which must not be the game's child
+ *   planted speed                         prints "mean MS" for frames of fixed work, shared with a second
+ * thread planted neighbour FOLDER              the real-time neighbour, which must not be the game's child
  *
- * A frame takes about 5 ms, and one in six gets one of the plants, for 40 ms. Each frame is also a span
+ * A frame takes about 5 ms, and about one in six gets one of the plants, for 40 ms. Each frame is also a span
  * called "step". For each it prints "PLANT START_MS MS CPU_MS DELAY_MS", timed from the marker "first frame":
  * what it planted, and what the kernel says that its thread did. FOLDER is for the file of `io` and the
  * neighbour's pipe. `gpu` is planted only in the simulated GPU's heavy scenes, and with it the others only
@@ -258,10 +259,49 @@ NAMED run_frame(int plant)
     STAY();
 }
 
+NAMED simulate_slice(void)
+{
+    volatile unsigned state = 1;
+    for (int turn = 0; turn < 100000; turn++)
+        state = state * 1664525 + 1013904223;
+}
+
+static void *help_simulate(void *arg)
+{
+    while (sem_wait(&level_wanted) == 0) {
+        simulate_slice();
+        sem_post(&level_ready);
+    }
+    return arg;
+}
+
+/* Each frame hands out twenty jobs in turn, and does as many itself. */
+static int measure_speed(void)
+{
+    enum { FRAMES = 150, JOBS = 20 };
+    sem_init(&level_wanted, 0, 0);
+    sem_init(&level_ready, 0, 0);
+    start_thread("worker", help_simulate);
+    hws_annotator *annotator = hws_annotator_open();
+    double first = ms_on(CLOCK_MONOTONIC);
+    for (int job = 0; job < FRAMES * JOBS; job++) {
+        sem_post(&level_wanted);
+        sem_wait(&level_ready);
+        simulate_slice();
+        if (job % JOBS == JOBS - 1)
+            hws_frame_end(annotator);
+    }
+    printf("mean %.4f\n", (ms_on(CLOCK_MONOTONIC) - first) / FRAMES);
+    fflush(stdout);
+    _exit(0);
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 3 && strcmp(argv[1], "neighbour") == 0)
         return be_neighbour(argv[2]);
+    if (argc == 2 && strcmp(argv[1], "speed") == 0)
+        return measure_speed();
     if (argc < 4)
         return 2;
     unsigned seed = (unsigned)atoi(argv[2]);

@@ -1,6 +1,7 @@
 // Running tests/programs/planted.c, and marking an explanation against what it says that it did.
 import assert from 'node:assert/strict';
 import { chmodSync, copyFileSync } from 'node:fs';
+import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 
 import { binary, program, scratch, start, until } from './hwscope.mjs';
@@ -34,10 +35,14 @@ function readFrames(printed) {
   return frames;
 }
 
-/** What is right for a planted frame, or null where the machine's own load took over. Files in memory never block. */
+/**
+ * What is right for a planted frame, or null where the machine's own load took over. Writing a file is work in the
+ * kernel as well as waiting, in shares that depend on the disk: either is right if it is a third or more.
+ */
 function rightAnswer({ plant, shares }) {
-  const right = plant === 'io' && shares.running > 0.7 ? { ...PLANTS.io, cause: 'running' } : PLANTS[plant];
-  return shares[STATES[right.cause]] > 0.7 ? right : null;
+  const causes = plant === 'io' ? ['blocked', 'running'] : [PLANTS[plant].cause];
+  const planted = causes.reduce((sum, cause) => sum + shares[STATES[cause]], 0);
+  return planted > 0.7 ? { ...PLANTS[plant], causes: causes.filter((cause) => shares[STATES[cause]] >= 1 / 3) } : null;
 }
 
 /**
@@ -54,7 +59,7 @@ export function mark(printed, session, explanation) {
     const got = explanation.slow.find(({ start, end }) => start < middle && middle < end) ?? { cause: 'unknown' };
     const by = got.by?.name ?? undefined;
     const parts = {
-      cause: got.cause === right.cause,
+      cause: right.causes.includes(got.cause),
       function: !right.in || got.function === right.in,
       culprit: by === right.by && (!right.worker || got.by.function === right.worker),
     };
@@ -94,7 +99,12 @@ export async function recordPlanted({ plants, frames, seed = 1, asUser = false, 
     assert.equal(code, 0, stderr);
     return stdout;
   }
-  const printed = await ask('record', '--explain', ...args, '--', planted, String(frames), String(seed), wanted, folder);
+  // Where this user may, the recording goes before the machine's other work, which would take over many frames.
+  const priority = getPriority();
+  if (process.getuid() === 0) setPriority(-20);
+  const recording = ask('record', '--explain', ...args, '--', planted, String(frames), String(seed), wanted, folder);
+  setPriority(priority);
+  const printed = await recording;
   await neighbour?.done;
   const { session } = JSON.parse(await ask('show', 'latest', '--json'));
   const explanation = JSON.parse(await ask('explain', 'latest', '--json'));

@@ -242,6 +242,26 @@ START_TEST(the_clock_is_the_cause_only_if_it_explains_the_extra_time)
 }
 END_TEST
 
+static const char *between_waits;
+
+static double waits_briefly_often(double from)
+{
+    for (int call = 0; call < 20; call++)
+        from = script_take_turn((script_turn){MAIN, from, 1.1, 0, 1, NULL, between_waits});
+    return usual(from);
+}
+
+START_TEST(brief_waits_are_named_only_by_the_system_call_between_them)
+{
+    between_waits = "main save_game libc:fsync kernel:ext4_sync_file";
+    play(SEES_AS_ROOT, waits_briefly_often);
+    assert_says("blocked", "blocked 22 ms in save_game");
+    between_waits = "main compress";
+    play(SEES_AS_ROOT, waits_briefly_often);
+    assert_says("blocked", "blocked 22 ms");
+}
+END_TEST
+
 static double has_three_causes(double from)
 {
     return script_take_turn((script_turn){MAIN, from, 14, 10, 16, PACE, UPDATE});
@@ -297,7 +317,8 @@ START_TEST(spans_that_move_between_threads_are_held_against_each_other)
 }
 END_TEST
 
-TESTS(own_work_is_named_by_the_programs_function_that_grew, what_every_frame_does_is_not_blamed,
+TESTS(brief_waits_are_named_only_by_the_system_call_between_them,
+      own_work_is_named_by_the_programs_function_that_grew, what_every_frame_does_is_not_blamed,
       a_wait_for_a_cpu_names_who_had_that_cpu_or_nobody, a_wait_is_followed_to_the_thread_that_did_the_work,
       a_thread_that_was_only_busy_meanwhile_is_not_blamed,
       the_gpu_is_the_cause_only_if_it_was_busy_and_no_thread_did_the_work,

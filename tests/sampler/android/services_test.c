@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "android/cpu/simpleperf_text.h"
+#include "android/schedule/ftrace_packet.h"
 #include "android/tools.h"
+#include "programs/android_protobuf.h"
 #include "support/fake_device.h"
 #include "support/suite.h"
 
@@ -170,6 +172,35 @@ START_TEST(a_restarted_app_is_found_at_once_without_loadavg_as_in_the_relay)
 }
 END_TEST
 
+static void keep_waker(void *digits, const hws_ftrace_event *event)
+{
+    *(int64_t *)digits = *(int64_t *)digits * 10 + 1 + event->detail;
+}
+
+/* 2 for each wake-up that the running thread made, and 1 for any other. */
+static int64_t wakers_of(const char *flags)
+{
+    static message compact, bundle, packet;
+    compact.size = bundle.size = packet.size = 0;
+    add_text(&compact, 7, "\1\1\1");
+    add_text(&compact, 8, "\7\7\7");
+    add_text(&compact, 12, flags);
+    add_number(&bundle, 1, 0);
+    add_part(&bundle, 4, &compact);
+    add_part(&packet, 1, &bundle);
+    int64_t digits = 0;
+    ck_assert(hws_read_ftrace_packet((hws_proto){packet.bytes, packet.bytes + packet.size},
+                                     &(hws_ftrace_bundle){0}, keep_waker, &digits));
+    return digits;
+}
+
+START_TEST(an_interrupts_wake_up_is_never_put_down_to_the_thread_that_it_interrupted)
+{
+    ck_assert_int_eq(wakers_of("\x01\x09\x11"), 211);
+    ck_assert_int_eq(wakers_of(""), 111);
+}
+END_TEST
+
 START_TEST(only_a_valid_package_name_is_a_package)
 {
     hws_os os = hws_os_native();
@@ -212,7 +243,8 @@ START_TEST(simpleperf_reports_are_read_in_both_layouts_and_a_part_never_passes_f
 }
 END_TEST
 
-TESTS(a_restarted_app_is_found_at_once_without_loadavg_as_in_the_relay,
+TESTS(an_interrupts_wake_up_is_never_put_down_to_the_thread_that_it_interrupted,
+      a_restarted_app_is_found_at_once_without_loadavg_as_in_the_relay,
       the_thermal_service_stands_in_for_sysfs_and_marks_throttling,
       the_battery_service_gives_power_in_any_unit_and_sign_but_not_on_a_charger,
       a_battery_whose_current_nothing_tells_has_no_power_and_a_reason,

@@ -70,7 +70,7 @@ static void add_symbol(symbol_table *table, Elf64_Sym found, uint32_t index)
 static bool read_table(symbol_table *table, const elf_file *file, uint32_t type)
 {
     const Elf64_Shdr *section = NULL;
-    for (size_t at = 0; file != NULL && section == NULL && at < file->section_count; at++)
+    for (size_t at = 0; section == NULL && at < file->section_count; at++)
         if (file->sections[at].sh_type == type && file->sections[at].sh_link < file->section_count)
             section = &file->sections[at];
     if (section == NULL)
@@ -128,7 +128,7 @@ static elf_file *unpack_debug_data(const elf_file *file)
 
 static bool take_extra(elf_symbols *symbols, elf_file *extra)
 {
-    if (read_table(&symbols->tables[FULL], extra, SHT_SYMTAB))
+    if (extra != NULL && read_table(&symbols->tables[FULL], extra, SHT_SYMTAB))
         symbols->extra = extra;
     else
         elf_close(extra);

@@ -76,7 +76,7 @@ kernel_symbols *kernel_symbols_open(const char *path)
     if (names != NULL)
         read_lines(symbols, in, names);
     fclose(in);
-    if (names == NULL || fclose(names) != 0 || symbols->count == 0) {
+    if (names == NULL || fclose(names) != 0 || symbols->ranges == NULL) {
         kernel_symbols_close(symbols);
         return NULL;
     }

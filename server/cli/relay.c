@@ -157,8 +157,6 @@ static hws_status pass_on(relay *r, hws_sampler *sampler, hws_error *error)
 static int run_relay(invocation *call, problem *why)
 {
     static relay state;
-    /* Android's tools are the other end's to run. */
-    unsetenv("PATH");
     settings wanted = settings_default();
     const machine *host = cli_settings(call, &wanted, why) ? cli_machine(call, why) : NULL;
     hws_sampler_options options = settings_sampler_options(&wanted);

@@ -19,7 +19,6 @@ static int run_as(char **words)
     if (!is(words[0], PACKAGE) || !scene_has("appType", "debuggable") || words[1] == NULL ||
         setgroups(0, NULL) != 0 || setgid(APP_UID) != 0 || setuid(APP_UID) != 0 || chdir("app") != 0)
         return 1;
-    setenv("PATH", "/usr/bin:/bin", 1);
     execvp(words[1], words + 1);
     return 1;
 }

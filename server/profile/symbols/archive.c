@@ -8,7 +8,7 @@
 /* The sizes of the three kinds of header, and where their fields are. */
 enum { END_SIZE = 22, END_DIRECTORY_SIZE = 12, END_DIRECTORY_AT = 16, LONGEST_COMMENT = 65535 };
 enum { ENTRY_SIZE = 46, ENTRY_METHOD = 10, ENTRY_BYTES = 24, ENTRY_LENGTHS = 28, ENTRY_HEADER_AT = 42 };
-enum { HEADER_SIZE = 30, HEADER_LENGTHS = 26 };
+enum { LOCAL_HEADER_SIZE = 30, LOCAL_HEADER_LENGTHS = 26 };
 
 enum { LARGEST_DIRECTORY = 16 << 20 };
 
@@ -53,14 +53,14 @@ static uint8_t *read_directory(int fd, uint64_t archive_size, size_t *size)
 /* The member's own header has the padding that aligns it, which the directory lacks. */
 static bool read_member(int fd, const uint8_t *entry, archive_member *out)
 {
-    uint8_t header[HEADER_SIZE];
+    uint8_t header[LOCAL_HEADER_SIZE];
     uint64_t header_at = four_bytes(entry + ENTRY_HEADER_AT);
     if (two_bytes(entry + ENTRY_METHOD) != 0 ||
         pread(fd, header, sizeof header, (off_t)header_at) != sizeof header ||
         memcmp(header, "PK\3\4", 4) != 0)
         return false;
-    out->offset =
-        header_at + HEADER_SIZE + two_bytes(header + HEADER_LENGTHS) + two_bytes(header + HEADER_LENGTHS + 2);
+    out->offset = header_at + LOCAL_HEADER_SIZE + two_bytes(header + LOCAL_HEADER_LENGTHS) +
+                  two_bytes(header + LOCAL_HEADER_LENGTHS + 2);
     out->size = four_bytes(entry + ENTRY_BYTES);
     const char *path = (const char *)entry + ENTRY_SIZE;
     size_t length = two_bytes(entry + ENTRY_LENGTHS);

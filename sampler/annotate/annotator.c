@@ -18,6 +18,7 @@ typedef struct {
     uint32_t *taken;
     int32_t id;
     char name[16];
+    uint32_t watchers; /* How many there had been when it told that name. */
     int64_t named_ns; /* 0 until its first span ends. */
     uint32_t depth;   /* May pass HWS_MAX_SPAN_DEPTH: those spans are lost. */
     uint8_t name_lengths[HWS_MAX_SPAN_DEPTH];
@@ -42,8 +43,10 @@ static void tell_name(thread_state *state, int64_t now_ns)
     hws_message message = {
         .kind = HWS_MESSAGE_THREAD_NAME, .thread = state->id, .start_ns = now_ns, .end_ns = now_ns};
     state->named_ns = now_ns;
-    if (prctl(PR_GET_NAME, message.name) != 0 || strcmp(message.name, state->name) == 0)
+    uint32_t watchers = HWS_LOAD(state->channel->watchers);
+    if (prctl(PR_GET_NAME, message.name) != 0 || (strcmp(message.name, state->name) == 0 && watchers == state->watchers))
         return;
+    state->watchers = watchers;
     memcpy(state->name, message.name, sizeof state->name);
     send_named(state->channel, &message, strlen(message.name));
 }

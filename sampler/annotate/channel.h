@@ -2,7 +2,10 @@
  * 64-bit programs, and all zeros is its starting state. The reader must trust nothing in it.
  *
  * Totals are cells that writers update and the reader samples, so they are never lost. Events go through a
- * ring: a writer takes the ticket `head`, fills that message, then sets its `sealed` to the ticket + 1. */
+ * ring: a writer takes the ticket `head`, fills that message, then sets its `sealed` to the ticket + 1.
+ *
+ * The channel of `hwscope run` is watchable: any number of readers come and go, so its writers overwrite the oldest
+ * messages, and each reader finds out for itself what it has missed. */
 #ifndef HWS_ANNOTATE_CHANNEL_H
 #define HWS_ANNOTATE_CHANNEL_H
 
@@ -30,8 +33,16 @@ typedef enum {
     HWS_MESSAGE_FRAME,
     HWS_MESSAGE_KERNEL,
     HWS_MESSAGE_THREAD_NAME,
+    HWS_MESSAGE_PRESENT, /* In place of its name is an hws_surface. */
     HWS_MESSAGE_KINDS
 } hws_message_kind;
+
+typedef struct hws_surface {
+    uint64_t handle;
+    int64_t pid;
+} hws_surface;
+
+typedef enum { HWS_SHIM_PRESENTS = 1, HWS_SHIM_OPENCL = 2 } hws_shim_duty;
 
 /* Times are on CLOCK_BOOTTIME. */
 typedef struct HWS_ALIGNED(8) hws_message {
@@ -80,6 +91,11 @@ typedef struct hws_channel {
     uint32_t has_writers;
     uint32_t has_opencl; /* The tracer stands between some process and its OpenCL driver. */
     int32_t only_pid;    /* Unless it is 0, the descendants are no part of the target. */
+    uint32_t shim_duties;
+    uint32_t has_shim;
+    uint32_t is_watchable;
+    uint32_t watchers; /* How many have come so far. */
+    int64_t made_ns;
     HWS_ALIGNED(64) uint32_t head;
     uint32_t lost[HWS_MESSAGE_KINDS];
     HWS_ALIGNED(64) uint32_t tail;

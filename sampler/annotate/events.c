@@ -9,36 +9,8 @@
 
 /* After this long, the writer of an unsealed message is taken to have died. */
 #define ABANDONED_NS INT64_C(2000000000)
-#define SHORTEST_FRAME_NS INT64_C(50000)
-
-static void open_frames(hws_channel_reader *reader)
-{
-    hws_error why;
-    if (hws_frames_open(&reader->frames, reader->output, SHORTEST_FRAME_NS, &why) != HWS_OK) {
-        hws_add_note(reader->output, why.cause, why.remedy);
-        reader->wants_frames = false;
-        return;
-    }
-    hws_frames_start(&reader->frames, reader->totals.start_ns);
-    hws_frames_await_first(&reader->frames);
-}
-
-static void add_frame(hws_channel_reader *reader, int64_t time_ns)
-{
-    if (reader->wants_frames && reader->frames.ring == NULL)
-        open_frames(reader);
-    if (reader->wants_frames)
-        hws_frames_present(&reader->frames, time_ns);
-}
-
-static void finish_frames(hws_channel_reader *reader, int64_t stop_ns)
-{
-    int64_t began_ns;
-    int64_t ended_ns;
-    hws_command_times(reader->output, &began_ns, &ended_ns);
-    bool has_exited = ended_ns != 0 && ended_ns <= stop_ns;
-    hws_frames_finish(&reader->frames, has_exited && ended_ns > 0 ? ended_ns : stop_ns, has_exited);
-}
+/* How much of a watchable ring a new reader leaves to the writers, who would overwrite it first. */
+enum { HEAD_START = HWS_CHANNEL_MESSAGES / 4 };
 
 static int64_t clamp(int64_t value, int64_t least, int64_t most)
 {
@@ -48,6 +20,7 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 static const hws_record_plan plans[HWS_MESSAGE_KINDS] = {
     [HWS_MESSAGE_OTHER] = {.loses = HWS_LOST_OTHER},
     [HWS_MESSAGE_SPAN] = {&hws_span_records, HWS_LOST_SPANS, 64 << 20},
+    [HWS_MESSAGE_PRESENT] = {.loses = HWS_LOST_FRAMES},
     [HWS_MESSAGE_MARKER] = {.loses = HWS_LOST_MARKERS},
     [HWS_MESSAGE_FRAME] = {.loses = HWS_LOST_FRAMES},
     [HWS_MESSAGE_KERNEL] = {&hws_kernel_records, HWS_LOST_KERNELS, 32 << 20},
@@ -90,14 +63,17 @@ static bool add_kernel(hws_channel_reader *reader, const hws_message *message, h
 /* False for a message that makes no sense, or has nowhere to go. */
 static bool deliver(hws_channel_reader *reader, hws_message *message, int64_t now_ns)
 {
-    if (message->start_ns < reader->totals.start_ns || message->end_ns < message->start_ns ||
+    if (reader->is_watchable && message->start_ns < reader->since_ns)
+        return true;
+    if (message->start_ns < reader->since_ns || message->end_ns < message->start_ns ||
         message->end_ns > now_ns || message->depth >= HWS_MAX_SPAN_DEPTH)
         return false;
     message->name[sizeof message->name - 1] = '\0';
     hws_value name = {(int64_t)strlen(message->name), message->name};
     switch (message->kind) {
     case HWS_MESSAGE_FRAME:
-        add_frame(reader, message->end_ns);
+    case HWS_MESSAGE_PRESENT:
+        hws_frame_feed_take(&reader->frames, message);
         return true;
     case HWS_MESSAGE_MARKER:
         hws_add_event(reader->output, &(hws_event){.kind = HWS_EVENT_MARKER,
@@ -141,6 +117,27 @@ static bool may_yet_be_sealed(hws_channel_reader *reader, const hws_interval *in
     return !interval->last && interval->end_ns - reader->stuck_since_ns < ABANDONED_NS;
 }
 
+void hws_begin_events(hws_channel_reader *reader, bool joins_late)
+{
+    hws_channel *channel = reader->channel;
+    uint32_t head = HWS_LOAD(channel->head);
+    uint32_t most_waiting = HWS_CHANNEL_MESSAGES - HEAD_START;
+    reader->tail = joins_late ? head : reader->is_watchable && head > most_waiting ? head - most_waiting : 0;
+    reader->stuck_since_ns = 0;
+    for (int kind = 0; kind < HWS_MESSAGE_KINDS; kind++)
+        reader->counted_lost[kind] = joins_late ? HWS_LOAD(channel->lost[kind]) : 0;
+    if (!joins_late)
+        reader->counted_lost[HWS_MESSAGE_OTHER] -= reader->tail;
+    hws_frame_feed_begin(&reader->frames, reader->since_ns, !joins_late);
+    HWS_ADD(channel->watchers, 1);
+}
+
+/* A writer has taken the ticket that reuses its place, so a copy may be torn. Adding 0 keeps the copy before this look. */
+static bool is_overwritten(const hws_channel_reader *reader)
+{
+    return reader->is_watchable && __atomic_fetch_add(&reader->channel->head, 0, __ATOMIC_ACQ_REL) - reader->tail > HWS_CHANNEL_MESSAGES;
+}
+
 uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval)
 {
     hws_channel *channel = reader->channel;
@@ -149,29 +146,32 @@ uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interva
     /* A message is stamped before it takes its ticket, so none of these is later than this. */
     int64_t now_ns = reader->request->os->now(reader->request->os, CLOCK_BOOTTIME);
     int64_t lost[HWS_MESSAGE_KINDS] = {0};
+    if (reader->is_watchable && waiting > HWS_CHANNEL_MESSAGES) {
+        lost[HWS_MESSAGE_OTHER] = waiting - (HWS_CHANNEL_MESSAGES - HEAD_START);
+        reader->tail += (uint32_t)lost[HWS_MESSAGE_OTHER];
+        waiting = HWS_CHANNEL_MESSAGES - HEAD_START;
+        hws_frame_feed_gap(&reader->frames);
+    }
     for (waiting = waiting < HWS_CHANNEL_MESSAGES ? waiting : HWS_CHANNEL_MESSAGES; waiting > 0; waiting--) {
         const hws_message *message = &channel->messages[reader->tail % HWS_CHANNEL_MESSAGES];
         bool sealed = HWS_LOAD(message->sealed) == reader->tail + 1;
-        if (!sealed && may_yet_be_sealed(reader, interval))
+        if (!sealed && !is_overwritten(reader) && may_yet_be_sealed(reader, interval))
             break;
         reader->stuck_since_ns = 0;
         hws_message copy = *message;
-        if (!sealed || !deliver(reader, &copy, now_ns))
-            lost[sealed && copy.kind < HWS_MESSAGE_KINDS ? copy.kind : HWS_MESSAGE_OTHER]++;
+        if (!sealed || is_overwritten(reader)) {
+            lost[HWS_MESSAGE_OTHER]++;
+            hws_frame_feed_gap(&reader->frames);
+        } else if (!deliver(reader, &copy, now_ns)) {
+            lost[copy.kind < HWS_MESSAGE_KINDS ? copy.kind : HWS_MESSAGE_OTHER]++;
+        }
         /* Writers get their room back as it is made. */
         if (++reader->tail % 1024 == 0)
             HWS_STORE(channel->tail, reader->tail);
     }
     HWS_STORE(channel->tail, reader->tail);
     count_lost(reader, lost);
-    if (reader->wants_frames && reader->frames.ring != NULL) {
-        if (lost[HWS_MESSAGE_FRAME] + lost[HWS_MESSAGE_OTHER] > 0)
-            hws_frames_gap(&reader->frames);
-        if (interval->last)
-            finish_frames(reader, interval->end_ns);
-    } else if (reader->expects_frames && interval->last) {
-        open_frames(reader);
-        hws_add_note(reader->output, "The program reported no frames", "have it call hws_frame_end()");
-    }
+    if (lost[HWS_MESSAGE_FRAME] + lost[HWS_MESSAGE_PRESENT] + lost[HWS_MESSAGE_OTHER] > 0)
+        hws_frame_feed_gap(&reader->frames);
     return reader->tail - first;
 }

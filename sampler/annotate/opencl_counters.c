@@ -1,14 +1,10 @@
-/* cl.*: puts the tracer of sampler/inject into a command, and reads the totals that it keeps. */
+/* cl.*: the totals that the shim keeps of a program's OpenCL calls. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
+#include "annotate/injection.h"
 #include "annotate/reader.h"
-#include "os/files.h"
 
-#define TRACER "libhwscope-opencl.so"
 #define KERNELS "OpenCL kernels", "cl.timer cl.all"
 #define MEMORY "OpenCL memory", "cl.memory cl.all"
 
@@ -41,31 +37,12 @@ static const opencl_counter counters[] = {
      "Bytes that had not been released when the measurement ended.", HWS_NO_RATE},
 };
 
-/* Beside the program, or in the library folder of the prefix that the program is installed in. */
-static int open_tracer(const hws_context *context, char path[HWS_PATH_SIZE], hws_error *error)
+bool hws_opencl_concerns(const hws_query *query)
 {
-    static const char *const places[] = {"", HWS_LIBRARY_FROM_PROGRAM "/"};
-    const char *slash = context->program != NULL ? strrchr(context->program, '/') : NULL;
-    for (size_t at = 0; slash != NULL && at < HWS_LENGTH(places); at++) {
-        snprintf(path, HWS_PATH_SIZE, "%.*s/%s" TRACER, (int)(slash - context->program), context->program,
-                 places[at]);
-        int fd = hws_open_file(context->os, "%s", path);
-        if (fd >= 0)
-            return fd;
-    }
-    hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "the OpenCL tracer, " TRACER ", is not beside the program");
-    hws_set_remedy(error,
-                   "build it, which needs the OpenCL headers (for Android, the NDK too), and copy it there");
-    return -1;
-}
-
-static bool has_tracer(const hws_context *context, hws_error *error)
-{
-    char path[HWS_PATH_SIZE];
-    int fd = open_tracer(context, path, error);
-    bool found = fd >= 0;
-    hws_close_file(context->os, &fd);
-    return found;
+    for (const opencl_counter *row = counters; row < counters + HWS_LENGTH(counters); row++)
+        if (hws_query_wants(query, row->name, row->presets))
+            return true;
+    return false;
 }
 
 void hws_opencl_offer(const hws_query *query, const hws_error *why_not)
@@ -74,7 +51,7 @@ void hws_opencl_offer(const hws_query *query, const hws_error *why_not)
     for (const opencl_counter *row = counters; row < counters + HWS_LENGTH(counters); row++) {
         if (!hws_query_wants(query, row->name, row->presets))
             continue;
-        if (why_not == NULL && !has_tracer(query->context, &missing))
+        if (why_not == NULL && hws_check_shim(&missing) != HWS_OK)
             why_not = &missing;
         hws_counter counter = {.name = row->name,
                                .kind = row->reading == HWS_TOTAL_HIGHEST ? HWS_GAUGE : HWS_COUNT,
@@ -88,81 +65,54 @@ void hws_opencl_offer(const hws_query *query, const hws_error *why_not)
     }
 }
 
-void hws_opencl_describe(const hws_context *context, hws_facts *facts)
+bool hws_opencl_is_wanted(const hws_request *request)
 {
-    hws_error why = {0};
-    bool available = has_tracer(context, &why);
-    hws_fact_source(facts, "opencl", available, why.cause, why.remedy);
-}
-
-static hws_status append_to_variable(hws_output *output, const char *key, const char *path, hws_error *error)
-{
-    const char *before = getenv(key);
-    before = before != NULL ? before : "";
-    char *value;
-    if (asprintf(&value, "%s%s%s", before, *before != '\0' ? ":" : "", path) < 0)
-        return hws_fail_memory(error);
-    hws_status status = hws_add_environment(output, key, value, error);
-    free(value);
-    return status;
-}
-
-hws_status hws_opencl_open(hws_channel_reader *reader, hws_error *error)
-{
-    bool wanted = false;
     for (size_t at = 0; at < HWS_LENGTH(counters); at++)
-        wanted |= hws_request_has(reader->request, counters[at].name);
-    if (!wanted)
-        return HWS_OK;
-    char path[HWS_PATH_SIZE];
-    if ((reader->tracer_fd = open_tracer(reader->request->context, path, error)) < 0)
-        return HWS_ERR_UNSUPPORTED;
-    /* LD_PRELOAD cannot quote its separators. */
-    if (strpbrk(path, " :") != NULL)
-        snprintf(path, sizeof path, "/proc/%d/fd/%d", (int)getpid(), reader->tracer_fd);
-    /* Both: a layer needs a loader that knows layers, and a preload misses programs that use dlsym(). */
-    hws_status status = append_to_variable(reader->output, "OPENCL_LAYERS", path, error);
-    return status == HWS_OK ? append_to_variable(reader->output, "LD_PRELOAD", path, error) : status;
+        if (hws_request_has(request, counters[at].name))
+            return true;
+    return false;
 }
 
-/* Unless the tracer was reached, the series get no samples: nothing is known. */
-static void add_series(hws_channel_reader *reader, bool reached, const hws_interval *interval)
+/* Without an interval the series get no samples: no call was seen, so nothing is known. */
+static void add_series(hws_channel_reader *reader, const hws_interval *interval)
 {
-    int64_t *shared = reader->channel->opencl;
+    reader->has_opencl_series = true;
     for (const opencl_counter *row = counters; row < counters + HWS_LENGTH(counters); row++) {
         if (!hws_request_has(reader->request, row->name))
             continue;
         hws_column column = {row->name};
-        hws_total total = {row->reading, &shared[row->total], &shared[HWS_CL_RECENT_PEAK]};
+        int64_t *shared = interval != NULL ? reader->channel->opencl : NULL;
         hws_ring *empty;
         hws_error why;
-        if ((reached
-                 ? hws_totals_add(&reader->totals, reader->output, &column, total, interval, &why)
-                 : hws_add_stream(reader->output, &(hws_stream_plan){&column, 1}, &empty, &why)) != HWS_OK)
+        hws_status status = shared == NULL ? hws_add_stream(reader->output, &(hws_stream_plan){&column, 1}, &empty, &why)
+            : hws_totals_add(&reader->totals, reader->output, &column,
+                             (hws_total){row->reading, &shared[row->total], &shared[HWS_CL_RECENT_PEAK], row->total == HWS_CL_BYTES_PEAK}, interval, &why);
+        if (status != HWS_OK)
             hws_add_note(reader->output, why.cause, why.remedy);
     }
 }
 
-void hws_opencl_poll(hws_channel_reader *reader, const hws_interval *interval)
+void hws_opencl_find(hws_channel_reader *reader, const hws_interval *interval)
 {
-    if (reader->tracer_fd < 0)
-        return;
-    bool reached = HWS_LOAD(reader->channel->has_opencl);
-    if (!reader->follows_opencl && (reached || interval->last)) {
+    if (reader->wants_opencl && !reader->follows_opencl && HWS_LOAD(reader->channel->has_opencl)) {
         reader->follows_opencl = true;
-        add_series(reader, reached, interval);
+        add_series(reader, interval);
     }
-    if (!interval->last)
+}
+
+void hws_opencl_finish(hws_channel_reader *reader, const char *why_none)
+{
+    if (reader->wants_opencl && !reader->has_opencl_series) {
+        add_series(reader, NULL);
+        hws_add_note(reader->output, "No OpenCL call reached the tracer", why_none);
+    }
+    if (!reader->wants_opencl || reader->is_watchable || reader->channel == NULL)
         return;
-    if (!reached)
-        hws_add_note(reader->output, "No OpenCL call reached the tracer",
-                     "a program that finds OpenCL with dlsym() needs an ICD loader that knows layers");
     int64_t enqueued = HWS_LOAD(reader->channel->opencl[HWS_CL_KERNELS]);
     int64_t timed = HWS_LOAD(reader->channel->opencl[HWS_CL_KERNELS_TIMED]);
     if (timed < enqueued) {
         char cause[HWS_TEXT_SIZE];
         snprintf(cause, sizeof cause, "Only %" PRId64 " of %" PRId64 " kernels were timed", timed, enqueued);
-        hws_add_note(reader->output, cause,
-                     "the others failed or had not finished: call clFinish() before exit");
+        hws_add_note(reader->output, cause, "the others failed or had not finished: call clFinish() before exit");
     }
 }

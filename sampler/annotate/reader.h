@@ -2,32 +2,31 @@
 #ifndef HWS_ANNOTATE_READER_H
 #define HWS_ANNOTATE_READER_H
 
+#include "annotate/frame_feed.h"
 #include "annotate/totals.h"
-#include "frames/frames.h"
 
 typedef struct hws_channel_reader {
     const hws_request *request;
     hws_output *output;
-    hws_pace *pace;
-    hws_channel *channel;
-    int channel_fd;
     hws_totals totals;
-
-    uint32_t tail; /* The channel's own copy could be anything. */
-    uint32_t counted_lost[HWS_MESSAGE_KINDS];
+    hws_frame_feed frames;
     hws_record_ring *rings[HWS_MESSAGE_KINDS]; /* Each is added when its first record comes. */
+    bool wants_opencl;
+    bool has_opencl_series;
+
+    /* The rest is of the channel at hand. */
+    hws_channel *channel;
+    bool is_watchable; /* The channel's own copies of these two could be anything. */
+    uint32_t tail;
+    int64_t since_ns; /* What began before this is not measured. */
+    uint32_t counted_lost[HWS_MESSAGE_KINDS];
     int64_t stuck_since_ns; /* When the message at `tail` was first seen taken but not sealed, or 0. */
-    bool wants_frames;
-    bool expects_frames; /* They were asked for by name. */
-    hws_frames frames;
-
     bool follows_cell[HWS_MAX_PROGRAM_COUNTERS];
-
-    int tracer_fd; /* Negative unless cl.* counters are chosen. */
     bool follows_opencl;
 } hws_channel_reader;
 
-/* events.c: spans, markers, frames and kernels. Gives how many messages there were. */
+/* events.c: spans, markers, frames and kernels. The second gives how many messages there were. */
+void hws_begin_events(hws_channel_reader *reader, bool joins_late);
 uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval);
 
 /* program_counters.c: prog.* */
@@ -35,9 +34,10 @@ void hws_program_counters_find(hws_channel_reader *reader, const hws_interval *i
 
 /* opencl_counters.c: cl.* */
 void hws_opencl_offer(const hws_query *query, const hws_error *why_not);
-void hws_opencl_describe(const hws_context *context, hws_facts *facts);
-/* Has the command load the tracer, if any of these counters is chosen. */
-hws_status hws_opencl_open(hws_channel_reader *reader, hws_error *error);
-void hws_opencl_poll(hws_channel_reader *reader, const hws_interval *interval);
+bool hws_opencl_concerns(const hws_query *query);
+bool hws_opencl_is_wanted(const hws_request *request);
+void hws_opencl_find(hws_channel_reader *reader, const hws_interval *interval);
+/* At the stop. `why_none` is the remedy if no call was seen. */
+void hws_opencl_finish(hws_channel_reader *reader, const char *why_none);
 
 #endif

@@ -13,7 +13,7 @@ static void write_row(hws_total *total, int64_t value, int64_t start_ns, int64_t
 
 static void sample(hws_total *total, const hws_interval *interval)
 {
-    if (interval->end_ns <= total->until_ns)
+    if (total->value == NULL || interval->end_ns <= total->until_ns || interval->end_ns <= interval->start_ns)
         return;
     int64_t value = HWS_LOAD(*total->value);
     if (total->reading == HWS_TOTAL_GROWTH) {
@@ -30,16 +30,35 @@ static void sample(hws_total *total, const hws_interval *interval)
 hws_status hws_totals_add(hws_totals *totals, hws_output *output, const hws_column *column, hws_total total,
                           const hws_interval *interval, hws_error *error)
 {
+    total.id = hws_counter_id(column->counter);
+    total.counted = totals->joins_late && !total.counts_past ? HWS_LOAD(*total.value) : 0;
+    for (hws_total *known = totals->totals; known < totals->totals + totals->count; known++) {
+        if (known->value == NULL && known->id == total.id && known->reading == total.reading) {
+            total.ring = known->ring;
+            total.until_ns = known->until_ns;
+            *known = total;
+            sample(known, interval);
+            return HWS_OK;
+        }
+    }
+    if (totals->count == HWS_LENGTH(totals->totals))
+        return hws_fail(error, HWS_ERR_LIMIT, "the program has too many counters");
     hws_status status = hws_add_stream(output, &(hws_stream_plan){column, 1}, &total.ring, error);
     if (status != HWS_OK)
         return status;
     /* Zero until now, which a formula over the whole run must know. A level is unknown until it is set. */
-    if (total.reading != HWS_TOTAL_LEVEL && interval->start_ns > totals->start_ns)
+    if (total.reading != HWS_TOTAL_LEVEL && !totals->joins_late && interval->start_ns > totals->start_ns)
         write_row(&total, 0, totals->start_ns, interval->start_ns);
     sample(&total, interval);
     totals->totals[totals->count] = total;
     HWS_STORE(totals->count, totals->count + 1);
     return HWS_OK;
+}
+
+void hws_totals_let_go(hws_totals *totals)
+{
+    for (uint32_t at = 0; at < totals->count; at++)
+        totals->totals[at].value = NULL;
 }
 
 void hws_totals_sample(hws_totals *totals, const hws_interval *interval)

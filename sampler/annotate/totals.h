@@ -16,7 +16,9 @@ typedef struct hws_total {
     hws_total_reading reading;
     const int64_t *value;
     int64_t *recent_peak;
+    bool counts_past; /* Even what was added before it was watched. */
     /* Private. */
+    uint32_t id;
     hws_ring *ring;
     int64_t counted;
     int64_t until_ns;
@@ -25,6 +27,7 @@ typedef struct hws_total {
 /* One thread adds while another samples. */
 typedef struct hws_totals {
     int64_t start_ns; /* The sampler's. */
+    bool joins_late;  /* The totals that are added now were in use before they were watched. */
     uint32_t count;
     hws_total totals[HWS_MAX_PROGRAM_COUNTERS + HWS_CL_TOTALS];
 } hws_totals;
@@ -32,6 +35,8 @@ typedef struct hws_totals {
 /* From poll(), for a total that was first used within `interval`. */
 hws_status hws_totals_add(hws_totals *totals, hws_output *output, const hws_column *column, hws_total total,
                           const hws_interval *interval, hws_error *error);
+/* Where only poll() samples: the totals' memory is going. One that is added again goes on in the same series. */
+void hws_totals_let_go(hws_totals *totals);
 /* From tick(), and from the last poll(). */
 void hws_totals_sample(hws_totals *totals, const hws_interval *interval);
 

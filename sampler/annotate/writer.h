@@ -5,16 +5,10 @@
 #include <stddef.h>
 #include <time.h>
 
-#include "annotate/channel.h"
+#include "annotate/send.h"
 
 /* Maps the channel that the environment names, or gives NULL. */
 hws_channel *hws_channel_attach(void);
-
-/* Copies the first `size` bytes of the message into the ring, or counts it as lost. */
-void hws_channel_send(hws_channel *channel, const hws_message *message, size_t size);
-
-/* Cuts the name to fit, between UTF-8 characters. Gives its length. */
-size_t hws_copy_annotation_name(char out[HWS_ANNOTATION_NAME_SIZE], const char *name);
 
 static inline int64_t hws_channel_now(void)
 {

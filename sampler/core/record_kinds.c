@@ -11,7 +11,7 @@ static const hws_field kernel_fields[HWS_KERNEL_FIELDS] = {
     {"name", HWS_FIELD_TEXT}, {"thread"}, {"sizes", HWS_FIELD_TEXT}, {"queued"}, {"submitted"}};
 const hws_record_kind hws_kernel_records = {"kernel", kernel_fields, HWS_KERNEL_FIELDS, .key_width = 3};
 
-static const hws_field frame_fields[HWS_FRAME_FIELDS] = {{"jank"}};
+static const hws_field frame_fields[HWS_FRAME_FIELDS] = {{"jank"}, {"thread"}};
 const hws_record_kind hws_frame_records = {"frame", frame_fields, HWS_FRAME_FIELDS, .key_width = 1};
 
 static const hws_field thread_fields[HWS_THREAD_FIELDS] = {{"thread"}, {"name", HWS_FIELD_TEXT}};

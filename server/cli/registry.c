@@ -7,6 +7,7 @@
     X(record) \
     X(stat) \
     X(versus) \
+    X(run) \
     X(info) \
     X(check) \
     X(list) \

@@ -31,10 +31,9 @@ static void digest_leaf(digester *self, const leaf *from)
         self->open[at].count = 0;
     for (size_t at = 0; at < from->count; at++) {
         record_digest one = digest_of(from->starts[at], from->ends[at]);
-        if (shape.sum_width > 0) {
-            record_row row;
-            leaf_row(from, shape, at, row);
-            one = row_digest(shape, row);
+        for (uint32_t sum = 0; sum < shape.sum_width; sum++) {
+            int64_t value = from->fields[shape.key_width + sum][at];
+            one.sums[sum] = value != STORE_NO_VALUE ? value : 0;
         }
         size_t key_number = (size_t)from->key_numbers[at];
         if (one.start_ns < window->from_ns || one.end_ns > window->to_ns) {

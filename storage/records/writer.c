@@ -8,7 +8,11 @@
 #include "records/summary.h"
 #include "tables.h"
 
-enum { RECORDS_PER_DIGEST = 16, MOST_DIGESTS = 32768, MOST_REMEMBERED_BYTES = 8 << 20 };
+enum { MOST_REMEMBERED_BYTES = 8 << 20 };
+
+/* By level. Digests must save much where nodes are many. Level 3 may spend most, since above it a few nodes serve as well as one. */
+static const int64_t records_per_digest[NODE_LEVELS] = {16, 16, 8, 8, 16, 16};
+static const size_t most_digests[NODE_LEVELS] = {64, 512, 8192, 65536, 16384, 16384};
 
 typedef struct {
     record_digest whole;
@@ -134,8 +138,8 @@ static bool sum_up_leaf(open_band *band, store_record_shape shape)
     return true;
 }
 
-/* `capacity` is how many records the node will hold. Without memory for its digests it does without. */
-static void take_in(open_node *self, store_record_shape shape, const open_node *below, int64_t capacity)
+/* Without memory for its digests it does without. */
+static void take_in(open_node *self, store_record_shape shape, const open_node *below, int level)
 {
     digest_merge(&self->whole, &below->whole);
     for (size_t at = 0; at < below->longest.count; at++)
@@ -143,8 +147,7 @@ static void take_in(open_node *self, store_record_shape shape, const open_node *
     for (size_t at = 0; at < below->digests.count && !self->has_too_many_keys; at++) {
         const record_digest *one = keyed_table_item(&below->digests, at);
         self->has_too_many_keys = !add_digest(self, shape, keyed_table_key(&below->digests, one), one) ||
-                                  self->digests.count > MOST_DIGESTS ||
-                                  (int64_t)self->digests.count * RECORDS_PER_DIGEST > capacity;
+                                  self->digests.count > most_digests[level];
     }
     if (self->has_too_many_keys)
         keyed_table_free(&self->digests);
@@ -156,7 +159,7 @@ static void write_node(store_record_writer *self, int32_t stream, int number, in
     const open_band *band = stream_at(self, stream)->bands[number];
     const open_node *from = &band->nodes[level];
     node head = {.start_ns = from->whole.start_ns, .end_ns = from->whole.end_ns, .count = from->whole.count};
-    bool saves = (int64_t)from->digests.count * RECORDS_PER_DIGEST <= head.count;
+    bool saves = (int64_t)from->digests.count * records_per_digest[level] <= head.count;
     byte_buffer *bytes = &self->scratch;
     bytes->size = 0;
     summary_encode(bytes, shape, &head, &from->longest, saves ? &from->digests : NULL);
@@ -190,8 +193,7 @@ static void close_leaf(store_record_writer *self, int32_t stream, int number)
     band->full_leaves++;
     int64_t leaves = NODE_FAN_OUT;
     for (int level = 1; level < NODE_LEVELS && !self->rows->failed; level++, leaves *= NODE_FAN_OUT) {
-        take_in(&band->nodes[level], stream_at(self, stream)->shape, &band->nodes[0],
-                leaves * NODE_CHUNK_RECORDS);
+        take_in(&band->nodes[level], stream_at(self, stream)->shape, &band->nodes[0], level);
         if (band->full_leaves % leaves == 0) {
             write_node(self, stream, number, level, band->full_leaves / leaves - 1);
             reset(&band->nodes[level]);

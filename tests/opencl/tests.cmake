@@ -1,9 +1,8 @@
-# The traced program. It has no sanitizer, since the tracer is preloaded ahead of one.
 find_package(OpenCL QUIET)
-if(OpenCL_FOUND AND TARGET hwscope-opencl)
+if(OpenCL_FOUND)
   hwscope_test_executable(opencl/known_work.c target)
+  # It has no sanitizer, which would report the driver's own leaks and races.
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)
   target_link_libraries(${target} PRIVATE OpenCL::OpenCL)
-  add_dependencies(${target} hwscope-opencl)
 endif()

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { binary, buildFolder, hwscope, hwscopeJson, newStore, scratch, seriesOf, start } from '../support/hwscope.mjs';
+import { binary, buildFolder, hwscope, hwscopeJson, newStore, scratch, seriesOf, sourceFolder, start } from '../support/hwscope.mjs';
+import { output } from '../support/stores.mjs';
 
 process.env.POCL_CACHE_DIR = scratch();
 const knownWork = join(buildFolder, 'tests/opencl/known_work');
@@ -15,13 +16,28 @@ if (alone.error || alone.status === 77) {
 
 const valuesOf = (document) => Object.fromEntries(document.series.map(({ name, values }) => [name, values[0]]));
 
-for (const [route, wrapper] of Object.entries({
-  'as a layer and preloaded': [],
-  'as a layer': ['env', '-u', 'LD_PRELOAD'],
-  preloaded: ['env', '-u', 'OPENCL_LAYERS'],
+/** The same program, but it finds each function as Compute Library does. */
+async function buildByDlopen() {
+  const source = join(sourceFolder, 'tests/opencl/known_work.c');
+  const code = readFileSync(source, 'utf8');
+  const names = new Set(code.match(/\bcl[A-Z]\w+/g));
+  const macros = [...names].map((name) => `#define ${name} ((__typeof__(${name}) *)dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "${name}"))`);
+  const file = join(scratch(), 'by_dlopen');
+  writeFileSync(`${file}.c`, code.replace(/#include <CL.*\n/, (line) => `${line}#include <dlfcn.h>\n${macros.join('\n')}\n`));
+  await output('cc', [`${file}.c`, '-o', file, '-ldl']);
+  return file;
+}
+const byDlopen = await buildByDlopen();
+
+for (const [route, command] of Object.entries({
+  'as a layer and preloaded': [knownWork],
+  'as a layer': ['env', '-u', 'LD_PRELOAD', knownWork],
+  preloaded: ['env', '-u', 'OPENCL_LAYERS', knownWork],
+  'by dlopen, with layers': [byDlopen],
+  'by dlopen, without layers': ['env', '-u', 'OPENCL_LAYERS', byDlopen],
 }))
   test(`${route}, the tracer counts known work once and the program sees no change`, async () => {
-    const { code, stdout, stderr } = await hwscope(['stat', '--json', '-e', 'cl.all', '--', ...wrapper, knownWork]);
+    const { code, stdout, stderr } = await hwscope(['stat', '--json', '-e', 'cl.all', '--', ...command]);
     assert.equal(code, 0, stderr);
     assert.match(alone.stdout, /result 96/);
     assert.equal(stderr, alone.stdout);
@@ -70,16 +86,11 @@ test('a program that never reaches the tracer gives null, and says so', async ()
   assert.match(document.messages[0].message, /No OpenCL call/);
 });
 
-test('the tracer is found beside a program in a folder with a space, and its absence is explained', async () => {
+test('a copy of hwscope alone in a folder carries the tracer', async () => {
   const folder = join(scratch(), 'my tools');
   mkdirSync(folder);
   copyFileSync(binary, join(folder, 'hwscope'));
-  const stat = () => start(join(folder, 'hwscope'), ['stat', '--json', '-e', 'cl.kernels', '--', knownWork]).done;
-  const without = await stat();
-  assert.equal(without.code, 3);
-  assert.match(without.stderr, /libhwscope-opencl\.so/);
-  copyFileSync(join(buildFolder, 'libhwscope-opencl.so'), join(folder, 'libhwscope-opencl.so'));
-  const { stdout, stderr } = await stat();
+  const { stdout, stderr } = await start(join(folder, 'hwscope'), ['stat', '--json', '-e', 'cl.kernels', '--', knownWork]).done;
   assert.equal(stderr, alone.stdout);
   assert.equal(valuesOf(JSON.parse(stdout))['cl.kernels'], 5);
 });

@@ -31,7 +31,7 @@ function layOut(described, interval, length) {
   return { streams, series };
 }
 
-/** A marker is [at, text, source, kind], a span [from, to, name, more] and one of `frames` [from, to, jank]. */
+/** A marker is [at, text, source, kind], a span [from, to, name, more] and one of `frames` [from, to, jank, thread]. */
 function complete({ interval = 100, length = 1000, series, markers = [], spans = [], conditions = {}, ...rest }) {
   const events = [
     ...markers.map(([at, name, source, marker_kind]) => ({ kind: 'marker', start: at, end: at, name, source, marker_kind })),

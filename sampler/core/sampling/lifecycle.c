@@ -239,6 +239,7 @@ void hws_sampler_close(hws_sampler *sampler)
     release(sampler);
     const hws_sampler_options *options = &sampler->options;
     free((char *)options->counters);
+    free((char *)options->stack_event);
     free((uint32_t *)options->ids);
     free((char *)options->target.name);
     free((int *)options->pids);

@@ -16,7 +16,7 @@
 
 typedef struct hws_annotator hws_annotator;
 
-/* NULL unless hwscope launched this program or one of its ancestors. A forked child opens its own. */
+/* NULL unless hwscope launched this program or one of its ancestors, as with `hwscope run`. A forked child opens its own. */
 HWS_API hws_annotator *hws_annotator_open(void);
 /* Not needed before exit. No other thread may be using the annotator. */
 HWS_API void hws_annotator_close(hws_annotator *annotator);

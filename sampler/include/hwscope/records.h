@@ -58,8 +58,8 @@ enum {
 };
 HWS_API extern const hws_record_kind hws_kernel_records;
 
-/* From one present to the next. Its jank is 0, 1, or 2 for a big one. */
-enum { HWS_FRAME_JANK, HWS_FRAME_FIELDS };
+/* From one present to the next. Its jank is 0, 1, or 2 for a big one. Its thread, which presented it, may not be measured. */
+enum { HWS_FRAME_JANK, HWS_FRAME_THREAD, HWS_FRAME_FIELDS };
 HWS_API extern const hws_record_kind hws_frame_records;
 
 /* A moment at which a thread was found to have a new name. */

@@ -1,9 +1,6 @@
 /* Times each kernel from its event, in a callback that the driver makes when the kernel has ended. */
-#include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include "inject/tracer.h"
+#include "inject/objects.h"
+#include "inject/opencl/next.h"
 
 /* How long an exiting program waits for callbacks that it is still owed. */
 enum { PATIENCE_MS = 50 };
@@ -14,6 +11,8 @@ typedef struct {
     int64_t after_ns;
     cl_event own_event; /* When the program did not ask for one. */
 } pending_kernel;
+
+_Static_assert(sizeof(pending_kernel) <= BLOCK_SIZE, "it is kept in a block");
 
 static int64_t clock_offset_ns;
 static int32_t pending_count;
@@ -29,7 +28,7 @@ static int64_t clock_offset(const pending_kernel *pending, int64_t queued_ns, in
 {
     int64_t offset =
         clamp(HWS_LOAD(clock_offset_ns), pending->before_ns - queued_ns, pending->after_ns - queued_ns);
-    offset = clamp(offset, INT64_MIN, hws_channel_now() - end_ns);
+    offset = clamp(offset, INT64_MIN, boottime_ns() - end_ns);
     HWS_STORE(clock_offset_ns, offset);
     return offset;
 }
@@ -39,7 +38,7 @@ static void report(cl_event event, pending_kernel *pending)
     enum { QUEUED, SUBMITTED, START, END, TIMES };
     int64_t times[TIMES];
     for (cl_uint at = 0; at < TIMES; at++)
-        if (next()->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED + at, sizeof times[at],
+        if (NEXT(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_QUEUED + at, sizeof times[at],
                                             &times[at], NULL) != CL_SUCCESS)
             return;
     if (times[END] < times[START])
@@ -50,19 +49,19 @@ static void report(cl_event event, pending_kernel *pending)
     message->kernel.submitted_ns = times[SUBMITTED] + offset;
     message->start_ns = times[START] + offset;
     message->end_ns = times[END] + offset;
-    hws_channel_send(channel(), message, sizeof *message);
-    HWS_ADD(channel()->opencl[HWS_CL_KERNEL_TIME], times[END] - times[START]);
-    HWS_ADD(channel()->opencl[HWS_CL_KERNELS_TIMED], 1);
+    hws_channel_send(opencl_channel(), message, sizeof *message);
+    HWS_ADD(opencl_channel()->opencl[HWS_CL_KERNEL_TIME], times[END] - times[START]);
+    HWS_ADD(opencl_channel()->opencl[HWS_CL_KERNELS_TIMED], 1);
 }
 
-static void CL_CALLBACK kernel_ended(cl_event event, cl_int status, void *arg)
+static void kernel_ended(cl_event event, cl_int status, void *arg)
 {
     pending_kernel *pending = arg;
-    if (status == CL_COMPLETE)
+    if (status == CL_COMPLETE && opencl_channel() != NULL)
         report(event, pending);
     if (pending->own_event != NULL)
-        next()->clReleaseEvent(pending->own_event);
-    free(pending);
+        NEXT(clReleaseEvent)(pending->own_event);
+    block_give_back(pending);
     HWS_ADD(pending_count, -1);
 }
 
@@ -70,52 +69,53 @@ static void CL_CALLBACK kernel_ended(cl_event event, cl_int status, void *arg)
 __attribute__((destructor)) static void await_callbacks(void)
 {
     for (int waited_ms = 0; HWS_LOAD(pending_count) > 0 && waited_ms < PATIENCE_MS; waited_ms++)
-        usleep(1000);
+        sleep_a_millisecond();
 }
 
 static void name_kernel(cl_kernel kernel, char name[HWS_ANNOTATION_NAME_SIZE])
 {
+    char usual[256];
     size_t size = 0;
-    next()->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
-    char *whole = calloc(size + 1, 1);
-    if (whole != NULL)
-        next()->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, whole, NULL);
-    hws_copy_annotation_name(name, whole);
-    free(whole);
+    NEXT(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    char *whole = size <= sizeof usual ? usual : map_memory(size, -1);
+    bool is_named = whole != NULL && NEXT(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, size, whole, NULL) == CL_SUCCESS;
+    hws_copy_annotation_name(name, is_named && size > 0 ? whole : NULL);
+    if (whole != NULL && whole != usual)
+        SYSTEM_CALL(SYS_munmap, whole, size);
 }
 
 /* NULL when the kernel is not to be timed. Otherwise *event points to somewhere for its event. */
 static pending_kernel *before_enqueue(cl_event **event)
 {
-    pending_kernel *pending = channel() != NULL ? calloc(1, sizeof *pending) : NULL;
+    pending_kernel *pending = opencl_channel() != NULL ? block_take() : NULL;
     if (pending == NULL)
         return NULL;
     if (*event == NULL)
         *event = &pending->own_event;
-    pending->before_ns = hws_channel_now();
+    pending->before_ns = boottime_ns();
     return pending;
 }
 
 static cl_int after_enqueue(pending_kernel *pending, cl_int status, const cl_event *event, cl_kernel kernel,
                             cl_uint dimensions, const size_t *global, const size_t *local)
 {
-    if (pending == NULL || status != CL_SUCCESS) {
-        free(pending);
+    if (pending != NULL && status != CL_SUCCESS)
+        block_give_back(pending);
+    if (pending == NULL || status != CL_SUCCESS)
         return status;
-    }
-    pending->after_ns = hws_channel_now();
+    pending->after_ns = boottime_ns();
     hws_message *message = &pending->message;
     message->kind = HWS_MESSAGE_KERNEL;
-    message->thread = (int32_t)syscall(SYS_gettid);
+    message->thread = own_thread();
     name_kernel(kernel, message->name);
     for (cl_uint at = 0; at < dimensions && at < 3; at++) {
         message->kernel.global[at] = global != NULL ? global[at] : 0;
         message->kernel.local[at] = local != NULL ? (uint16_t)local[at] : 0;
         message->kernel.dimensions++;
     }
-    HWS_ADD(channel()->opencl[HWS_CL_KERNELS], 1);
+    HWS_ADD(opencl_channel()->opencl[HWS_CL_KERNELS], 1);
     HWS_ADD(pending_count, 1);
-    cl_int watched = next()->clSetEventCallback(*event, CL_COMPLETE, kernel_ended, pending);
+    cl_int watched = NEXT(clSetEventCallback)(*event, CL_COMPLETE, kernel_ended, pending);
     if (watched != CL_SUCCESS)
         kernel_ended(*event, watched, pending);
     return status;
@@ -128,7 +128,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 {
     pending_kernel *pending = before_enqueue(&event);
     cl_int status =
-        next()->clEnqueueNDRangeKernel(command_queue, kernel, work_dim, global_work_offset, global_work_size,
+        NEXT(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset, global_work_size,
                                        local_work_size, num_events_in_wait_list, event_wait_list, event);
     return after_enqueue(pending, status, event, kernel, work_dim, global_work_size, local_work_size);
 }
@@ -139,6 +139,6 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, cl_uint n
     const size_t one = 1;
     pending_kernel *pending = before_enqueue(&event);
     cl_int status =
-        next()->clEnqueueTask(command_queue, kernel, num_events_in_wait_list, event_wait_list, event);
+        NEXT(clEnqueueTask)(command_queue, kernel, num_events_in_wait_list, event_wait_list, event);
     return after_enqueue(pending, status, event, kernel, 1, &one, &one);
 }

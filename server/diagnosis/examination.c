@@ -280,6 +280,12 @@ static double nearest_cap(const examination *self, const outcome *found)
 
 static bool holds_steadily(examination *self, time_range window, double cap)
 {
+    /* A rate that wanders passes any cap for a moment, so a short window is judged with what is around it. */
+    int64_t lacking_ns = 2 * SHORTEST_PART_NS - (window.to_ns - window.from_ns);
+    if (lacking_ns > 0) {
+        window.from_ns = window.from_ns > lacking_ns / 2 ? window.from_ns - lacking_ns / 2 : 0;
+        window.to_ns = window.from_ns + 2 * SHORTEST_PART_NS;
+    }
     int64_t parts = (window.to_ns - window.from_ns) / SHORTEST_PART_NS;
     parts = parts < MOST_PARTS ? parts : MOST_PARTS;
     for (int64_t at = 0; at < parts; at++) {

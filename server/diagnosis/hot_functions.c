@@ -14,8 +14,8 @@ hot_thread hot_thread_of(reader *session, time_range range)
     profile_free(all);
     profile *own =
         hot.tid != 0 ? profile_of(session, &(profile_query){&range, 1, PROFILE_CPU, hot.tid}) : NULL;
-    for (size_t at = 0;
-         own != NULL && at < own->function_count && at < MOST_HOT_FUNCTIONS && own->functions[at].self > 0;
+    for (size_t at = 0; own != NULL && at < own->function_count && at < MOST_HOT_FUNCTIONS &&
+                        own->functions[at].self > own->total / 100;
          at++) {
         hot_function *one = &hot.functions[hot.function_count++];
         snprintf(one->name, sizeof one->name, "%s", own->functions[at].name);

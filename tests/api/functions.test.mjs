@@ -1,8 +1,9 @@
 // Functions in a comparison and in a diagnosis.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { storeDescribed } from '../support/described.mjs';
-import { hwscope, hwscopeJson, newStore } from '../support/hwscope.mjs';
+import { hwscope, hwscopeJson, newStore, program } from '../support/hwscope.mjs';
 import { storeStacks } from '../support/stacks.mjs';
 
 /** Stores a run in which each stack has so many samples of 1 ms. */
@@ -39,4 +40,29 @@ test('functions get no verdict from lost samples, unlike events or one side alon
     const { functions, warnings } = await against(id);
     assert.deepEqual([functions, words.test(warnings.join())], [null, true]);
   }
+});
+
+const paranoid = Number(readFileSync('/proc/sys/kernel/perf_event_paranoid', 'utf8'));
+const withPerf = { skip: process.getuid() !== 0 && paranoid > 2 && 'perf events are closed to this user' };
+
+test("cpu_bound names its thread's heaviest functions, as the profile has them", withPerf, async () => {
+  const db = newStore();
+  await hwscopeJson(['record', '--db', db, '--stacks', '--duration', '600ms', '--', 'sh', '-c', 'while :; do :; done']);
+  const { findings } = await hwscopeJson(['diagnose', '--db', db, '1', '--set', 'thread_busy=0']);
+  const { thread, functions } = findings.find(({ id }) => id === 'cpu_bound');
+  const profile = await hwscopeJson(['profile', '--db', db, '1', '--thread', `${thread.tid}`]);
+  assert.deepEqual([thread.name, functions[0].name], ['sh', profile.functions[0].name]);
+  assert.ok(Math.abs(functions[0].percent - (100 * profile.functions[0].self_ms) / profile.total_ms) < 0.01);
+});
+
+test('a program whose slow frames sleep is limited by waiting', withPerf, async () => {
+  const db = newStore();
+  await hwscopeJson(['record', '--db', db, '--explain', '--', program('paced_frames'), '60x10', '1x800', '20x10']);
+  const diagnose = (...args) => hwscopeJson(['diagnose', '--db', db, '1', '--set', 'target_fps=1000,waiting=25', ...args]);
+  const { limit, slow_frames, causes, timeline } = await diagnose();
+  const explained = await hwscopeJson(['explain', '--db', db, '1']);
+  assert.deepEqual([limit, slow_frames, causes[0].cause], ['waiting', explained.text, 'blocked']);
+  const longest = explained.slow.toSorted((a, b) => b.ms - a.ms)[0];
+  assert.equal(timeline.find(({ to }) => to > longest.start + 400).limit, 'waiting');
+  assert.notEqual((await diagnose('--set', 'waiting=99')).limit, 'waiting');
 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 const withoutText = (code) => code.replace(/\/\*[^]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'/g, ' ');
-const DEFINITION = /^(?!static|typedef)(?:\w[^\n(;=]*[ *])?(\w+)(?:\([^;{}]*\)\n{|(?:\[\w*\])? =)/gm;
+const DEFINITION = /^(?!static|typedef|enum)(?:\w[^\n(;=]*[ *])?(\w+)(?:\([^;{}]*\)\n{|(?:\[\w*\])? =)/gm;
 const PRIVATE = /^static [^(;=[]*?(\w+)(?:[([]| =)/gm;
 /** A registry lists the parts that are built on the code that walks it. */
 const REGISTRIES = ['sampler/core/registry.c', 'server/cli/registry.c'];

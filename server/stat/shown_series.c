@@ -22,8 +22,8 @@ bool series_filter_choose_cpus(series_filter *self, const char *list, const mach
             return refuse(why, PROBLEM_INVALID, hint, "\"%.80s\" is no list of CPUs", list);
         if (last >= topology.cpu_count || last >= CPU_SETSIZE)
             return refuse(why, PROBLEM_INVALID, "`hwscope info` lists them", "there is no CPU %lu", last);
-        while (first <= last)
-            CPU_SET(first++, &self->cpus);
+        for (; first <= last; first++)
+            CPU_SET(first, &self->cpus);
         rest = end;
     }
     return self->has_cpus || refuse(why, PROBLEM_INVALID, hint, "the list of CPUs is empty");

@@ -24,7 +24,7 @@ static bool take_record(void *arg, const hws_record *record)
     episode *added = ARRAY_ADD(s->found->items, s->found->count);
     if ((s->is_short_of_memory = added == NULL))
         return false;
-    int64_t thread = s->span != NULL ? record->values[HWS_SPAN_THREAD].number : 0;
+    int64_t thread = record->values[s->span != NULL ? HWS_SPAN_THREAD : HWS_FRAME_THREAD].number;
     *added = (episode){{record->start_ns, record->end_ns},
                        .thread = thread > 0 && thread <= INT32_MAX ? (int32_t)thread : 0};
     return true;

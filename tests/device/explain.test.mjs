@@ -25,8 +25,11 @@ function commands(user) {
   };
 }
 
+// The kernel would take the emulator's samples for slow, and lower the rate.
+const settings = 'cd /proc/sys/kernel; echo 2 >perf_event_paranoid; echo 0 >perf_cpu_time_max_percent';
+
 const guest = await runInGuest(
-  { paranoid: 'echo 2 >/proc/sys/kernel/perf_event_paranoid', ...commands('root'), ...commands('user') },
+  { settings, ...commands('root'), ...commands('user') },
   { files: { '/bin/hwscope': arm64Binary, '/bin/planted': planted }, icount: true },
 );
 

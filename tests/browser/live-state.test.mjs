@@ -74,6 +74,20 @@ test('a watched process that exits ends in a saved session, and only the target 
   );
 });
 
+test('a process that exits unrecorded keeps its charts until the next change, which keeps the counters', async (t) => {
+  const { pid, end } = sleeper(t);
+  const page = await open(t, `#/?counters=app.rss,x=sys.cpu_util*2&pid=${pid}`);
+  await valuesOf(page, 'App memory');
+  await end();
+  await alert(page, 'has exited');
+  await valuesOf(page, 'App memory');
+  await page.getByLabel('Interval').selectOption('50');
+  await alert(page, 'Left out app.rss');
+  assert.deepEqual([await titles(page), param(page, 'interval'), param(page, 'pid')], [['x'], '50', null]);
+  await setTarget(page, String(process.pid));
+  await valuesOf(page, 'App memory');
+});
+
 test('of a link only what is invalid goes, and neither it nor a pasted token touches what is remembered', async (t) => {
   const page = await open(t, '#/');
   await valuesOf(page, CPU);

@@ -28,7 +28,7 @@ export function deviceFacts({ cpu, gpus = [], android, kernel, architecture }) {
 export const targetName = (target) =>
   target?.app ?? target?.command ?? target?.cgroup ?? (target?.pid ? processesName([target.pid].flat()) : 'Everything');
 
-/** @param {number[]} pids */
+/** @param {(number | string)[]} pids */
 const processesName = (pids) => `${pids.length > 1 ? 'Processes' : 'Process'} ${pids.join(', ')}`;
 
 /** @param {import('./types.js').Loss} lost */

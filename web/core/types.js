@@ -7,7 +7,7 @@
  * @typedef {Columns & { name: string, start?: number | null, after?: { t: number, value: number | null } | null }}
  *   StoredColumns
  * @typedef {{ message: string, hint?: string | null }} Message
- * @typedef {{ pid?: number | number[], app?: string, cgroup?: string, command?: string, system?: boolean }} Target
+ * @typedef {{ pid?: number | number[] | string, app?: string, cgroup?: string, command?: string, system?: boolean }} Target
  * @typedef {Record<string, number>} Loss How many samples, frames, spans and so on.
  *
  * @typedef {object} Settings

@@ -25,9 +25,10 @@ export function settingsFrom(params) {
   };
 }
 
-/** @param {string} text */
+/** @param {string} text What is no list of numbers stays as it is, for the server to refuse. */
 function pidFrom(text) {
   const pids = (text.match(/[^\s,]+/g) ?? []).map(Number);
+  if (!pids.every((pid) => pid > 0)) return text;
   return pids.length > 1 ? pids : pids[0];
 }
 

@@ -33,6 +33,8 @@ export class Watch {
   #setAside = [];
   /** Whether a batch has come of these settings, rather than of a recording's, on this connection. */
   #isWorking = false;
+  /** Whether their feed has ended by itself, as when the process exits. Its charts stay until something is changed. */
+  #hasEnded = false;
   #isRecording = false;
   #isAdopting = false;
   /** @type {Promise<unknown>} Changes take turns. */
@@ -74,6 +76,7 @@ export class Watch {
     if (message.type === 'error' && !this.#isWorking && !this.#isAdopting)
       this.#inTurn(() => this.#adopt(this.settings, message)).catch(() => this.#tell(message));
     else this.#tell(message);
+    if (message.type === 'error' || message.type === 'feed') this.#hasEnded = message.type === 'error';
   }
 
   /** @param {News} news */
@@ -172,7 +175,16 @@ export class Watch {
       const wanted = { ...this.settings, ...changes };
       if (wanted.counters.length === 0) throw new Error('choose at least one counter or preset');
       if (isSame(wanted, this.settings)) return;
-      await this.#socket.watch(wanted);
+      const hadEnded = this.#hasEnded;
+      try {
+        await this.#socket.watch(wanted);
+      } catch (error) {
+        if (!hadEnded || !isRefusal(error)) throw error;
+        // There is no feed to fall back on, so the page goes on with what still works.
+        await this.#adopt(changes.target ? this.settings : wanted);
+        if (changes.target) throw error;
+        return;
+      }
       this.#settle(wanted, { push: true });
       if (changes.counters) this.#setAside = [];
       if (changes.target && this.#setAside.length > 0)

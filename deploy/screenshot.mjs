@@ -3,16 +3,19 @@
 // Usage: node deploy/screenshot.mjs
 import { join } from 'node:path';
 import { launch } from '../tests/support/browser.mjs';
-import { hwscopeJson, newStore, program, scratch, serve, sourceFolder } from '../tests/support/hwscope.mjs';
+import { hwscopeJson, newStore, program, serve, sourceFolder } from '../tests/support/hwscope.mjs';
 
 const db = newStore();
-const game = ['./planted', '120', '7', 'work sleep mutex chain', scratch()];
-await hwscopeJson(['record', '--db', db, '--name', 'A game loop', '--explain', '--', ...game], { cwd: program('') });
+const game = ['./planted', '120', '7', 'work sleep mutex chain'];
+await hwscopeJson(
+  ['record', '--db', db, '--name', 'A game loop', '--explain', '-e', 'frame.time,app.process', '--', ...game],
+  { cwd: program('') },
+);
 const server = await serve({ db });
 const { slow } = await server.api('GET', '/sessions/1/explanations');
 
 const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 1400, height: 1060 }, colorScheme: 'dark' });
+const page = await browser.newPage({ viewport: { width: 1400, height: 1080 }, colorScheme: 'dark' });
 await page.goto(`${server.url}/#/sessions/1?hidden=frame-rate`);
 await page
   .locator('.slow-list button')

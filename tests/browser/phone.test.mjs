@@ -12,6 +12,8 @@ test('a single-use code opens large live numbers that follow the game', async (t
   const phone = standInPhone();
   const game = await startGame();
   t.after(game.exit);
+  // Only an ordinary window has a still screen.
+  phone.set({ draws: 'window' });
   phone.draw(60);
   const server = await serve({ env: phone.env, args: ['--require-token', '--simulate-gpu', 'G710'] });
   t.after(server.stop);
@@ -20,7 +22,7 @@ test('a single-use code opens large live numbers that follow the game', async (t
   const post = (path) => fetch(`${server.url}/api/v1${path}`, { method: 'POST', headers });
   const link = `${server.url}/phone/#code=${(await (await post('/codes')).json()).code}`;
 
-  const page = await openPage(t, browser, link, { viewport: { width: 412, height: 260 }, expectedErrors: /WebSocket/ });
+  const page = await openPage(t, browser, link, { viewport: { width: 412, height: 260 }, expectedErrors: /WebSocket|net::ERR_/ });
   const shows = (name, pattern) => page.locator(`[title="${name}"] dd`, { hasText: pattern }).waitFor();
   await page.getByLabel('App').selectOption(PACKAGE);
   assert.equal(page.url(), `${server.url}/phone/`);

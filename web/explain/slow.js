@@ -6,8 +6,8 @@ import { backgroundError, notice, sentence } from '../ui/notices.js';
 
 /**
  * @typedef {import('../core/types.js').Frame & import('../core/types.js').StateTimes & { usual_ms: number, text: string,
- *   cause: string, thread: import('../core/types.js').Thread | null, stack: string[],
- *   by: { name: string, tid: number | null, stack: string[] } | null, usual: { start: number, end: number } | null }} Slow
+ *   cause: string, thread: import('../core/types.js').Thread | null, function: string | null, stack: string[],
+ *   by: { name: string, tid: number | null, function: string | null, stack: string[] } | null, usual: { start: number, end: number } | null }} Slow
  * @typedef {{ text: string, reason: string | null, slow: Slow[], omitted: number,
  *   lost: import('../core/types.js').Loss }} Explanations
  */
@@ -138,21 +138,26 @@ function detailOf(slow) {
   const { thread, by } = slow;
   const times = { running: slow.running_ms, 'waiting for a CPU': slow.runnable_ms, blocked: slow.blocked_ms };
   const states = Object.entries(times).flatMap(([state, ms]) => (ms ? `${formatDuration(ms)} ${state}` : []));
-  /** @type {(who: string, stack: string[]) => HTMLElement | false} */
-  const stackLine = (who, stack) =>
-    stack.length > 0 &&
-    h(
-      'p',
-      { class: 'notice quiet', title: stack.join('\n') },
-      `${who}: `,
-      h('code', {}, stack.length > STACK_END && '… › ', stack.slice(-STACK_END).join(' › ')),
-    );
   return [
     h('p', { class: 'row' }, sentenceOf(slow)),
     thread &&
       states.length > 0 &&
       h('p', { class: 'notice quiet' }, `${thread.name} ${thread.tid}: ${states.join(', ')}`),
-    stackLine(thread?.name ?? 'Stack', slow.stack),
-    by && stackLine(by.name, by.stack),
+    stackLine(thread?.name ?? 'Stack', slow),
+    by && stackLine(by.name, by),
   ];
+}
+
+/**
+ * The way to the function that is blamed. The whole stack, with the library's and the kernel's part, is in the tooltip.
+ * @param {string} who
+ * @param {{ function: string | null, stack: string[] }} place
+ */
+function stackLine(who, { function: blamed, stack }) {
+  const way = stack.slice(0, stack.lastIndexOf(blamed ?? '') + 1 || undefined);
+  const names = [...(way.length > STACK_END ? ['…'] : []), ...way.slice(-STACK_END)];
+  return (
+    way.length > 0 &&
+    h('p', { class: 'notice quiet', title: stack.join('\n') }, `${who}: `, h('code', {}, names.join(' › ')))
+  );
 }

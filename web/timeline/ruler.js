@@ -37,10 +37,10 @@ export class Ruler {
       signal,
       isRuler: true,
       paint: (surface) => this.#paint(surface),
-      prepare: () => this.#makeRoom(),
       describe: (t, y) => (y > MARKERS_END ? this.#barAt(t, y)?.title : this.#markerBefore(t)?.text),
       rangeAt: (t, y) => (y > MARKERS_END ? this.#barAt(t, y) : y > TIMES_END ? this.#sceneAt(t) : null),
     });
+    axis.listen((change) => change === 'marks' && this.#makeRoom(), signal);
     const strip = overviewStrip(axis, overview, signal);
     this.redraw = strip.redraw;
     const length = h('span', { class: 'muted' });
@@ -69,6 +69,7 @@ export class Ruler {
   /** @param {import('../core/types.js').Stretch[]} stretches */
   showDiagnosis(stretches) {
     this.#stretches = stretches.filter(({ limit }) => Object.hasOwn(LIMIT_COLORS, limit));
+    this.#makeRoom();
     this.#plot.redraw();
   }
 

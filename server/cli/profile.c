@@ -104,7 +104,10 @@ static void print_profile(invocation *call, const session_query *query, size_t m
         (asked.reason == NULL || refuse(why, PROBLEM_NOT_FOUND, NULL, "%s", asked.reason))) {
         call->answered = true;
         print_heading(source, &asked);
-        print_functions(asked.found, cli_value(call, "tree") != NULL, most);
+        /* Every wait ends in the scheduler, so only its callers tell anything. */
+        bool as_tree = cli_value(call, "tree") != NULL ||
+                       (asked.found->kind == PROFILE_WAIT && cli_value(call, "limit") == NULL);
+        print_functions(asked.found, as_tree, most);
         if (query->thread == NULL)
             print_threads(asked.found);
         cJSON *damage = cJSON_CreateArray();
@@ -148,7 +151,7 @@ static int run_profile(invocation *call, problem *why)
 
 static const cli_option profile_options[] = {
     {"thread", 't', "THREAD", "only this thread, by its id, or those of this name"},
-    {"kind", 0, "KIND", "cpu (the default), or wait for where threads blocked"},
+    {"kind", 0, "KIND", "cpu (the default), or wait for a tree of where threads blocked"},
     {"symbols", 0, "DIR", "name unnamed functions from the files there, by build id, for good; repeatable"},
     {"tree", 0, NULL, "the calls of 1% or more, from the root down"},
     {"limit", 'n', "N", "list so many functions (default: 25)"},

@@ -78,7 +78,7 @@ test('the route, the command and the report give one profile', async (t) => {
 });
 
 test('summaries give what the single samples do, and a huge tree is pruned without losing weight', async () => {
-  const many = await storeStacks(100, [], '-30000');
+  const many = await storeStacks(100, [], '-90000');
   const ask = (...range) => hwscopeJson(['profile', '1', '--db', many, ...range]);
   const [whole, before, after] = [await ask(), await ask('--to', '33.3s'), await ask('--from', '33.3s')];
   assert.deepEqual([whole.samples, before.samples + after.samples], [99_900, 99_900]);

@@ -35,13 +35,10 @@ static uint32_t number_of(const char *name)
     return number;
 }
 
-static void add_stack(time_range when, int tid, int64_t weight, const encoded_stack *stack)
+static void add_stack(time_range when, int tid, int64_t weight, hws_value stack)
 {
-    hws_value values[STACK_FIELDS] = {{(int64_t)stack->size, stack->bytes},
-                                      {tid},
-                                      {1},
-                                      {when.to_ns > when.from_ns ? HWS_STACK_WAIT : HWS_STACK_CPU},
-                                      {weight}};
+    hws_value values[STACK_FIELDS] = {
+        stack, {tid}, {1}, {when.to_ns > when.from_ns ? HWS_STACK_WAIT : HWS_STACK_CPU}, {weight}};
     hws_sink_record(&sink, &(hws_record){&stack_records, when.from_ns, when.to_ns, values, "test"});
 }
 
@@ -60,7 +57,7 @@ static void add_lines(void)
             numbers[depth++] = number_of(name);
         encoded_stack stack = {0};
         stack_encode(numbers, depth, &stack);
-        add_stack(when, tid, weight, &stack);
+        add_stack(when, tid, weight, (hws_value){(int64_t)stack.size, stack.bytes});
     }
 }
 
@@ -70,7 +67,10 @@ static void add_random(int64_t length_ns, int64_t stacks)
 {
     uint64_t chance = 1;
     int64_t period_ns = NS_PER_S / 999;
-    encoded_stack *all = calloc((size_t)stacks, sizeof *all);
+    struct {
+        int64_t size;
+        char bytes[64];
+    } *all = calloc((size_t)stacks, sizeof *all);
     for (int64_t at = 0; all != NULL && at < stacks; at++) {
         uint32_t numbers[30];
         size_t depth = 12 + (size_t)(at % 19);
@@ -80,12 +80,16 @@ static void add_random(int64_t length_ns, int64_t stacks)
             snprintf(name, sizeof name, "engine::Renderer::step_%zu_%d", level, (int)(branch % 200));
             numbers[level] = number_of(name);
         }
-        stack_encode(numbers, depth, &all[at]);
+        encoded_stack stack;
+        stack_encode(numbers, depth, &stack);
+        all[at].size = (int64_t)stack.size;
+        memcpy(all[at].bytes, stack.bytes, stack.size);
     }
     for (int64_t at_ns = period_ns, samples = 1; all != NULL && at_ns < length_ns;
          at_ns += period_ns, samples++) {
         int64_t picked = random_below(&chance, 1 + random_below(&chance, 1 + random_below(&chance, stacks)));
-        add_stack((time_range){at_ns, at_ns}, 1 + (int)(picked % 4), period_ns, &all[picked]);
+        add_stack((time_range){at_ns, at_ns}, 1 + (int)(picked % 4), period_ns,
+                  (hws_value){all[picked].size, all[picked].bytes});
         if (samples % 999 == 0 && session_writer_seal(writer, &(hws_progress){0}, &(problem){0}))
             session_writer_commit(writer, &(bool){false}, &(problem){0});
     }

@@ -18,6 +18,7 @@
 /* Ids are dense, and an array is several times quicker than a hash table. A stack past these counts as lost.
  */
 enum { MOST_IDS = 1 << 23 };
+enum { RECENT_THREADS = 64 };
 
 typedef struct {
     profile_thread shown;
@@ -31,19 +32,21 @@ typedef struct {
     stack_weights found;
     int32_t places[STACK_WEIGHT];
     time_range range;
-    thread_entry *latest; /* A thread's digests tend to come together. */
+    thread_entry *recent[RECENT_THREADS]; /* By the low bits of their ids. */
     int64_t total;
     bool failed;
 } weighing;
 
 static thread_entry *find_thread(weighing *self, int64_t tid)
 {
-    if (self->latest != NULL && self->latest->shown.tid == tid)
-        return self->latest;
+    thread_entry **recent = &self->recent[(uint64_t)tid % RECENT_THREADS];
+    if (*recent != NULL && (*recent)->shown.tid == tid)
+        return *recent;
     size_t known = self->threads.count;
-    thread_entry *entry = self->latest = keyed_table_add(&self->threads, &tid, sizeof tid);
+    thread_entry *entry = *recent = keyed_table_add(&self->threads, &tid, sizeof tid);
     if (entry == NULL || self->threads.count == known)
         return entry;
+    memset(self->recent, 0, sizeof self->recent); /* The table may have moved. */
     const thread_name *name = keyed_table_find(&self->names, &tid, sizeof tid);
     const profile_query *query = self->query;
     entry->shown.tid = (int32_t)tid;

@@ -37,7 +37,7 @@ test('wrong usage exits 2 with the cause and a remedy, and stores nothing', asyn
     [['recrod'], /no command "recrod"[^]*record/],
     [['record', '--intervall', '1s'], /no option --intervall[^]*--interval/],
     [['record', '--interval'], /--interval needs a value/],
-    [['record', '--interval', '10'], /--interval cannot be "10"[^]*10ms/],
+    [['record', '--interval', '10kB'], /--interval cannot be "10kB"[^]*10ms/],
     [['record', '--interval', '61s'], /100us to 60s/],
     [['record', '--interval', '0ms'], /100us to 60s/],
     [['record', '--duration', '-1s'], /--duration cannot be/],

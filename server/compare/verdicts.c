@@ -114,6 +114,10 @@ static int by_importance(const void *left, const void *right)
         return (int)a->found.verdict - (int)b->found.verdict;
     if (a->is_detail != b->is_detail)
         return a->is_detail - b->is_detail;
+    /* A function with few samples moves by a large share by chance, so the time that it moved by counts. */
+    double moved = fabs(change_difference(&a->found)) - fabs(change_difference(&b->found));
+    if (a->is_function && !change_is_clear(&a->found) && moved != 0)
+        return moved > 0 ? -1 : 1;
     if (weight(&a->found) != weight(&b->found))
         return weight(&a->found) > weight(&b->found) ? -1 : 1;
     return a->order < b->order ? -1 : 1;

@@ -288,11 +288,11 @@ test("a scene is split by people's markers alone, whatever they say, and gives e
 
 test('thread ids are no difference, and a clock cap at the start is one', async () => {
   const run = (tid, conditions) => ({ conditions, series: { 'app.cpu_time': 5, [`app.cpu_time@tid${tid}`]: 5 } });
-  const capped = { start_cpu_cap: 'cluster1 1800 of 3000 MHz' };
-  const db = await storeDescribed([run(10, { start_cpu_cap: 'none' }), run(11), run(12, capped)]);
+  const capped = { start_cpu_cap: 'cluster1 1800 of 3000 MHz', start_gpu_cap: '500 of 680 MHz' };
+  const db = await storeDescribed([run(10, { start_cpu_cap: 'none', start_gpu_cap: 'none' }), run(11), run(12, capped)]);
   const same = await compare(db, '1', '2');
   assert.deepEqual([same.warnings, same.only_base, same.only_new], [[], [], []]);
-  assert.match((await compare(db, '2,1', '3')).warnings.join(), /cap at the start differs: none in session 1.*1800 of 3000/);
+  assert.match((await compare(db, '2,1', '3')).warnings.join(), /cap at the start differs: none in session 1.*1800 of 3000.*500 of/);
 });
 
 test('no control character reaches a terminal or Markdown', async () => {

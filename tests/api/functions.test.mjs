@@ -24,6 +24,8 @@ test('the function that regressed comes first, with a new one, and the others st
   assert.deepEqual(rows.slice(1, 3).sort(), [['solve', 300, 450, 'higher'], ['step', 300, 450, 'higher']]);
   assert.deepEqual(rows.slice(3), [['main', 703, 893, 'higher'], ['draw', 400, 400, 'no clear change']]);
   assert.match((await hwscope(args)).stdout, /^solve +300 ms +450 ms +\+50\.0%/m);
+  const single = await hwscopeJson(['compare', '--db', db, '3', '7']);
+  assert.deepEqual(single.functions.map(({ name }) => name).slice(3), ['log', 'draw']);
   const perSecond = (await hwscopeJson(args.slice(0, -2))).functions.find(({ name }) => name === 'solve');
   assert.deepEqual([perSecond.base, perSecond.unit], [150, 'ms/s']);
 });

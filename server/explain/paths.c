@@ -123,7 +123,7 @@ call_path path_of_extra_time(const path_question *question)
     call_path path = {0};
     double gained_ns;
     bool has_function = narrow(&w, SIZE_MAX, &gained_ns);
-    if (!w.has_failed && gained_ns >= LEAST_SAMPLED_NS &&
+    if (!w.has_failed && w.count > 0 && gained_ns >= LEAST_SAMPLED_NS &&
         gained_ns >= LEAST_SHARE * (double)question->extra_ns) {
         while (narrow(&w, path.depth, &gained_ns) && ARRAY_GROW(path.functions, path.depth)) {
             path.functions[path.depth] = w.stacks[0].functions[path.depth];

@@ -57,8 +57,7 @@ static void word_doubt(text *out, const slow_episode *slow)
         [DOUBT_NO_SCHEDULE] = "unknown: threads' states were not recorded then; record with --explain",
         [DOUBT_NO_THREAD] =
             "unknown: no thread runs in each frame; call hws_frame_end() or use `hwscope run` to name it",
-        [DOUBT_LOSS] = "unknown: its thread's states were lost for part of it; record fewer threads, or on a "
-                       "quieter machine",
+        [DOUBT_LOSS] = "unknown: some of its thread's states were lost; record on a less busy machine",
         [DOUBT_MIXED] = "no one cause: ",
     };
     text_add(out, doubts[slow->doubt]);

@@ -164,7 +164,7 @@ NAMED wait_for_level(void)
 /* It takes the CPU either at once, or while this thread sleeps, which a switch record does not show. */
 NAMED call_neighbour(void)
 {
-    static char waits;
+    static bool waits;
     waits = !waits;
     if (write(neighbour_fd, &waits, 1) != 1)
         exit(1);

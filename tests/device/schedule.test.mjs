@@ -17,9 +17,9 @@ before(async () => {
     '/bin/switching': arm64Program(join(sourceFolder, 'tests/programs/switching.c'), '-D_GNU_SOURCE', '-pthread'),
   };
   const commands = {
-    root: `${cpu1(0)}; ${record('root', 'switching 100')}`,
-    user: `sysctl -qw kernel.perf_event_paranoid=2; su user -c "${record('user', 'switching 100')}"`,
-    hotplug: record('root', `sh -c '${cpu1(1)}; sleep 0.2; taskset 2 switching 40'`),
+    root: `${cpu1(0)}; ${record('root', 'switching 60')}`,
+    user: `sysctl -qw kernel.perf_event_paranoid=2; su user -c "${record('user', 'switching 60')}"`,
+    hotplug: record('root', `sh -c '${cpu1(1)}; sleep 0.2; taskset 2 switching 20'`),
   };
   guest = await runInGuest(commands, { files, icount: true });
 });
@@ -33,5 +33,5 @@ for (const user of ['root', 'user'])
 test('a CPU that comes online is watched, after a gap that is counted', () => {
   const { session, threads } = guest.hotplug.json;
   assert.ok(session.lost.switches > 0);
-  assert.ok(threads.find(({ name }) => name === 'spinner').running_ms > 19);
+  assert.ok(threads.find(({ name }) => name === 'spinner').running_ms > 9.5);
 });

@@ -1,5 +1,6 @@
 /* Every call through the seam fails in turn, under every source at once. */
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -104,6 +105,9 @@ static int do_memory_fd(const hws_os *os, size_t size)
 static int do_perf(const hws_os *os, struct perf_event_attr *attr, int pid, int cpu, int group,
                    unsigned long flags)
 {
+    /* Closing a tracepoint takes the kernel tens of ms. */
+    if (attr->type == PERF_TYPE_TRACEPOINT)
+        return -EACCES;
     return CALL(perf_event_open, attr, pid, cpu, group, flags);
 }
 
@@ -232,5 +236,15 @@ START_TEST(sampling_a_command_survives_any_failure)
 }
 END_TEST
 
-TESTS(describing_the_device_survives_any_failure, sampling_the_system_survives_any_failure,
-      sampling_a_process_by_hand_survives_any_failure, sampling_a_command_survives_any_failure)
+START_TEST(recording_the_scheduler_survives_any_failure)
+{
+    fail_each_call("T880", &(hws_sampler_options){.counters = "app.io, app.runnable_time",
+                                                  .explain = true,
+                                                  .target = {HWS_TARGET_PROCESS, getpid()},
+                                                  .interval_ns = 100000000});
+}
+END_TEST
+
+TESTS(recording_the_scheduler_survives_any_failure, describing_the_device_survives_any_failure,
+      sampling_the_system_survives_any_failure, sampling_a_process_by_hand_survives_any_failure,
+      sampling_a_command_survives_any_failure)

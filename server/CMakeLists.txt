@@ -9,6 +9,11 @@ target_compile_definitions(hwscope_server PUBLIC HWSCOPE_VERSION="${PROJECT_VERS
 target_link_libraries(hwscope_server PUBLIC libhwscope hwscope_storage dependency::cjson dependency::civetweb
   dependency::sqlite dependency::profile m)
 hwscope_warnings(hwscope_server)
+# What runs once for a command or a request is built for size, which keeps a static program under 3 MB.
+if(HWSCOPE_STATIC)
+  list(FILTER server_sources INCLUDE REGEX "/server/(check|cli|compare|diagnosis|http|stat|versus)/")
+  set_source_files_properties(${server_sources} PROPERTIES COMPILE_OPTIONS -Os)
+endif()
 include(EmbedWeb)
 
 add_executable(hwscope main.c)

@@ -5,6 +5,11 @@ if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW)
 endif()
 
+# No unwinder gets through musl, so tables would only add to the size.
+set(no_tables -fno-asynchronous-unwind-tables -fno-unwind-tables)
+add_compile_options(${no_tables})
+target_compile_options(libhwscope PRIVATE ${no_tables})
+
 function(hwscope_source_library name)
   cmake_parse_arguments(PARSE_ARGV 1 "" "" "FOLDER;URL;SHA256;SOURCE;INCLUDE" DEFINE)
   set(folder ${HWSCOPE_DEPENDENCY_SOURCES}/${_FOLDER})

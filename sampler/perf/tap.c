@@ -10,7 +10,7 @@
 #include "perf/descriptors.h"
 #include "proc/cgroup.h"
 
-enum { SMALLEST_BUFFER = 64 * 1024, LARGEST_RECORD = 65536, USUAL_RECORD = 1024, COUNT = 0, RUNNING = 1 };
+enum { SMALLEST_BUFFER = 64 * 1024, LARGEST_RECORD = 65536, USUAL_RECORD = 1024 };
 
 typedef struct hws_tap_buffer {
     hws_perf_buffer buffer;
@@ -19,11 +19,12 @@ typedef struct hws_tap_buffer {
     unsigned event;
     int64_t next_ns; /* Of its next record, on CLOCK_MONOTONIC. */
     bool is_full;
+    hws_tap_total retired; /* Of descriptors that have been replaced. */
 } tap_buffer;
 
 typedef struct hws_tap_descriptor {
     int fd;
-    unsigned event;
+    tap_buffer *buffer;
 } tap_descriptor;
 
 /* CLOCK_BOOTTIME cannot be read in an NMI, so a PMU's driver may refuse it. */
@@ -110,7 +111,7 @@ static int open_on(hws_tap *tap, int pid, unsigned long flags)
 {
     const hws_request *request = tap->request;
     const hws_os *os = request->os;
-    for (const tap_buffer *to = tap->buffers; to < tap->buffers + tap->buffer_count; to++) {
+    for (tap_buffer *to = tap->buffers; to < tap->buffers + tap->buffer_count; to++) {
         struct perf_event_attr attributes = with_clock(tap->events[to->event].attributes);
         attributes.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
         attributes.sample_id_all = 1;
@@ -127,7 +128,7 @@ static int open_on(hws_tap *tap, int pid, unsigned long flags)
             continue;
         if (fd < 0)
             return fd;
-        tap->descriptors[tap->descriptor_count++] = (tap_descriptor){fd, to->event};
+        tap->descriptors[tap->descriptor_count++] = (tap_descriptor){fd, to};
         long result = os->ioctl(os, fd, PERF_EVENT_IOC_SET_OUTPUT, (uintptr_t)to->fd);
         if (result != 0)
             return (int)result;
@@ -223,24 +224,27 @@ void hws_tap_stop(hws_tap *tap)
     control(tap, tap->descriptor_count, PERF_EVENT_IOC_DISABLE);
 }
 
-static void add_totals(const hws_tap *tap, size_t end, int64_t totals[2])
+static void add_reading(const hws_tap *tap, const tap_descriptor *from, hws_tap_total *to)
 {
-    for (size_t at = 0; at < end; at++) {
-        int64_t reading[2];
-        if (tap->descriptors[at].event == 0 &&
-            hws_perf_read(tap->request->os, tap->descriptors[at].fd, reading, sizeof reading)) {
-            totals[COUNT] += reading[COUNT];
-            totals[RUNNING] += reading[RUNNING];
-        }
-    }
+    hws_tap_total reading;
+    if (from->buffer->event == 0 && hws_perf_read(tap->request->os, from->fd, &reading, sizeof reading))
+        *to = (hws_tap_total){to->count + reading.count, to->running_ns + reading.running_ns};
 }
 
-void hws_tap_totals(hws_tap *tap, int64_t *count, int64_t *running_ns)
+hws_tap_total hws_tap_totals(hws_tap *tap, hws_tap_total *by_cpu)
 {
-    int64_t totals[2] = {tap->retired[COUNT], tap->retired[RUNNING]};
-    add_totals(tap, tap->descriptor_count, totals);
-    *count = totals[COUNT];
-    *running_ns = totals[RUNNING];
+    hws_tap_total all = {0};
+    for (size_t at = 0; at < tap->buffer_count; at++)
+        if (tap->buffers[at].event == 0)
+            by_cpu[tap->buffers[at].cpu] = tap->buffers[at].retired;
+    for (size_t at = 0; at < tap->descriptor_count; at++)
+        add_reading(tap, &tap->descriptors[at], &by_cpu[tap->descriptors[at].buffer->cpu]);
+    for (size_t at = 0; at < tap->buffer_count; at++) {
+        const hws_tap_total *one = &by_cpu[tap->buffers[at].cpu];
+        if (tap->buffers[at].event == 0)
+            all = (hws_tap_total){all.count + one->count, all.running_ns + one->running_ns};
+    }
+    return all;
 }
 
 /* A newcomer may be an orphan that has inherited the events after all, so all are replaced. */
@@ -256,7 +260,8 @@ int hws_tap_follow(hws_tap *tap)
     if (result != 0)
         return result;
     control(tap, old_count, PERF_EVENT_IOC_DISABLE);
-    add_totals(tap, old_count, tap->retired);
+    for (size_t at = 0; at < old_count; at++)
+        add_reading(tap, &tap->descriptors[at], &tap->descriptors[at].buffer->retired);
     close_some(tap, 0, old_count);
     hws_tap_start(tap);
     return 0;

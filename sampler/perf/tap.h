@@ -30,7 +30,6 @@ typedef struct hws_tap {
     size_t buffer_count;
     struct hws_tap_descriptor *descriptors;
     size_t descriptor_count;
-    int64_t retired[2];
     uint64_t *scratch;
 } hws_tap;
 
@@ -59,7 +58,14 @@ typedef struct hws_tapped_record {
 
 /* Visits all that has been written so far, in order of time. */
 void hws_tap_drain(hws_tap *tap, void (*visit)(void *arg, const hws_tapped_record *record), void *arg);
-/* The first event's count so far, and how long it has run. It interrupts each running thread. */
-void hws_tap_totals(hws_tap *tap, int64_t *count, int64_t *running_ns);
+
+typedef struct hws_tap_total {
+    int64_t count;
+    int64_t running_ns;
+} hws_tap_total;
+
+/* What the first event has counted so far. It interrupts each running thread. `by_cpu`, of HWS_MAX_CPUS, is
+ * set for the CPUs that there are. */
+hws_tap_total hws_tap_totals(hws_tap *tap, hws_tap_total *by_cpu);
 
 #endif

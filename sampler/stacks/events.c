@@ -84,15 +84,13 @@ hws_status hws_choose_trigger(const hws_request *request, hws_trigger *trigger, 
         hws_find_counters(request->context, &request->target, name, take_counter, &found, error);
     if (status != HWS_OK || found.status != HWS_OK)
         return status != HWS_OK ? status : found.status;
+    if (request->stack_rate < 1 || request->stack_rate > HWS_MAX_STACK_RATE)
+        return hws_fail(error, HWS_ERR_INVALID, "the rate of stacks must be from 1 to %d",
+                        HWS_MAX_STACK_RATE);
+    /* The kernel lowers this by itself where its interrupts are slow. */
     int64_t most = request->stack_rate;
     hws_read_integer(request->os, &most, "/proc/sys/kernel/perf_event_max_sample_rate");
-    if (request->stack_rate < 1 || request->stack_rate > HWS_MAX_STACK_RATE || request->stack_rate > most) {
-        hws_set_error(error, HWS_ERR_INVALID, 0, "%d stacks a second cannot be taken", request->stack_rate);
-        hws_set_remedy(error,
-                       "ask for 1 to %d, and no more than kernel.perf_event_max_sample_rate, which is %lld",
-                       HWS_MAX_STACK_RATE, (long long)most);
-        return HWS_ERR_INVALID;
-    }
+    trigger->rate = most > 0 && most < request->stack_rate ? (int)most : request->stack_rate;
     struct perf_event_attr *attributes = &trigger->attributes;
     int result = try_open(request->os,
                           (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY},
@@ -101,8 +99,7 @@ hws_status hws_choose_trigger(const hws_request *request, hws_trigger *trigger, 
     attributes->exclude_kernel |= trigger->user_only;
     attributes->exclude_hv = attributes->exclude_kernel;
     attributes->freq = !trigger->is_time;
-    attributes->sample_period =
-        (uint64_t)(trigger->is_time ? SECOND_NS / request->stack_rate : request->stack_rate);
+    attributes->sample_period = (uint64_t)(trigger->is_time ? SECOND_NS / trigger->rate : trigger->rate);
     return HWS_OK;
 }
 
@@ -117,7 +114,7 @@ bool hws_trigger_on_cycles(const hws_request *request, hws_trigger *trigger)
     if (!trigger->is_time || try_open(request->os, attributes, &cycles) != 0 || cycles == 0)
         return false;
     attributes.freq = 1;
-    attributes.sample_freq = (uint64_t)request->stack_rate;
+    attributes.sample_freq = (uint64_t)trigger->rate;
     trigger->attributes = attributes;
     snprintf(trigger->name, sizeof trigger->name, "cpu.cycles");
     return true;

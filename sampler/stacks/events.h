@@ -7,6 +7,7 @@
 typedef struct hws_trigger {
     char name[HWS_NAME_SIZE];
     struct perf_event_attr attributes;
+    int rate; /* The request's, or the most that the kernel allows. */
     bool is_time;
     bool user_only; /* The kernel is closed to this user. */
 } hws_trigger;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/app_user.h"
+#include "stacks/cycles.h"
 #include "stacks/events.h"
 #include "stacks/threads.h"
 
@@ -28,8 +29,9 @@ typedef struct {
     hws_stack_queue *queue;
     hws_stack_threads threads;
     int64_t period_ns;
-    int64_t *sampled_ns; /* When each CPU's last sample was. */
-    int64_t weight;      /* Of all running stacks so far. */
+    hws_cycle_times cycles;
+    int64_t totalled_ns;
+    int64_t weight; /* Of all running stacks so far. */
     int64_t last_weight;
     int64_t balanced_ns;
     bool has_lost; /* Since then. */
@@ -42,6 +44,11 @@ static void list(const hws_query *query)
 static bool has_waits(const stacks_source *self)
 {
     return self->tap.event_count > SWITCHING;
+}
+
+static bool is_on_cycles(const stacks_source *self)
+{
+    return self->trigger.is_time && self->trigger.attributes.freq;
 }
 
 static hws_status explain_failure(int result, hws_error *error)
@@ -92,7 +99,10 @@ static hws_status open_tap(stacks_source *self, const hws_request *request, hws_
     if (status != HWS_OK)
         return status;
     hws_trigger cycles = self->trigger;
-    int result = hws_trigger_on_cycles(request, &cycles) ? attach(self, &cycles) : -ENOENT;
+    /* A whole CPU's cycles stop while it is idle and its time does not, so they could not be turned into
+     * time. */
+    int result =
+        !tap->is_cpu_wide && hws_trigger_on_cycles(request, &cycles) ? attach(self, &cycles) : -ENOENT;
     if (result != 0)
         result = attach(self, &self->trigger);
     return result == 0 ? HWS_OK : explain_failure(result, error);
@@ -115,7 +125,7 @@ static hws_status open_stacks(const hws_request *request, hws_output *output, hw
         return HWS_OK;
     pace->is_required = !request->explain;
     stacks_source *self = *out = calloc(1, sizeof *self);
-    if (self == NULL || (self->sampled_ns = calloc(HWS_MAX_CPUS, sizeof *self->sampled_ns)) == NULL)
+    if (self == NULL)
         return hws_fail_memory(error);
     if (request->interval_ns == 0)
         return hws_fail(error, HWS_ERR_INVALID, "stacks need a sampler with an interval");
@@ -134,7 +144,10 @@ static hws_status open_stacks(const hws_request *request, hws_output *output, hw
     if (status != HWS_OK)
         return status;
     self->threads.queue = self->queue;
-    self->period_ns = SECOND_NS / request->stack_rate;
+    self->period_ns = SECOND_NS / self->trigger.rate;
+    if (self->trigger.rate != request->stack_rate)
+        hws_add_note(output, "Stacks are taken less often than was asked: the kernel allows no more",
+                     "raise kernel.perf_event_max_sample_rate");
     pace->poll_ns = poll_period(self);
     if (self->trigger.user_only)
         hws_add_note(output,
@@ -177,11 +190,8 @@ static void take_sample(stacks_source *self, const hws_tapped_record *record)
         hws_thread_leaves(&self->threads, &sample);
         return;
     }
-    /* The kernel finds the number of cycles between samples by trying, and starts far too low. */
-    int64_t since_ns = record->time_ns - self->sampled_ns[record->cpu];
-    self->sampled_ns[record->cpu] = record->time_ns;
-    if (self->trigger.is_time && self->trigger.attributes.freq)
-        sample.weight = since_ns < 2 * self->period_ns ? since_ns : self->period_ns;
+    if (is_on_cycles(self))
+        sample.weight = hws_time_of_cycles(&self->cycles, record, sample.weight, self->period_ns);
     self->last_weight = self->trigger.is_time ? self->period_ns : sample.weight;
     hws_thread_sampled(&self->threads, sample.pid, sample.tid, record->time_ns);
     add_running(self, &sample);
@@ -304,13 +314,16 @@ static void poll_stacks(void *arg, const hws_interval *interval)
     if (interval->last)
         hws_tap_stop(&self->tap);
     bool balances = is_time_to_balance(self, interval);
-    int64_t count = 0;
-    int64_t running_ns = 0;
-    if (balances)
-        hws_tap_totals(&self->tap, &count, &running_ns);
+    bool times_cycles = is_on_cycles(self) && (self->tap.descriptor_count <= FEW_DESCRIPTORS ||
+                                               interval->end_ns - self->totalled_ns >= 200 * MS_NS);
+    hws_tap_total total = {0};
+    if (balances || times_cycles) {
+        total = hws_tap_totals(&self->tap, self->cycles.now);
+        self->totalled_ns = interval->end_ns;
+    }
     hws_tap_drain(&self->tap, take_record, self);
     if (balances)
-        balance(self, self->trigger.is_time ? running_ns : count, interval);
+        balance(self, self->trigger.is_time ? total.running_ns : total.count, interval);
     if (has_waits(self) &&
         (interval->last || interval->end_ns / (100 * MS_NS) != interval->start_ns / (100 * MS_NS)))
         hws_threads_flush_waits(&self->threads, interval->end_ns, interval->last);
@@ -330,7 +343,6 @@ static void close_stacks(void *arg)
     hws_stack_queue_close(self->queue);
     hws_stack_threads_close(&self->threads);
     hws_tap_close(&self->tap);
-    free(self->sampled_ns);
     free(self);
 }
 

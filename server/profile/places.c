@@ -94,8 +94,7 @@ static user_place place_without_file(places *all, address_space *space, const ma
     if (!is_listed && mapped->module != NULL)
         function = (stack_function){FUNCTION_USER, "[unreadable file]", module_name(mapped->module), "",
                                     .is_named = true};
-    return (user_place){function_number(&all->functions, &function),
-                        .code.is_generated = is_listed || mapped->module == NULL};
+    return (user_place){function_number(&all->functions, &function)};
 }
 
 bool find_user_place(places *all, const hws_stack_sample *sample, const stack_walk *walk, uint64_t address,

@@ -54,7 +54,10 @@ static bool add_unwound_frames(profiler *self, const hws_stack_sample *sample, s
         has_met_root |= place.begins_threads;
         result = walk_step(&walk, &place.code);
     }
-    return result == STEP_AT_ROOT || has_met_root;
+    /* Within exec the registers are still the old program's, and the kernel's frames are all there is. */
+    const address_space *space = space_of(&self->places.spaces, sample->pid);
+    return result == STEP_AT_ROOT || has_met_root ||
+           (space != NULL && space->is_starting && sample->kernel_count > 0);
 }
 
 static bool add_user_frames(profiler *self, const hws_stack_sample *sample, frames *stack)

@@ -126,7 +126,10 @@ const mapping *space_find(space_set *set, address_space *space, int tid, uint64_
     if (!space->is_complete)
         complete(set, space, tid);
     size_t at = place_of(space, address);
-    return at < space->count && space->mappings[at].start <= address ? &space->mappings[at] : NULL;
+    if (at == space->count || space->mappings[at].start > address)
+        return NULL;
+    space->is_starting = false;
+    return &space->mappings[at];
 }
 
 static void fork_space(space_set *set, int pid, int parent_pid)
@@ -168,7 +171,7 @@ void spaces_apply(space_set *set, const hws_process_change *change)
         reread_all(set);
     } else if ((space = space_of(set, change->pid)) != NULL && change->kind == HWS_PROCESS_EXECUTED) {
         space->count = 0;
-        space->is_complete = true;
+        space->is_complete = space->is_starting = true;
         jit_map_close(space->jit);
         space->jit = NULL;
     } else if (space != NULL && change->size > 0) {

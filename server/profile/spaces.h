@@ -17,6 +17,7 @@ typedef struct address_space {
     int pid;
     int parent;
     bool is_complete;  /* Otherwise /proc may know of more. */
+    bool is_starting;  /* It has called exec, and no sample has had an address of the new program yet. */
     mapping *mappings; /* By address. */
     size_t count;
     jit_map *jit;

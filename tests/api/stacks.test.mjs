@@ -158,6 +158,7 @@ describe('stacks', { concurrency: 2, skip: !isRoot && paranoid > 2 && 'perf even
     t.after(() => rmSync(`/tmp/perf-${readFileSync(join(folder, 'pid'))}.map`));
     const found = await profile([process.execPath, '--perf-basic-prof', `--logfile=${folder}/log`, '--no-logfile-per-isolate', '-e', script, join(folder, 'pid')]);
     assert.ok(found.functions.some(({ name, module, self_ms: ms }) => name.includes('hotLoop') && module === '[jit]' && ms > 100));
+    assert.ok(found.cut_short < 0.1, `${found.cut_short}`);
   });
 
   test('a wait has the stack at which it began, and its length', asRoot, async () => {

@@ -17,7 +17,7 @@ const files = {
 };
 
 const profile = (command, options = '-g', reading = '') =>
-  `hwscope record -e task-clock ${options} -- ${command} 2>/dev/null; hwscope profile latest --json ${reading}`;
+  `hwscope record -e task-clock ${options} -o /dev/null -- ${command} && hwscope profile latest --json ${reading}`;
 
 describe('stacks in the arm64 guest', () => {
   let guest;

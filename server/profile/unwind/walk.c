@@ -114,8 +114,8 @@ static bool is_in_section(const code_place *place, const char *name)
     return section != NULL && place->address - section->sh_addr < section->sh_size;
 }
 
-/* Guessing could skip a caller unnoticed, so frame records are followed only in code that is bound to keep
- * them: a JIT's, a file's that has no tables at all, as Go's, and any on arm64. */
+/* Code with no table is a JIT's, Go's or written by hand, and nearly always keeps frame records. A record
+ * that leads outside the stack or the code cuts the stack short. 32-bit Arm has no one form of them. */
 static step_result step_without_table(stack_walk *walk, const code_place *place)
 {
     hws_machine machine = walk->engine->machine;
@@ -128,9 +128,7 @@ static step_result step_without_table(stack_walk *walk, const code_place *place)
         walk->registers[walk->engine->pc] = walk->registers[machine == HWS_ARM ? ARM_LR : ARM64_LR];
         return STEPPED;
     }
-    bool keeps_records =
-        machine == HWS_ARM64 || place->is_generated || (tables != NULL && tables->count == 0);
-    return keeps_records && machine != HWS_ARM ? step_by_frame_record(walk) : STEP_FAILED;
+    return machine != HWS_ARM ? step_by_frame_record(walk) : STEP_FAILED;
 }
 
 step_result walk_step(stack_walk *walk, const code_place *place)

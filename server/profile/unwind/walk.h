@@ -9,7 +9,6 @@ typedef struct code_place {
     unwind_tables *tables; /* NULL unless it is in a file that is open. */
     uint64_t address;      /* The file's own. */
     bool is_signal_return;
-    bool is_generated;
 } code_place;
 
 typedef struct stack_walk {

@@ -18,8 +18,9 @@ static const struct {
     hws_counter counter;
     const char *needs; /* Another source's counter that the formula uses. */
 } entries[] = {
-    {{"frame.fps", HWS_DERIVED, "fps", "Frames", "Frames presented per second. A still screen is 0.",
-      "frame.count / seconds", PACING " " COSTS}},
+    {{"frame.fps", HWS_DERIVED, "fps", "Frames",
+      "Frames presented per second, from the first one on. A still screen is 0.", "frame.paced / seconds",
+      PACING " " COSTS}},
     {{"frame.time", HWS_DERIVED, "ms", "Frames", "The time from one presented frame to the next.",
       "1000 * seconds / frame.timed", PACING}},
     {{"frame.count", HWS_COUNT, "", "Frames", "Frames presented.", NULL, PACING}},
@@ -36,6 +37,8 @@ static const struct {
     {{"frame.jank_time", HWS_COUNT, "ns", "Frames", "Time spent in jank frames."}},
     {{"frame.timed", HWS_COUNT, "", "Frames",
       "Frames that have a frame time. Not measured on a still screen."}},
+    {{"frame.paced", HWS_COUNT, "", "Frames",
+      "Frames after a program's first. Not measured while it starts."}},
     {{"frame.pauses", HWS_COUNT, "", "Frames",
       "Still screens: the times that an ordinary window went a second or more without a frame."}},
     {{"frame.still_time", HWS_GAUGE, "ms", "Frames", "How long an ordinary window's screen has been still."}},

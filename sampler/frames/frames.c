@@ -8,7 +8,7 @@
 #define BUFFERED_NS INT64_C(4000000000)
 #define RECORD_BYTES 40
 
-enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, PAUSES, STILL_TIME, WIDTH };
+enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, OVER_34MS, OVER_50MS, PAUSES, STILL_TIME, PACED, WIDTH };
 
 static const hws_column columns[WIDTH] = {
     [COUNT] = {"frame.count"},
@@ -20,6 +20,7 @@ static const hws_column columns[WIDTH] = {
     [OVER_50MS] = {"frame.over_50ms"},
     [PAUSES] = {"frame.pauses"},
     [STILL_TIME] = {"frame.still_time", NULL, 1e-6},
+    [PACED] = {"frame.paced"},
 };
 
 bool hws_frames_wanted(const hws_request *request)
@@ -52,7 +53,7 @@ void hws_frames_start(hws_frames *frames, int64_t start_ns)
 void hws_frames_await_first(hws_frames *frames)
 {
     frames->covered_ns = frames->start_ns;
-    frames->still = true;
+    frames->still = frames->is_starting = true;
 }
 
 static bool write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, const int64_t values[WIDTH])
@@ -60,6 +61,7 @@ static bool write_row(hws_frames *frames, int64_t start_ns, int64_t end_ns, cons
     int64_t *row = end_ns > start_ns && start_ns >= frames->start_ns ? hws_row_begin(frames->ring) : NULL;
     if (row != NULL) {
         memcpy(row, values, WIDTH * sizeof *row);
+        row[PACED] = frames->is_starting ? HWS_NOT_MEASURED : values[COUNT];
         hws_row_commit(frames->ring, start_ns, end_ns);
         frames->start_ns = end_ns;
     }
@@ -147,7 +149,7 @@ void hws_frames_present(hws_frames *frames, int64_t present_ns)
     else if (frames->present_ns != 0)
         write_frame(frames, frames->present_ns, present_ns);
     frames->covered_ns = frames->present_ns = present_ns;
-    frames->still = false;
+    frames->still = frames->is_starting = false;
 }
 
 void hws_frames_complete(hws_frames *frames, int64_t until_ns)
@@ -170,7 +172,7 @@ void hws_frames_finish(hws_frames *frames, int64_t until_ns, bool has_ended)
 void hws_frames_gap(hws_frames *frames)
 {
     frames->covered_ns = 0;
-    frames->still = false;
+    frames->still = frames->is_starting = false;
     forget_history(frames);
 }
 

@@ -31,6 +31,7 @@ typedef struct hws_frames {
     int64_t present_ns;   /* The last frame. 0 when the next one has no frame time. */
     int64_t recent_ns[3]; /* The last frame times, newest first. 0 where there is none. */
     bool still;           /* A still screen, or the wait for a program's first frame. */
+    bool is_starting;     /* The second of those, which no frame rate should include. */
     int64_t pause_ns;     /* When the still screen began. */
     bool has_counted_pause;
 } hws_frames;

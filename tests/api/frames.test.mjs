@@ -7,6 +7,13 @@ import { binary, hwscope, hwscopeJson, newStore, program, seriesOf, start, until
 const command = (...frames) => ['-e', 'frame.pacing', '--', program('paced_frames'), ...frames];
 
 describe('annotated frames', { concurrency: true }, () => {
+  it('give a frame rate that start-up does not lower', async () => {
+    const slowStart = ['sh', '-c', 'sleep 0.5; exec "$0" 20x10', program('paced_frames')];
+    const summary = await hwscopeJson(['record', '--db', newStore(), '-e', 'frame.pacing', '--', ...slowStart]);
+    const rate = 1000 / seriesOf(summary, 'frame.time').mean;
+    for (const fps of [summary.frames.fps, seriesOf(summary, 'frame.fps').mean]) assert.ok(Math.abs(fps / rate - 1) < 1e-6, `${fps}`);
+  });
+
   it('hold a pause as one frame, which can be found, and which a range inside it holds', async () => {
     const db = newStore();
     const { frames } = await hwscopeJson(['record', '--db', db, ...command('60x10', '1x1500', '60x10')]);
@@ -14,7 +21,7 @@ describe('annotated frames', { concurrency: true }, () => {
     assert.deepEqual([frames.pauses, frames.longest_pause, frames.worst.length], [0, null, 10]);
     const { start, end, ms } = frames.worst[0];
     assert.ok(Math.abs(ms - frames.max) < 1e-3 && Math.abs(end - start - ms) < 1e-3 && start >= 600);
-    assert.deepEqual(frames.worst, frames.worst.toSorted((a, b) => b.ms - a.ms));
+    assert.deepEqual(frames.worst, [...frames.worst].sort((a, b) => b.ms - a.ms));
     assert.deepEqual(frames.histogram.at(-1), { ms: 1000, count: frames.histogram.at(-1).count, start, end });
     for (const bucket of frames.histogram.slice(0, -1)) assert.equal(Math.floor(bucket.end - bucket.start + 1e-7), bucket.ms);
 

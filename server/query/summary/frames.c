@@ -7,10 +7,11 @@
 #include "session/parts.h"
 #include "support/clock.h"
 
-enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, STILL_TIME, FRAME_SERIES };
+enum { COUNT, TIMED, JANK, BIG_JANK, JANK_TIME, PACED, STILL_TIME, FRAME_SERIES };
 
-static const char *const frame_series[FRAME_SERIES] = {
-    "frame.count", "frame.timed", "frame.jank", "frame.big_jank", "frame.jank_time", "frame.still_time"};
+static const char *const frame_series[FRAME_SERIES] = {"frame.count",     "frame.timed",     "frame.jank",
+                                                       "frame.big_jank",  "frame.jank_time", "frame.paced",
+                                                       "frame.still_time"};
 
 enum { MOST_FRAMES = 1 << 22 };
 
@@ -205,7 +206,7 @@ static void conclude(frame_walk *self)
         find_percentiles(&out->times, self->times_ms, self->timed);
     out->one_percent_low = self->timed > 0 ? one_percent_low(self) : NAN;
     out->count = total_of(self->held[COUNT]);
-    out->fps = 1e9 * per_ns(self->shared[COUNT]);
+    out->fps = 1e9 * per_ns(self->shared[self->series[PACED] != HWS_NONE ? PACED : COUNT]);
     out->jank = total_of(self->held[JANK]);
     out->big_jank = total_of(self->held[BIG_JANK]);
     out->stutter = per_ns(self->shared[JANK_TIME]);

@@ -26,7 +26,7 @@ function readFrames(printed) {
     const [start, ms, running, runnable] = numbers.map(Number);
     return { plant, start, ms, times: { running, runnable, blocked: ms - running - runnable } };
   });
-  const usual = frames.toSorted((a, b) => a.ms - b.ms)[frames.length >> 1].times;
+  const usual = [...frames].sort((a, b) => a.ms - b.ms)[frames.length >> 1].times;
   for (const frame of frames) {
     const gains = Object.entries(frame.times).map(([state, ms]) => [state, Math.max(ms - usual[state], 0)]);
     const gained = gains.reduce((sum, [, ms]) => sum + ms, 0);

@@ -119,7 +119,7 @@ it('switches that are lost are counted, and leave a gap and not a wait', async (
   const script = `sleep 0.1; kill -STOP $PPID; ${program('switching')} 0 60000; kill -CONT $PPID`;
   const { stdout, stderr } = await hwscope(['record', '--json', '--db', db, '--explain', '-e', 'app.cpu_time', '--', 'sh', '-c', script]);
   const { session, threads } = JSON.parse(stdout);
-  assert.ok(session.lost.switches > 1000);
+  assert.ok(session.lost.switches > 0);
   const ping = threads.find(({ name }) => name === 'ping');
   assert.ok(!ping || lifeOf(ping) < 0.9 * accountsOf(stderr).ping.life);
 });

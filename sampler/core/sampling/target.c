@@ -33,7 +33,11 @@ bool hws_sampler_found_target(const hws_sampler *sampler)
 
 void hws_set_target_ended(hws_output *output)
 {
-    __atomic_store_n(&output->sampler->target_ended, true, __ATOMIC_RELEASE);
+    hws_sampler *sampler = output->sampler;
+    __atomic_store_n(&sampler->target_ended, true, __ATOMIC_RELEASE);
+    /* Samples of nothing would thin out every rate. A command's launcher stops the sampler itself. */
+    if (sampler->options.target.kind == HWS_TARGET_PROCESS && sampler->options.interval_ns != 0)
+        hws_gate_open(&sampler->stop_asked);
 }
 
 void hws_sampler_command_began(hws_sampler *sampler)

@@ -7,6 +7,8 @@
 #define JIT_CHECK_NS (20 * NS_PER_MS)
 #define JIT_SEARCH_NS (200 * NS_PER_MS)
 
+enum { LONGEST_SIGNAL_RETURN = 32 };
+
 void places_open(places *all)
 {
     all->modules = module_set_new();
@@ -60,12 +62,17 @@ static void name_place(places *all, module *in, const stack_walk *walk, remember
     stack_function function = {FUNCTION_USER, found.name, module_name(in), in->file->build_id,
                                place->address};
     function.is_named = elf_symbols_find(in->symbols, place->address, &found);
-    if (function.is_named)
+    uint64_t size = function.is_named ? found.size : 0;
+    if (function.is_named) {
         function.address = found.start;
-    else if (walk != NULL &&
-             unwind_tables_find(&in->tables, walk->engine, walk->space, place->address, &described))
+    } else if (walk != NULL &&
+               unwind_tables_find(&in->tables, walk->engine, walk->space, place->address, &described)) {
         function.address = described.start;
-    place->is_signal_return = in->file->is_64_bit && is_signal_return(in->file, place->address);
+        size = described.end - described.start;
+    }
+    /* The test of size spares reading the code of every other function. */
+    place->is_signal_return =
+        in->file->is_64_bit && size <= LONGEST_SIGNAL_RETURN && is_signal_return(in->file, place->address);
     place->begins_threads = function.is_named && begins_threads(found.name);
     if (place->is_signal_return)
         function = (stack_function){FUNCTION_USER, "[signal]", "", "", .is_named = true};

@@ -166,6 +166,13 @@ describe('targets', { concurrency: 3 }, () => {
     assert.ok(ended.max > 88 * MB, `${ended.max}`);
   });
 
+  test("a short command is not given its launcher's memory", async () => {
+    const { stdout } = await hwscope(['stat', '--json', '-r', '8', '-e', 'app.rss', '--', FAMILY]);
+    const own = seriesOf(await launch('app.rss', 'hold=20', '-I', '60s'), 'app.rss').max - 20 * MB;
+    const { max } = JSON.parse(stdout).series.find(({ name }) => name === 'app.rss') ?? {};
+    assert.ok(!(max > own + MB / 2), `${max} beside ${own}`);
+  });
+
   test('--duration ends children and orphans, and a command that exits leaves its own', async (t) => {
     const db = newStore();
     const script = `sleep 600 & echo $!; (env -i sleep 600 & echo $!; wait) & (setsid sleep 600 & echo $!); wait`;

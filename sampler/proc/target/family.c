@@ -120,16 +120,20 @@ hws_process *hws_family_add(hws_family *family, const hws_candidate *process)
 }
 
 /* The kernel gives an orphan to the first process, or to one of its ancestors that has asked for that. */
-static bool is_above_command(const hws_family *family, int pid)
+static bool is_above_command(hws_family *family, int pid)
 {
+    hws_id_list *above = &family->above_command;
     hws_process_stat stat = {.parent = family->command};
-    for (int steps = 0; stat.parent != pid && pid != 1; steps++)
-        if (steps == MOST_ANCESTORS || stat.parent <= 1 || !hws_read_process(family->os, stat.parent, &stat))
-            return false;
-    return true;
+    if (above->count == 0 && hws_id_list_add(above, 1)) {
+        while (above->count < MOST_ANCESTORS && hws_read_process(family->os, stat.parent, &stat) &&
+               stat.parent > 1 && hws_id_list_add(above, stat.parent))
+            continue;
+        hws_id_list_sort(above);
+    }
+    return hws_id_list_find(above, pid) != NULL;
 }
 
-static bool is_marked(const hws_family *family, const hws_candidate *process)
+static bool is_marked(hws_family *family, const hws_candidate *process)
 {
     const hws_process *command = hws_census_find(&family->census, family->command);
     if (command == NULL || process->stat.started_ns < command->stat.started_ns ||
@@ -148,7 +152,7 @@ static bool is_marked(const hws_family *family, const hws_candidate *process)
 
 /* Only its leader's descendants are in a session. A group may also hold the rest of its leader's pipeline,
  * but those have a parent. */
-static bool is_orphan_of_member(const hws_family *family, const hws_candidate *process)
+static bool is_orphan_of_member(hws_family *family, const hws_candidate *process)
 {
     const hws_process_stat *stat = &process->stat;
     return hws_census_find(&family->census, stat->session) != NULL ||
@@ -259,5 +263,6 @@ void hws_family_close(hws_family *family)
     for (size_t at = 0; at < family->census.count; at++)
         hws_close_file(family->os, &family->census.processes[at].stat_fd);
     free(family->census.processes);
+    free(family->above_command.ids);
     family->census = (hws_census){0};
 }

@@ -43,6 +43,7 @@ typedef struct hws_family {
     hws_census census;
     int64_t settled_ns; /* What the members' own totals lack, or have too much. */
     int64_t settled_system_ns;
+    hws_id_list above_command; /* Its ancestors, once they are needed. */
     uint32_t ordered_arrivals;
 } hws_family;
 

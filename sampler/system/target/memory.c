@@ -79,7 +79,9 @@ static void read_footprints(hws_resident_memory *memory, const hws_census *censu
     size_t next = 0;
     for (size_t at = 0; footprints != NULL && at < census->count; at++) {
         const hws_process *process = &census->processes[at];
-        if (process->stat.has_exited || borrows_memory(census, &process->stat))
+        bool is_launcher = memory->has_started && memory->request->target.kind == HWS_TARGET_COMMAND &&
+                           process->is_root && process->stat.is_unexecuted_fork;
+        if (process->stat.has_exited || is_launcher || borrows_memory(census, &process->stat))
             continue;
         size_t found = next;
         while (found < memory->count && memory->footprints[found].pid != process->pid)
@@ -148,7 +150,8 @@ static bool find_level(hws_resident_memory *memory, const hws_interval *interval
     return true;
 }
 
-/* A zombie has no mark in /proc, but its parent is told. */
+/* A zombie has no mark in /proc, but its parent is told. That mark includes the copy of the launcher that it
+ * was, which went on growing until exec, so only a much higher one is its own. */
 static void take_mark_of_command(hws_resident_memory *memory, const hws_census *census)
 {
     const hws_request *request = memory->request;
@@ -158,7 +161,7 @@ static void take_mark_of_command(hws_resident_memory *memory, const hws_census *
         return;
     hws_zombie_usage usage;
     int64_t mark = hws_read_zombie(command->pid, &usage) ? usage.peak_bytes : 0;
-    if (mark > memory->highest && mark > memory->before_exec + LAUNCH_SLACK)
+    if (mark > memory->highest && mark > 2 * memory->before_exec + LAUNCH_SLACK)
         memory->mark = larger(memory->mark, mark);
 }
 
@@ -175,6 +178,7 @@ void hws_resident_memory_start(hws_resident_memory *memory, const hws_census *ce
         return;
     read_footprints(memory, census);
     memory->before_exec = memory->mark;
+    memory->has_started = true;
     memory->rows.since_ns = start_ns;
     begin_row(memory);
 }

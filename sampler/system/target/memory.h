@@ -17,6 +17,7 @@ typedef struct hws_resident_memory {
     hws_row_writer rows;
     struct hws_footprint *footprints; /* Of the last census's processes. */
     size_t count;
+    bool has_started;
     bool has_changed;    /* Since `level` was measured. */
     int64_t level;       /* In the row before. */
     int64_t highest;     /* In any row. */

@@ -98,8 +98,11 @@ static void add_thread(void *arg, int tid)
                 .fd = -1,
                 .is_read = is_old,
                 .known_from_ns = is_old ? r->end_ns : times->start_ns};
-    /* Some kernels have schedstat but leave it at zero. */
-    if ((t.cpu_ns = read_cpu_ns(os, &t)) <= 0) {
+    /* Some kernels have schedstat but leave it at zero, as all do until the thread has run. */
+    int64_t own_ns = 0;
+    if ((t.cpu_ns = read_cpu_ns(os, &t)) == 0)
+        hws_read_integer(os, &own_ns, "/proc/self/schedstat");
+    if (t.cpu_ns <= 0 && own_ns == 0) {
         t.in_ticks = true;
         t.cpu_ns = read_cpu_ns(os, &t);
     }

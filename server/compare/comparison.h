@@ -20,6 +20,8 @@ typedef struct run_stacks {
     char *module;      /* Of a function. */
     char statistic[8]; /* Such as "p99", or empty. */
     bool is_function;
+    bool is_over_runs; /* The statistic is taken over the runs' values, at `percent`. */
+    double percent;
     double step; /* One sample's weight. */
     bool are_events;
     bool lost_many;
@@ -48,6 +50,8 @@ typedef struct compared_series {
     char *module;      /* Of a function. */
     char statistic[8]; /* Such as "p99", or empty. */
     bool is_function;
+    bool is_over_runs; /* The statistic is taken over the runs' values, at `percent`. */
+    double percent;
     double step;       /* See run_values. */
     double peak;       /* Of all new runs, if a budget tests it; else NaN. */
     bool shown;        /* Else it is only there for a warning. */

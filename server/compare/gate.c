@@ -20,6 +20,15 @@ static compared_series *series_of(const gate_rule *one, const compared_part *whe
     return run_table_find(&where->series, is_length ? "wall.time" : one->series);
 }
 
+/* Elsewhere a unit's "/s" may be left out. Here, 'max(app.cpu_time)>1s' would be a gate that cannot trip. */
+static bool names_amount_for_rate(const rule *parsed, const compared_series *series)
+{
+    const char *per = strchr(series->runs.unit, '/');
+    bool is_a_prefix_alone = isfinite(unit_factor(parsed->unit, ""));
+    return series->statistic[0] != '\0' && per != NULL && !is_a_prefix_alone &&
+           strpbrk(parsed->unit, "/%") == NULL;
+}
+
 bool mark_gated_series(struct comparison *self, problem *why)
 {
     compared_series *leading = self->rule_count == 0 && self->query.leading != NULL
@@ -35,6 +44,11 @@ bool mark_gated_series(struct comparison *self, problem *why)
                 continue;
             if (!rule_limit_in(&one->parsed, series->runs.unit, &limit, why))
                 return false;
+            if (names_amount_for_rate(&one->parsed, series))
+                return refuse(why, PROBLEM_INVALID,
+                              "end its unit in /s, or gate the total: the series without a statistic",
+                              "the rule \"%s\" gives an amount, but a count's samples are rates, in %s",
+                              one->parsed.typed, series->runs.unit);
             series->is_gated |= limit.kind != LIMIT_BUDGET;
         }
     return true;
@@ -67,6 +81,9 @@ static gate_result cannot(trial *self, const char *reason)
 static double budgeted(const trial *self, const char **words)
 {
     const compared_series *series = self->series;
+    *words = "";
+    if (series->is_over_runs)
+        return statistic_over_runs(self->all, series, NEW);
     double room[COMPARE_MAX_RUNS];
     run_values runs = side_values(self->all, series, NEW, room);
     double mean = statistics_mean(runs.values, runs.count);
@@ -182,7 +199,8 @@ static gate_result judge_change(trial *self)
     if (is_past != demands_gain && cut > 0 && cut >= fabs(difference))
         return cannot(self, doubt_words(DOUBT_CUT_SAMPLES));
     if (found->verdict == VERDICT_NOISE_UNKNOWN) {
-        text_add(&self->reason, "; noise unknown with one run a side, so judged on the threshold alone");
+        text_printf(&self->reason, "; noise unknown %s, so judged on the threshold alone",
+                    series->is_over_runs ? "for a statistic of the runs" : "with one run a side");
         return is_past ? GATE_FAIL : GATE_PASS;
     }
     if (is_past == demands_gain)

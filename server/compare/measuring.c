@@ -102,7 +102,7 @@ static compared_series *take_statistic(measuring *m, compared_part *where, const
         chosen->series != HWS_NONE ? *hws_series_set_get(set, chosen->series) : (hws_series){.unit = "ns"};
     char unit[128];
     snprintf(unit, sizeof unit, "%.100s%s", of.unit,
-             chosen->series != HWS_NONE && hws_series_is_rate(&of) ? "/s" : "");
+             chosen->series != HWS_NONE && !chosen->is_of_length && hws_series_is_rate(&of) ? "/s" : "");
     compared_series *taken = take(m, where,
                                   &(hws_series){.name = chosen->name,
                                                 .formula = "",
@@ -112,6 +112,8 @@ static compared_series *take_statistic(measuring *m, compared_part *where, const
     if (taken == NULL)
         return NULL;
     taken->shown = true;
+    taken->is_over_runs = chosen->is_of_length && !isnan(chosen->asked.percent);
+    taken->percent = chosen->asked.percent;
     memcpy(taken->statistic, chosen->asked.function, sizeof taken->statistic);
     if (chosen->series != HWS_NONE)
         note_perf_counts(taken, set, chosen->series);
@@ -127,6 +129,12 @@ static bool record_statistic(measuring *m, compared_part *where, const reduction
     const compared_run *own = &m->all->runs[m->index];
     bool *spoiled = &taken->spoiled[side_of(m->all, m->index)];
     *spoiled |= m->lost_stretches;
+    if (chosen->is_of_length) {
+        run_value length =
+            reducing->is_cut ? run_value_exactly(reducing->over->length_ns)
+                             : (run_value){.value = meter_read(m->sums, chosen->series).total, .coverage = 1};
+        return reducing->over->stretches == 0 || run_series_set(&taken->runs, m->index, length);
+    }
     if (chosen->series != HWS_NONE) {
         *spoiled |= reduction_is_spoiled(reducing, chosen->series);
         return run_series_set(&taken->runs, m->index,

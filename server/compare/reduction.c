@@ -4,7 +4,7 @@
 #include "session/circumstances.h"
 #include "support/clock.h"
 
-/* A stream may start this much after its session, and end before it. */
+/* A stream may end this much before its session. */
 #define EDGE_NS (10.0 * NS_PER_MS)
 
 static const hws_series *series_at(const reduction *self, int32_t index)
@@ -83,7 +83,8 @@ double reduce_to_peak(const reduction *self, int32_t series)
     return isfinite(found.high) ? found.high : NAN;
 }
 
-static bool has_hole(const reduction *self, int32_t leaf)
+/* Without one, `until_ns` gets the end of its last value that the cover needs. */
+static bool has_hole(const reduction *self, int32_t leaf, int64_t *until_ns)
 {
     const hws_series *series = series_at(self, leaf);
     const time_range *next = self->over->items;
@@ -97,19 +98,25 @@ static bool has_hole(const reduction *self, int32_t leaf)
             next++;
     }
     store_cursor_close(rows);
+    *until_ns = search.until_ns;
     return found;
 }
 
 /* A missed interval's counts go to the next sample, but one that did not fit in its buffer leaves a hole.
- * Time before a series' first value or after its last is mostly its own, as when its process has exited, and
- * counts only if the lost samples could account for it. */
+ * Time after a series' last value is mostly its own, as when its process has exited. It counts only for a
+ * stream that is sampled at the interval, and if the lost samples could account for it. */
 static bool lacks_samples(const reduction *self, int32_t leaf, int64_t lost_samples)
 {
-    double missing_ns = (double)(self->over->length_ns - meter_sum(self->sums, leaf).measured_ns);
-    double missing = missing_ns / (double)reader_session(self->session)->interval_ns;
-    if (missing >= 0.9 && missing <= (double)lost_samples + 0.1 && missing_ns > EDGE_NS)
+    int64_t until_ns;
+    if (meter_sum(self->sums, leaf).measured_ns >= self->over->length_ns)
+        return false;
+    if (has_hole(self, leaf, &until_ns))
         return true;
-    return missing_ns > 0 && has_hole(self, leaf);
+    int64_t interval_ns = reader_session(self->session)->interval_ns;
+    double after_ns = (double)(self->over->items[self->over->count - 1].to_ns - until_ns);
+    double samples = after_ns / (double)interval_ns;
+    return reader_stream(self->session, series_at(self, leaf)->stream)->period_ns == interval_ns &&
+           after_ns > EDGE_NS && samples >= 0.9 && samples <= (double)lost_samples + 0.1;
 }
 
 bool reduction_is_spoiled(const reduction *self, int32_t series)

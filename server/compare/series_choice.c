@@ -33,10 +33,17 @@ static const chosen_statistic *select_statistic(series_choice *self, const stati
     if (!asked->is_of_spans && reader_select(self->session, asked->of, &found, unknown) && found.count == 1)
         chosen.series = found.indexes[0];
     free(found.indexes);
+    chosen.is_of_length = chosen.series != HWS_NONE && chosen.series == hws_series_set_find(set, "wall.time");
     snprintf(chosen.name, sizeof chosen.name, "%s(%s%s)", asked->function,
              chosen.series != HWS_NONE ? "" : "span:",
              chosen.series != HWS_NONE ? hws_series_set_get(set, chosen.series)->name : asked->of);
-    if (chosen.series == HWS_NONE && !has_spans(self->session, asked->of)) {
+    if (chosen.is_of_length && self->all->per == PER_SPAN) {
+        chosen.series = HWS_NONE;
+        chosen.is_of_length = false;
+        snprintf(chosen.asked.of, sizeof chosen.asked.of, "%.*s", (int)sizeof chosen.asked.of - 1,
+                 self->all->span);
+    }
+    if (chosen.series == HWS_NONE && !has_spans(self->session, chosen.asked.of)) {
         if (unknown->code == PROBLEM_NONE)
             problem_set(unknown, PROBLEM_UNKNOWN_SERIES, "`hwscope show ID` lists them",
                         "session %lld has no one series, span or kernel \"%s\"",

@@ -6,7 +6,8 @@
 
 typedef struct chosen_statistic {
     statistic asked;
-    int32_t series; /* HWS_NONE for spans. */
+    int32_t series;    /* HWS_NONE for spans. */
+    bool is_of_length; /* It is of wall.time, of which a run has just one value. */
     char name[2 * HWS_NAME_SIZE];
 } chosen_statistic;
 

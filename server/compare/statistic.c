@@ -53,17 +53,19 @@ static void add_value(value_list *list, double value)
         list->out_of_memory = true;
 }
 
-/* By nearest rank, as in the summary. Frees the list. */
+double statistic_of_values(double percent, double *values, size_t count)
+{
+    if (count == 0 || isnan(percent))
+        return statistics_mean(values, count);
+    size_t rank = (size_t)fmax(1, ceil((double)count * percent / 100 - 1e-9)) - 1;
+    place_rank(values, count, rank);
+    return values[rank];
+}
+
+/* Frees the list. */
 static double take_statistic(const statistic *self, value_list *list)
 {
-    double value = NAN;
-    if (list->count > 0 && !list->out_of_memory && isnan(self->percent)) {
-        value = statistics_mean(list->values, list->count);
-    } else if (list->count > 0 && !list->out_of_memory) {
-        size_t rank = (size_t)fmax(1, ceil((double)list->count * self->percent / 100 - 1e-9)) - 1;
-        place_rank(list->values, list->count, rank);
-        value = list->values[rank];
-    }
+    double value = list->out_of_memory ? NAN : statistic_of_values(self->percent, list->values, list->count);
     free(list->values);
     return value;
 }

@@ -14,6 +14,8 @@ typedef struct statistic {
 /* False if it is not of that form. */
 bool statistic_parse(const char *typed, statistic *out);
 
+/* By nearest rank, as in the summary; NaN for `percent` is the mean. Reorders the values. */
+double statistic_of_values(double percent, double *values, size_t count);
 /* Over the samples that touch the cover, as they are drawn: a count's are rates. */
 run_value statistic_of_series(const statistic *self, const reduction *reducing, int32_t series);
 /* Over the whole lengths, in ns, of the spans that start in the cover. */

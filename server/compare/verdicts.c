@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/statistic.h"
 #include "support/array.h"
 
 static const char *condition_of(const compared_run *own, const char *key)
@@ -80,18 +81,50 @@ static void allow_for_cut_samples(const struct comparison *self, compared_series
         found->verdict = VERDICT_NO_CLEAR_CHANGE;
 }
 
+double statistic_over_runs(const struct comparison *self, const compared_series *series, side_id which)
+{
+    double room[COMPARE_MAX_RUNS];
+    size_t count = side_values(self, series, which, room).count;
+    return statistic_of_values(series->percent, room, count);
+}
+
+/* It takes all of a side's runs to make one value, so nothing tells its noise, and no run is an outlier. */
+static change change_over_runs(const struct comparison *self, const compared_series *series)
+{
+    change found = {.least_pair = -INFINITY,
+                    .most_pair = INFINITY,
+                    .low = NAN,
+                    .high = NAN,
+                    .verdict = VERDICT_NOISE_UNKNOWN};
+    found.base = (change_side){statistic_over_runs(self, series, BASE), 0, -INFINITY, INFINITY};
+    found.new = (change_side){statistic_over_runs(self, series, NEW), 0, -INFINITY, INFINITY};
+    return found;
+}
+
+static bool is_never_negative(const compared_series *series)
+{
+    for (size_t run = 0; run < series->runs.runs; run++)
+        if (series->runs.values[run].value < 0)
+            return false;
+    return true;
+}
+
 static void judge_one(const struct comparison *self, compared_series *series)
 {
     double room[SIDES][COMPARE_MAX_RUNS];
     series->found = series->noise = (self->query.paired ? change_estimate_paired : change_estimate)(
         side_values(self, series, BASE, room[BASE]), side_values(self, series, NEW, room[NEW]),
         family_of(self, series));
+    if (series->is_over_runs)
+        series->found = series->noise = change_over_runs(self, series);
     if (series->estimated)
         withhold(series, DOUBT_ESTIMATE);
     else if (series->spoiled[BASE] || series->spoiled[NEW])
         withhold(series, DOUBT_LOSS);
     else
         allow_for_cut_samples(self, series);
+    if (series->found.low < -series->found.base.value && is_never_negative(series))
+        series->found.low = -series->found.base.value;
 }
 
 /* The least change that the interval allows; for an unclear one, how near it came to being clear. */
@@ -132,7 +165,7 @@ static void count_families(struct comparison *self, const compared_part *where)
         size_t new = measured_runs(self, series, NEW);
         series->order = at;
         series->comparable = base > 0 && new > 0 && why_unlike(self, series) == NULL;
-        if (series->comparable && series->shown && base > 1 && new > 1)
+        if (series->comparable && series->shown && base > 1 && new > 1 && !series->is_over_runs)
             ++*(series->is_function ? &self->function_family
                 : series->is_gated  ? &self->gated_family
                                     : &self->other_family);

@@ -6,6 +6,7 @@
 
 #include "hwscope/formula.h"
 #include "query/meter.h"
+#include "query/summary/frames.h"
 #include "session/circumstances.h"
 #include "support/clock.h"
 
@@ -14,6 +15,9 @@ enum { MAX_INPUTS = 4 };
 /* A frame rate is steady if each of a few parts of the window has it. */
 enum { MOST_PARTS = 4 };
 #define SHORTEST_PART_NS (500 * NS_PER_MS)
+
+/* How far from the cap the median frame, and each of those parts, may be. */
+#define STEADY_SHARE 0.1
 
 #define LEAST_KEPT_SHARE 0.97
 
@@ -228,6 +232,16 @@ static bool applies(const examination *self, const diagnosis_rule *rule, const o
     return rule->limit == NO_LIMIT || so_far->limiting == NULL;
 }
 
+/* Quick frames and a stall can have the cap's rate as their mean. Where frames were only counted, the mean is
+ * all there is. */
+static bool frames_sit_at_cap(const examination *self, time_range window)
+{
+    frame_statistics *frames = frame_statistics_of(self->session, window);
+    double median_ms = frames != NULL ? frames->times.p50 : NAN;
+    free(frames);
+    return !(fabs(median_ms * self->settings[TARGET_FPS] / 1000 - 1) > STEADY_SHARE);
+}
+
 static void apply_rules(examination *self, time_range window, outcome *out)
 {
     *out = (outcome){0};
@@ -247,6 +261,8 @@ static void apply_rules(examination *self, time_range window, outcome *out)
         out->undecided |= tested->measured ? 0 : BIT(at);
         if (!passes(tested->value, rule->test, self->settings[rule->threshold]) ||
             (rule->peak_of != FPS && tested->value < figures[rule->peak_of].value))
+            continue;
+        if (rule->limit == FRAME_CAP && !frames_sit_at_cap(self, window))
             continue;
         if (tested->is_unsound) {
             out->undecided |= BIT(at);
@@ -292,7 +308,7 @@ static bool holds_steadily(examination *self, time_range window, double cap)
         meter_reset(self->sums);
         meter_add(self->sums, range_part(window, (size_t)at, (size_t)parts));
         double fps = meter_read(self->sums, self->fps).value;
-        if (!isnan(fps) && !is_at(self, fps, cap))
+        if (fabs(fps / cap - 1) > STEADY_SHARE)
             return false;
     }
     return true;
@@ -313,5 +329,8 @@ void examine(examination *self, time_range window, outcome *out)
     self->settings[TARGET_FPS] = cap;
     apply_rules(self, window, out);
     self->settings[TARGET_FPS] = display;
-    out->own_cap = cap;
+    if (out->limiting != NULL)
+        out->own_cap = cap;
+    else
+        apply_rules(self, window, out);
 }

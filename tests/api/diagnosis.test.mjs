@@ -265,3 +265,17 @@ test("with steady samples, no figure depends on the range's length or the interv
   assert.equal(short['slow_memory: Read beats later than 256 cycles'], 60);
   for (const id of [1, 2]) assertAlike(await evidenceOf(db, id, '1s', '8s'), short, 1e-6);
 });
+
+test('quick frames and a stall are at no cap, whatever their mean', async () => {
+  const run = (lengths) => {
+    let end = 0;
+    const frames = lengths.map((ms) => [end, (end += ms)]);
+    return {
+      frames,
+      streams: [{ period: 10, width: 1, rows: frames.map((times) => [...times, 1]) }],
+      series: { 'frame.count': { period: 10 }, 'frame.fps': { formula: 'frame.count / seconds' } },
+    };
+  };
+  const db = await storeDescribed([run([...Array(59).fill(3), 823]), run(Array(60).fill(1000 / 60))]);
+  assert.deepEqual([idsOf(await diagnose(db, 1)), idsOf(await diagnose(db, 2))], [[], ['frame_cap']]);
+});

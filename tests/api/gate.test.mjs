@@ -273,3 +273,22 @@ test('frames that were only counted have no tail to pass on', async () => {
   const series = { 'frame.count': 6, 'frame.timed': 6, 'frame.time': { unit: 'ms', formula: '1000 * seconds / frame.timed' } };
   await assertGate(3, /not measured/, await storeDescribed([{ series }]), '1', '1', 'p99(frame.time)>20ms');
 });
+
+test("a tail of wall.time is over the runs, and a rate's is not given as an amount", async () => {
+  const run = (name) => (ms) => ({
+    name,
+    target: { command: name },
+    series: { 'wall.time': { unit: 'ns', values: ms * 1e5 }, 'app.cpu_time': { unit: 'ns', values: 5e7 } },
+  });
+  const db = await storeDescribed([...[200, 201, 202].map(run('a')), ...[200, 1200, 201].map(run('b'))]);
+  await assertGate(1, /1.2 s is over the budget of 1 s$/m, db, 'a', 'b', 'max(wall.time)>1s');
+  await assertGate(1, /statistic of the runs/, db, 'a', 'b', 'p95(wall.time)>+10%');
+  await assertGate(0, /within/, db, 'a', 'b', ['p50(wall.time)>+10%', 'max(app.cpu_time)>600ms/s']);
+  await assertGate(2, /samples are rates/, db, 'a', 'b', 'max(app.cpu_time)>1s');
+});
+
+test('late ticks do not spoil a series that began late, and no interval reaches below nothing', async () => {
+  const run = (name) => (n) => ({ name, interval: 10, lost: 28, series: { 'prog.n': (t) => (t < 50 ? null : n) } });
+  const db = await storeDescribed([...[1, 2].map(run('a')), ...[1, 9].map(run('b'))]);
+  await assertGate(0, /-100.0% to .*no clear change/, db, 'a', 'b', 'prog.n>1M', '--per', 'total');
+});

@@ -58,12 +58,8 @@ static const cli_option *option_for(const cli_command *command, int code)
 static bool refuse_usage(const invocation *call, const char *suggestion, problem *why)
 {
     const cli_command *command = call->command;
-    if (command->launches && call->operand_count > 0)
-        snprintf(why->hint, sizeof why->hint, "put -- before a command to run: `hwscope %s -- %.80s`",
-                 command->name, call->operands[0]);
-    else
-        snprintf(why->hint, sizeof why->hint, "%sthe usage is `hwscope %s %s`; add --help for more",
-                 suggestion, command->name, command->usage);
+    snprintf(why->hint, sizeof why->hint, "%sthe usage is `hwscope %s %s`; add --help for more", suggestion,
+             command->name, command->usage);
     return false;
 }
 
@@ -103,6 +99,21 @@ static bool check_operands(const invocation *call, problem *why)
     return refuse_usage(call, "", why);
 }
 
+/* Gives the whole line as it should have been, ready to paste. */
+static bool refuse_bare_command(const invocation *call, char **arguments, int first, problem *why)
+{
+    text hint = {0};
+    text_printf(&hint, "put -- before a command to run: `hwscope %s", call->command->name);
+    for (int at = 1; arguments[at] != NULL; at++)
+        text_printf(&hint, strpbrk(arguments[at], " \t*()<>|;&$") != NULL ? "%s '%s'" : "%s %s",
+                    at == first ? " --" : "", arguments[at]);
+    text_add(&hint, "`");
+    problem_set(why, PROBLEM_INVALID, text_string(&hint), "%s did not expect \"%.80s\"", call->command->name,
+                arguments[first]);
+    text_finish(&hint);
+    return false;
+}
+
 bool cli_parse(invocation *call, int count, char **arguments, problem *why)
 {
     struct option longs[MAX_OPTIONS + 1] = {{0}};
@@ -112,6 +123,8 @@ bool cli_parse(invocation *call, int count, char **arguments, problem *why)
         return refuse_memory(why);
     for (int code; (code = getopt_long(count, arguments, letters, longs, NULL)) != -1;) {
         const cli_option *option = option_for(call->command, code);
+        if (code == OPERAND && call->command->launches && call->command->most_operands == 0)
+            return refuse_bare_command(call, arguments, optind - 1, why);
         if (code == OPERAND) {
             call->operands[call->operand_count++] = optarg;
             continue;

@@ -2,7 +2,7 @@
  *
  * A step starts where the one before ended, or where all streams have rows again, and lasts until the longest
  * of their rows there ends. So it is one frame while frames are longer than the sampling interval, and one
- * interval while they are shorter. Rows that it cuts count by their share. */
+ * interval while they are shorter. Rows that it cuts are shared out. */
 #ifndef QUERY_JOIN_H
 #define QUERY_JOIN_H
 

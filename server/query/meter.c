@@ -9,6 +9,8 @@
 
 /* Sources take a moment between two readings, which is not worth reading every sample for. */
 enum { UNEVEN_ONE_IN = 10000 };
+/* Where every stream has more samples than this in a window, how its edges are shared out no longer shows. */
+enum { FEW_SAMPLES = 2000 };
 
 /* The sums of one track. */
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     hws_sum *cut_parts;  /* What the samples that were cut added to `sums`. */
     hws_sum *cut_wholes; /* All that they hold. */
     hws_sum *trial;      /* Room to try other sums in. */
+    trace *steps;        /* Of a joined track, once they have been needed. */
 } account;
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
     int64_t whole_ns;   /* How long that was measured before the latest window. */
     int64_t absent_ns;  /* Time outside its life, which its sums do not have yet. */
     time_range covered; /* From its first row to its last, in the latest window. */
+    int64_t samples;    /* In that window. */
 } meter_stream;
 
 struct meter {
@@ -113,8 +117,10 @@ void meter_close(meter *self)
         return;
     for (size_t at = 0; self->streams != NULL && self->all != NULL && at < self->all->input_count; at++)
         store_walker_close(self->streams[self->all->inputs[at].stream].walker);
-    for (size_t at = 0; at < self->account_count; at++)
+    for (size_t at = 0; at < self->account_count; at++) {
+        trace_close(self->accounts[at].steps);
         free(self->accounts[at].sums);
+    }
     free(self->accounts);
     free(self->streams);
     tracks_free(&self->joined);
@@ -141,11 +147,13 @@ typedef struct {
     const track_input *input;
     time_range window;
     time_range covered;
+    int64_t samples;
 } adder;
 
 static void add_row(void *arg, int level, const int64_t *row)
 {
     adder *self = arg;
+    self->samples += samples_in_row(level);
     step next = step_of_row(level, row);
     time_range inside = step_within(&next, self->window);
     self->covered =
@@ -157,13 +165,12 @@ static void add_row(void *arg, int level, const int64_t *row)
     }
 }
 
-static time_range add_rows(const meter *self, const account *into, const track_input *input,
-                           time_range window)
+static adder add_rows(const meter *self, const account *into, const track_input *input, time_range window)
 {
     adder adding = {into, input, window};
     store_walk(self->streams[input->stream].walker, window.from_ns, window.to_ns, STORE_COARSEST, add_row,
                &adding);
-    return adding.covered;
+    return adding;
 }
 
 /* A thread counts nothing before it starts and after it ends, so its rates are over the same time as those of
@@ -199,20 +206,32 @@ static bool is_evenly_measured(const track *joined, const hws_sum *sums)
     return true;
 }
 
-static void add_common_time(const meter *self, const account *into, time_range window)
+/* The sums of the formulas' own steps, so that a mean lies between their peaks. In a long window without gaps
+ * the streams' summaries give the same, and sooner. */
+static void add_common_time(const meter *self, account *into, time_range window)
 {
     const track *joined = into->summed;
-    for (size_t at = 0; at < joined->input_count; at++)
-        window = range_within(window, self->streams[joined->inputs[at].stream].covered);
+    time_range common = window;
+    bool is_long = true;
+    for (size_t at = 0; at < joined->input_count; at++) {
+        common = range_within(common, self->streams[joined->inputs[at].stream].covered);
+        is_long &= self->streams[joined->inputs[at].stream].samples > FEW_SAMPLES;
+    }
     account tried = *into;
     tried.sums = into->trial;
     track_clear_sums(joined, tried.sums);
     for (size_t at = 0; at < joined->input_count; at++)
-        add_rows(self, &tried, &joined->inputs[at], window);
-    if (joined->input_count == 0 || is_evenly_measured(joined, tried.sums))
+        add_rows(self, &tried, &joined->inputs[at], common);
+    if (joined->input_count == 0 || (is_long && is_evenly_measured(joined, tried.sums))) {
         track_merge_sums(joined, into->sums, tried.sums);
+        return;
+    }
+    if (into->steps == NULL)
+        into->steps = trace_open(self->source, joined, window);
     else
-        trace_sum_joined(self->source, joined, window, into->sums);
+        trace_restart(into->steps, window);
+    for (const step *next; (next = trace_next(into->steps)) != NULL;)
+        track_add_step(joined, next, range_length(step_within(next, window)), into->sums);
 }
 
 void meter_add(meter *self, time_range window)
@@ -220,8 +239,11 @@ void meter_add(meter *self, time_range window)
     if (self == NULL || range_length(window) <= 0)
         return;
     const track_input *end = self->all->inputs + self->all->input_count;
-    for (const track_input *input = self->all->inputs; input < end; input++)
-        self->streams[input->stream].covered = add_rows(self, self->accounts, input, window);
+    for (const track_input *input = self->all->inputs; input < end; input++) {
+        adder added = add_rows(self, self->accounts, input, window);
+        self->streams[input->stream].covered = added.covered;
+        self->streams[input->stream].samples = added.samples;
+    }
     for (const track_input *input = self->all->inputs; input < end; input++)
         if (self->streams[input->stream].is_of_thread)
             add_absence(self, input, window);
@@ -274,6 +296,8 @@ static bool find_extremes(const account *own, int32_t leaf, hws_sum out[2])
         return true;
     out[0].weighted -= part.weighted;
     if (series->kind == HWS_COUNT) {
+        /* A joined step may have taken less of the row than its share of time. */
+        out[0].weighted = whole.total >= 0 ? fmax(out[0].weighted, -(double)out[0].total) : out[0].weighted;
         out[1].weighted = out[0].weighted + (double)whole.total;
         return true;
     }

@@ -40,6 +40,7 @@ int64_t count_steps(reader *source, const track *followed, time_range range)
 }
 
 struct trace {
+    reader *source;
     const track *followed;
     time_range range;
     join *joined;
@@ -64,41 +65,47 @@ static time_range limits_of_whole_steps(trace *self)
             row[HWS_ROW_END] - row[HWS_ROW_START] > range_length(longest))
             longest = (time_range){row[HWS_ROW_START], row[HWS_ROW_END]};
     }
-    for (size_t at = 0; at < followed->input_count; at++)
+    for (size_t at = 0; at < followed->input_count; at++) {
+        /* The join also looks at the row before its first. */
         store_cursor_seek(self->cursors[at], longest.from_ns);
+        const int64_t *first = read_row(self, at);
+        if (first != NULL)
+            store_cursor_seek(self->cursors[at], first[HWS_ROW_START] > 0 ? first[HWS_ROW_START] - 1 : 0);
+    }
     return (time_range){longest.from_ns, INT64_MAX};
-}
-
-static trace *open_cut_or_whole(reader *source, const track *followed, time_range range, bool is_cut)
-{
-    trace *self = reader_allocate(source, 0, sizeof *self + followed->input_count * sizeof(store_cursor *));
-    if (self == NULL)
-        return NULL;
-    *self = (trace){followed, range, .has_ended = followed->input_count == 0 || range_length(range) <= 0};
-    for (size_t at = 0; at < followed->input_count; at++)
-        self->cursors[at] =
-            reader_rows(source, followed->inputs[at].stream, followed->inputs[at].series, range.from_ns);
-    if (followed->input_count > 1 &&
-        (self->joined = join_new(followed, is_cut ? range : limits_of_whole_steps(self), read_row, self)) ==
-            NULL)
-        self->has_ended = !refuse_memory(&source->failure);
-    return self;
 }
 
 /* A total is cut where the range is. A ratio is of whole steps, since part of a frame has no cost per frame.
  */
-trace *trace_open(reader *source, const track *followed, time_range range)
+void trace_restart(trace *self, time_range range)
 {
-    const hws_series *any = hws_series_set_get(followed->layout.set, followed->series.indexes[0]);
-    return open_cut_or_whole(source, followed, range, hws_series_has_total(any));
+    if (self == NULL)
+        return;
+    const track *followed = self->followed;
+    self->range = range;
+    self->has_ended = followed->input_count == 0 || range_length(range) <= 0;
+    for (size_t at = 0; at < followed->input_count; at++)
+        store_cursor_seek(self->cursors[at], range.from_ns);
+    if (followed->input_count < 2)
+        return;
+    bool is_cut = hws_series_has_total(hws_series_set_get(followed->layout.set, followed->series.indexes[0]));
+    join_free(self->joined);
+    if ((self->joined = join_new(followed, is_cut ? range : limits_of_whole_steps(self), read_row, self)) ==
+        NULL)
+        self->has_ended = !refuse_memory(&self->source->failure);
 }
 
-void trace_sum_joined(reader *source, const track *joined, time_range range, hws_sum *sums)
+trace *trace_open(reader *source, const track *followed, time_range range)
 {
-    trace *steps = open_cut_or_whole(source, joined, range, true);
-    for (const step *next; (next = trace_next(steps)) != NULL;)
-        track_merge_sums(joined, sums, next->sums);
-    trace_close(steps);
+    trace *self = reader_allocate(source, 0, sizeof *self + followed->input_count * sizeof(store_cursor *));
+    if (self == NULL)
+        return NULL;
+    *self = (trace){.source = source, .followed = followed};
+    for (size_t at = 0; at < followed->input_count; at++)
+        self->cursors[at] =
+            reader_rows(source, followed->inputs[at].stream, followed->inputs[at].series, range.from_ns);
+    trace_restart(self, range);
+    return self;
 }
 
 const step *trace_next(trace *self)

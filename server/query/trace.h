@@ -18,14 +18,12 @@ typedef void (*step_visitor)(void *arg, const step *next);
 void trace_walk(reader *source, const track *followed, time_range range, store_detail detail,
                 step_visitor visit, void *arg);
 
-/* Adds to a joined track's sums the time in the range for which all its streams have samples. */
-void trace_sum_joined(reader *source, const track *joined, time_range range, hws_sum *sums);
-
 /* The steps of level 0 that overlap a range, one at a time. All of these accept a NULL trace, which comes
  * with a failure of the reader. */
 typedef struct trace trace;
 
 trace *trace_open(reader *source, const track *followed, time_range range);
+void trace_restart(trace *self, time_range range);
 /* NULL at the end. A step lasts until the next call. */
 const step *trace_next(trace *self);
 void trace_close(trace *self);

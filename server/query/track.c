@@ -183,12 +183,23 @@ void track_add_row(const track_input *input, int level, const int64_t *row, int6
             sum_merge(&sums[leaf->sum_at], summary_sum(row + leaf->summary_at, leaf->kind, row_ns));
 }
 
+static void add_share(const track *self, const hws_sum *whole, double share, hws_sum *sums)
+{
+    for (const track_leaf *leaf = self->all_leaves; leaf < self->all_leaves + self->leaves.count; leaf++) {
+        hws_sum of = whole[leaf->sum_at];
+        sum_merge(&sums[leaf->sum_at], (hws_sum){.weighted = ((double)of.total + of.weighted) * share,
+                                                 .measured_ns = llround((double)of.measured_ns * share)});
+    }
+}
+
 void track_add_step(const track *self, const step *next, int64_t inside_ns, hws_sum *sums)
 {
     if (next->row != NULL)
         track_add_row(self->inputs, next->level, next->row, inside_ns, sums);
-    else
+    else if (inside_ns >= next->end_ns - next->start_ns)
         track_merge_sums(self, sums, next->sums);
+    else if (inside_ns > 0)
+        add_share(self, next->sums, (double)inside_ns / (double)(next->end_ns - next->start_ns), sums);
 }
 
 hws_reading track_read(const track *self, size_t at, const hws_sum *sums)

@@ -84,7 +84,7 @@ void track_merge_sums(const track *self, hws_sum *into, const hws_sum *more);
 
 /* Adds the `inside_ns` of one input's row that lie in some window. Only a sample may lie partly outside. */
 void track_add_row(const track_input *input, int level, const int64_t *row, int64_t inside_ns, hws_sum *sums);
-/* The same for a step. A joined one is taken whole. */
+/* The same for a step. A joined one counts by that share of its time. */
 void track_add_step(const track *self, const step *next, int64_t inside_ns, hws_sum *sums);
 
 /* In these, `at` is a place in the track's series. */

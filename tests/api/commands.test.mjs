@@ -48,7 +48,7 @@ test('wrong usage exits 2 with the cause and a remedy, and stores nothing', asyn
     [['record', '-e', 'x=1+'], /formula/],
     [['record', '--pid', '1', '--app', 'game'], /more than one target/],
     [['record', '--pid', 'one'], /a pid cannot be "one"/],
-    [['record', 'ls', '-l'], /put -- before/],
+    [['record', '-e', 'cs', 'ls', '-l', 'a b'], /put -- before.*-e cs -- ls -l 'a b'`/],
     [['show'], /usage is `hwscope show ID/],
   ]) {
     const { code, stderr } = await hwscope(['--db', db, ...args]);

@@ -115,6 +115,17 @@ test('a cost per frame is worked out on whole frames, whatever the interval', as
   assert.deepEqual(series[0].value, Array(80).fill(50));
 });
 
+test('a burst that begins with its frame is charged to that frame, and part of a frame has the frame’s cost', async () => {
+  const starts = [0.4, 10.7, 20.2, 30.9, 41.5, 300.3, 310.6];
+  const frames = starts.slice(1).map((end, at) => [starts[at], end, 1]);
+  const faults = rowsOf(0, 320, 1, (at) => (starts.some((start) => Math.floor(start) === at && at > 0) ? 50 : at === 1 ? 50 : 0));
+  const store = await storeDescribed([withFrames(faults, frames)]);
+  for (const range of [[], ['--from', '100ms', '--to', '200ms'], ['--from', '15ms', '--to', '25ms']]) {
+    const summary = await hwscopeJson(['show', '1', '--db', store, '-e', 'f=page-faults/frame.count', ...range]);
+    for (const figure of pick(summary.series[0], 'mean', 'min', 'max')) assert.ok(Math.abs(figure - 50) < 1e-4, `${range}: ${figure}`);
+  }
+});
+
 test('an export of a range sums to its total, and the summary says how far cut samples could move that', async () => {
   const list = ['-e', 'page-faults,slow,twice=2*page-faults,both=page-faults+slow'];
   for (const [from, to] of [[25, 75], [50, 330], [260, 1000]]) {

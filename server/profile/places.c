@@ -5,7 +5,6 @@
 #include "support/clock.h"
 
 #define JIT_CHECK_NS (20 * NS_PER_MS)
-#define JIT_SEARCH_NS (200 * NS_PER_MS)
 
 enum { LONGEST_SIGNAL_RETURN = 32 };
 
@@ -26,12 +25,18 @@ static remembered_place *recall(places *all, uint64_t serial, uint64_t address, 
     return place;
 }
 
-uint32_t find_kernel_function(places *all, uint64_t address)
+static bool is_scheduler(const char *name)
+{
+    return strncmp(name, "schedule", 8) == 0 || strncmp(name, "__schedule", 10) == 0 ||
+           strncmp(name, "io_schedule", 11) == 0;
+}
+
+const remembered_place *find_kernel_place(places *all, uint64_t address)
 {
     bool is_known;
     remembered_place *place = recall(all, 0, address, &is_known);
     if (is_known)
-        return place->function;
+        return place;
     if (!all->has_tried_kernel)
         all->kernel = kernel_symbols_open("/proc/kallsyms");
     all->has_tried_kernel = true;
@@ -40,7 +45,8 @@ uint32_t find_kernel_function(places *all, uint64_t address)
     const char *name = kernel_symbols_find(all->kernel, address, &found) ? found.name : "[kernel]";
     place->function = function_number(
         &all->functions, &(stack_function){FUNCTION_KERNEL, name, "[kernel]", "", .is_named = true});
-    return place->function;
+    place->is_scheduler = is_scheduler(name);
+    return place;
 }
 
 /* For C libraries whose tables do not say so, or that have none. */
@@ -79,14 +85,17 @@ static void name_place(places *all, module *in, const stack_walk *walk, remember
     place->function = function_number(&all->functions, &function);
 }
 
+/* A known address is checked only now and then for having been reused, but an unknown one at once. */
 static bool find_generated(address_space *space, int64_t time_ns, uint64_t address, symbol *out)
 {
-    if (space->jit_checked_ns == 0 ||
-        time_ns - space->jit_checked_ns >= (space->jit != NULL ? JIT_CHECK_NS : JIT_SEARCH_NS)) {
+    bool is_due = space->jit_checked_ns == 0 || time_ns - space->jit_checked_ns >= JIT_CHECK_NS;
+    if (is_due) {
         space->jit = space->jit != NULL ? space->jit : jit_map_open(space->pid);
-        jit_map_refresh(space->jit);
         space->jit_checked_ns = time_ns;
+    } else if (jit_map_find(space->jit, address, out)) {
+        return true;
     }
+    jit_map_refresh(space->jit);
     return jit_map_find(space->jit, address, out);
 }
 

@@ -15,6 +15,7 @@ typedef struct remembered_place {
     uint32_t function;
     bool is_signal_return;
     bool begins_threads;
+    bool is_scheduler;
 } remembered_place;
 
 /* Start from all zero, and call places_open(). */
@@ -37,7 +38,8 @@ void places_open(places *all);
 /* False if the process has no code there. With no `walk`, a nameless function's start is not looked for. */
 bool find_user_place(places *all, const hws_stack_sample *sample, const stack_walk *walk, uint64_t address,
                      user_place *out);
-uint32_t find_kernel_function(places *all, uint64_t address);
+/* It lasts until the next call. */
+const remembered_place *find_kernel_place(places *all, uint64_t address);
 void places_close(places *all);
 
 #endif

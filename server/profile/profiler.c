@@ -33,9 +33,12 @@ static bool add_frame(frames *stack, uint32_t number)
 static void add_kernel_frames(profiler *self, const hws_stack_sample *sample, frames *stack)
 {
     for (size_t at = 0; at < sample->kernel_count; at++) {
-        uint32_t number = find_kernel_function(&self->places, sample->kernel_addresses[at] - (at > 0));
-        if (at == 0 || self->places.kernel != NULL)
-            add_frame(stack, number);
+        const remembered_place *place =
+            find_kernel_place(&self->places, sample->kernel_addresses[at] - (at > 0));
+        /* Every wait ends in the scheduler, which says nothing of what it is for. */
+        bool is_last_of_wait = sample->kind == HWS_STACK_WAIT && stack->count == 0 && place->is_scheduler;
+        if (!is_last_of_wait && (at == 0 || self->places.kernel != NULL))
+            add_frame(stack, place->function);
     }
 }
 

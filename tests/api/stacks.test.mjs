@@ -164,6 +164,7 @@ describe('stacks', { concurrency: 2, skip: !isRoot && paranoid > 2 && 'perf even
   test('a wait has the stack at which it began, and its length', asRoot, async () => {
     const found = await profile([CALLERS, 'nap', '200'], { options: ['--explain'], reading: ['--kind', 'wait'] });
     const ms = weightOf(found, 'main', 'nap', 'usleep');
+    assert.match(found.functions[0].name, /nanosleep/);
     assert.ok(ms >= 195 && ms < found.summary.session.duration_ms, `${ms} ms`);
   });
 

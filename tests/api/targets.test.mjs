@@ -168,7 +168,7 @@ describe('targets', { concurrency: 3 }, () => {
 
   test("a short command is not given its launcher's memory", async () => {
     const { stdout } = await hwscope(['stat', '--json', '-r', '8', '-e', 'app.rss', '--', FAMILY]);
-    const own = seriesOf(await launch('app.rss', 'hold=20', '-I', '60s'), 'app.rss').max - 20 * MB;
+    const own = seriesOf(await launch('app.rss', 'hold=150', '-I', '60s'), 'app.rss').max - 150 * MB;
     const { max } = JSON.parse(stdout).series.find(({ name }) => name === 'app.rss') ?? {};
     assert.ok(!(max > own + MB / 2), `${max} beside ${own}`);
   });

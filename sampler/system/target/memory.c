@@ -11,7 +11,7 @@
 #define PEAK_ROW_NS INT64_C(1000)
 #define WALK_CREDIT_NS INT64_C(10000000000) /* So that a short session has every row. */
 
-enum { IDLE_PER_WALK = 300, STATUS_SIZE = 4096, LAUNCH_SLACK = 1 << 20 };
+enum { IDLE_PER_WALK = 300, STATUS_SIZE = 4096 };
 
 typedef struct hws_footprint {
     int pid;
@@ -151,7 +151,7 @@ static bool find_level(hws_resident_memory *memory, const hws_interval *interval
 }
 
 /* A zombie has no mark in /proc, but its parent is told. That mark includes the copy of the launcher that it
- * was, which went on growing until exec, so only a much higher one is its own. */
+ * was before exec, so only one above the launcher's size is surely its own. */
 static void take_mark_of_command(hws_resident_memory *memory, const hws_census *census)
 {
     const hws_request *request = memory->request;
@@ -161,7 +161,9 @@ static void take_mark_of_command(hws_resident_memory *memory, const hws_census *
         return;
     hws_zombie_usage usage;
     int64_t mark = hws_read_zombie(command->pid, &usage) ? usage.peak_bytes : 0;
-    if (mark > memory->highest && mark > 2 * memory->before_exec + LAUNCH_SLACK)
+    hws_process_stat launcher;
+    if (mark > memory->highest && hws_read_process(request->os, command->stat.parent, &launcher) &&
+        mark > launcher.resident_pages * sysconf(_SC_PAGESIZE))
         memory->mark = larger(memory->mark, mark);
 }
 
@@ -177,7 +179,6 @@ void hws_resident_memory_start(hws_resident_memory *memory, const hws_census *ce
     if (memory->rows.ring == NULL)
         return;
     read_footprints(memory, census);
-    memory->before_exec = memory->mark;
     memory->has_started = true;
     memory->rows.since_ns = start_ns;
     begin_row(memory);

@@ -18,13 +18,12 @@ typedef struct hws_resident_memory {
     struct hws_footprint *footprints; /* Of the last census's processes. */
     size_t count;
     bool has_started;
-    bool has_changed;    /* Since `level` was measured. */
-    int64_t level;       /* In the row before. */
-    int64_t highest;     /* In any row. */
-    int64_t mark;        /* The highest of the marks that processes have reached in this row. */
-    int64_t excess;      /* How far such a mark lay above its process's readings, at most. */
-    int64_t walk_at_ns;  /* Page tables are not walked before this. */
-    int64_t before_exec; /* A launched command's size while it was still a copy of its launcher. */
+    bool has_changed;   /* Since `level` was measured. */
+    int64_t level;      /* In the row before. */
+    int64_t highest;    /* In any row. */
+    int64_t mark;       /* The highest of the marks that processes have reached in this row. */
+    int64_t excess;     /* How far such a mark lay above its process's readings, at most. */
+    int64_t walk_at_ns; /* Page tables are not walked before this. */
 } hws_resident_memory;
 
 hws_status hws_resident_memory_open(hws_resident_memory *memory, const hws_request *request,

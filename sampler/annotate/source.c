@@ -46,7 +46,7 @@ static void annotate_list(const hws_query *query)
     static const hws_error not_launched = {
         .status = HWS_ERR_UNSUPPORTED,
         .cause = "only a program that hwscope launches can report this",
-        .remedy = "use `hwscope record -- CMD`, or start it with `hwscope run -- CMD` and make it the target",
+        .remedy = "record it as a command, or start it with `hwscope run` and make it the target",
     };
     if (!hws_frames_concern(query) && !hws_opencl_concerns(query))
         return;
@@ -221,12 +221,12 @@ static uint32_t poll_watched(annotations *self, const hws_interval *interval)
 
 static void explain_silence(annotations *self)
 {
-    const char *why = self->is_launched ? (HWS_LOAD(self->reader.channel->has_shim)
-                                               ? NULL
-                                               : "the command is statically linked, set-user-ID or of "
-                                                 "another architecture, so nothing can be loaded into it")
+    const char *why = self->is_launched   ? (HWS_LOAD(self->reader.channel->has_shim)
+                                                 ? NULL
+                                                 : "the command is statically linked, set-user-ID or of "
+                                                   "another architecture, so nothing can be loaded into it")
                       : self->has_watched ? NULL
-                                          : "start it with `hwscope run -- CMD`, as this user";
+                                          : "start it with `hwscope run`, as this user";
     hws_opencl_finish(
         &self->reader,
         why != NULL

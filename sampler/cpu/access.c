@@ -19,9 +19,8 @@ static hws_status deny(const hws_os *os, int level, const char *what, hws_error 
     if (hws_is_android(os) && is_known && paranoid > level && level >= PARANOID_UNHARDENED)
         hws_set_remedy(error, "`adb shell setprop security.perf_harden 0` allows it");
     else if (hws_is_android(os))
-        hws_set_remedy(
-            error, "run hwscope after `adb root`%s",
-            level > PARANOID_SYSTEM ? ", or name an app that is debuggable or profileable with --app" : "");
+        hws_set_remedy(error, "run hwscope after `adb root`%s",
+                       level > PARANOID_SYSTEM ? ", or choose an app that is debuggable or profileable" : "");
     else if (paranoid > level && os->user_id(os) != 0)
         hws_set_remedy(error, "`sudo sysctl kernel.perf_event_paranoid=%d` allows it", level);
     else if (os->user_id(os) != 0)

@@ -22,7 +22,7 @@ hws_status hws_explain_process(const hws_os *os, int result, int pid, hws_heirs 
     if (result != -EINVAL || heirs != HWS_NEW_THREADS)
         return hws_access_explain(os, result, pid, error);
     hws_set_error(error, HWS_ERR_UNSUPPORTED, 0, "this kernel cannot count new threads without new children");
-    hws_set_remedy(error, "leave out --no-inherit, or use Linux 5.13 or later");
+    hws_set_remedy(error, "include the target's descendants, or use Linux 5.13 or later");
     return HWS_ERR_UNSUPPORTED;
 }
 

@@ -135,7 +135,7 @@ static hws_status open_sched(const hws_request *request, hws_output *output, hws
                      : self->view.set != NULL
                          ? "run hwscope as root, or as the target's user after `sudo sysctl "
                            "kernel.perf_event_paranoid=2`"
-                         : "run hwscope as root, or choose a target with --app NAME, --pid N or -- COMMAND");
+                         : "run hwscope as root, or choose an app, a process or a command as the target");
     }
     return status == HWS_OK && !self->tap.is_cpu_wide ? hws_usage_open(&self->usage, os, output, error)
                                                       : status;

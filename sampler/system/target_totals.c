@@ -79,7 +79,7 @@ static void list(const hws_query *query)
         hws_error why = {0};
         if (!hws_target_has_processes(query->target)) {
             hws_set_error(&why, HWS_ERR_UNSUPPORTED, 0, "the target is not a process");
-            hws_set_remedy(&why, "choose one with --app NAME, --pid N or -- COMMAND");
+            hws_set_remedy(&why, "choose an app, a process or a command as the target");
         } else if (result == -EACCES) {
             hws_set_error(&why, HWS_ERR_DENIED, 0, "only its owner may read a process's I/O");
             hws_set_remedy(&why, "run hwscope as that user, or as root");

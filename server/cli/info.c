@@ -98,6 +98,9 @@ static void print_device(const cJSON *device)
         }
     }
     print_sources(json_get(device, "sources"));
+    puts("\nA target is --app NAME, --pid N, or for `record` -- COMMAND. The simulated Mali is "
+         "--simulate-gpu G720.\n"
+         "`hwscope check` tests whether this device's numbers can be trusted.");
 }
 
 static int run(invocation *call, problem *why)

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { binary, hwscopeJson, scratch } from '../support/hwscope.mjs';
+import { binary, buildFolder, hwscopeJson, scratch } from '../support/hwscope.mjs';
 import { build, only, run, sampler } from './build.mjs';
 
 const quick = { CMAKE_BUILD_TYPE: 'None', CMAKE_C_FLAGS: '-Werror=implicit-function-declaration' };
@@ -61,6 +61,19 @@ test('the library has no writable globals, and neither prints nor exits', () => 
   );
   const forbidden = /\b(__)?(v?d?printf|puts|putchar|perror|stdout|stderr|exit|abort|assert_fail|setenv|signal)(_chk)?$/gm;
   assert.equal(run('nm', ['--undefined-only', library]).match(forbidden), null);
+});
+
+test("the library's errors name no flag of the command line", () => {
+  const help = ['record', 'serve'].map((command) => run(binary, [command, '--help'])).join('');
+  const flags = [...new Set(help.match(/--[a-z][a-z-]+/g))];
+  assert.ok(flags.includes('--app'));
+  const texts = run('strings', [join(buildFolder, 'sampler/libhwscope.a')]).split('\n');
+  const sentences = texts.filter((text) => /[a-z] [a-z]+ /.test(text) && !/simpleperf|^GNU C|clang/.test(text));
+  assert.ok(sentences.some((text) => text.includes('as the target')));
+  assert.deepEqual(
+    sentences.filter((text) => flags.some((flag) => text.includes(flag))),
+    [],
+  );
 });
 
 // As another project's subdirectory. The build above has every part, and the one below has none.

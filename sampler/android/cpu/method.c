@@ -19,7 +19,7 @@ const hws_cpu_method_text hws_cpu_method_texts[] = {
          "a debuggable build would add every event, each thread and any interval"},
     [HWS_BY_PROC] =
         {"proc", "CPU counters cannot be read for this target, only each thread's CPU time from /proc",
-         "name with --app a build that is debuggable or has <profileable android:shell=\"true\"/> in "
+         "choose as the app a build that is debuggable or has <profileable android:shell=\"true\"/> in "
          "its manifest, or use `adb root`"},
 };
 

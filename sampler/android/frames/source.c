@@ -55,11 +55,11 @@ static hws_status check(const hws_os *os, const hws_target *target, char *packag
 {
     if (!hws_has_android_tools(os)) {
         hws_set_error(why, HWS_ERR_UNSUPPORTED, 0,
-                      "frames come from Android's dumpsys, which is not on PATH");
-        hws_set_remedy(why, "a program that hwscope launches can report its own frames");
+                      "without Android's dumpsys, frames come only from a program that hwscope starts");
+        hws_set_remedy(why, "record it as a command, or start it with `hwscope run` and make it the target");
     } else if (!hws_target_package(os, target, package)) {
         hws_set_error(why, HWS_ERR_UNSUPPORTED, 0, "the target is not an Android package");
-        hws_set_remedy(why, "name one, as in `--app com.example.game`");
+        hws_set_remedy(why, "choose one as the app, such as com.example.game");
     } else {
         return HWS_OK;
     }

@@ -209,7 +209,7 @@ static hws_status add_root(hws_target_set *set, int pid, hws_error *error)
         return hws_fail_system(error, HWS_ERR_NO_TARGET, -fd, "cannot look at process %d", pid);
     hws_close_file(os, &fd);
     hws_set_error(error, HWS_ERR_NO_TARGET, 0, "there is no process %d", pid);
-    hws_set_remedy(error, "`ps -A` shows the running ones; --app NAME waits for one to start");
+    hws_set_remedy(error, "`ps -A` shows the running ones; a target that is named as an app is waited for");
     return HWS_ERR_NO_TARGET;
 }
 

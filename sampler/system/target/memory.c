@@ -120,8 +120,8 @@ static int64_t walk_page_tables(hws_resident_memory *memory, int64_t now_ns)
         hws_add_note(
             memory->output,
             "app.rss is not measured while the target has several processes: what they share cannot be read",
-            "run hwscope as their user or as root, on Linux 4.14 or later; or measure one with --pid N "
-            "--no-inherit");
+            "run hwscope as their user or as root, on Linux 4.14 or later; or measure one process "
+            "without its descendants");
     return total;
 }
 

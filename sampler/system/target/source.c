@@ -83,7 +83,7 @@ static void list(const hws_query *query)
             !(at <= CPU_UTIL && has_cgroup_time(query->context->os, query->target))) {
             counter.status = HWS_ERR_UNSUPPORTED;
             counter.reason = "the target is not a process";
-            counter.remedy = "choose one with --app NAME, --pid N or -- COMMAND";
+            counter.remedy = "choose an app, a process or a command as the target";
             counter.presets = PRESET; /* The overview need not say so. */
         }
         hws_offer(query, &counter);

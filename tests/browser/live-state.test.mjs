@@ -238,18 +238,22 @@ test('after a restart both pages ask for the new token, refuse a wrong one, and 
 
 test("the phone's page is linked, records and marks, holds slow readings, and says why it has none", async (t) => {
   const page = await open(t, '#/sessions', { viewport: { width: 360, height: 400 } });
-  let age = 0;
-  await page.routeWebSocket(/live/, (socket) =>
-    socket.connectToServer().onMessage((text) => {
+  let isSlow = false;
+  await page.routeWebSocket(/live/, (socket) => {
+    const live = socket.connectToServer();
+    if (!isSlow) return;
+    // After its first point, the feed is that of a recording half-way through a long interval.
+    let hasPoint = false;
+    live.onMessage((text) => {
       const message = JSON.parse(text);
-      if (age > 0 && message.type === 'feed') message.settings.interval_ms = 60_000;
-      // After its first point, the feed is that of a recording half-way through a long interval.
-      if (age > 1 && message.type === 'batch')
-        Object.assign(message, { series: [], until: 30_000, lost: { frames: 3 } });
-      if (age > 0 && message.series?.some(({ name, t: times }) => name === 'sys.mem_used' && times)) age++;
+      if (message.type === 'feed') message.settings.interval_ms = 60_000;
+      if (message.type === 'batch' && hasPoint)
+        Object.assign(message, { series: [], until: 90_000, lost: { frames: 3 } });
+      hasPoint ||=
+        message.type === 'batch' && message.series.some(({ name, value }) => name === 'sys.mem_used' && value.at(-1));
       socket.send(JSON.stringify(message));
-    }),
-  );
+    });
+  });
   await page.getByRole('link', { name: 'Phone' }).click();
   await page.locator('[title="sys.mem_used"]').waitFor();
   await press(page, 'Record');
@@ -262,7 +266,7 @@ test("the phone's page is linked, records and marks, holds slow readings, and sa
   await page.getByText('None of this page’s readings is among the counters: cpu.page-faults').waitFor();
   await server.api('POST', '/sessions/latest/stop');
   await page.locator('[title="sys.mem_used"]').waitFor();
-  age = 1;
+  isSlow = true;
   await page.reload();
   await page.getByText('3 frames lost').waitFor();
   assert.match(await page.locator('[title="sys.mem_used"] b').textContent(), /\d/);

@@ -57,7 +57,7 @@ static bool read_options(invocation *call, repetition *all, instruments *chosen,
         return refuse(why, PROBLEM_INVALID, "give a command after --", "timestamps are those of a command");
     plan->command = call->launched;
     plan->name = cli_value(call, "name");
-    return cli_integer(call, "repeat", 1, STAT_MAX_RUNS, &all->runs, why) &&
+    return cli_integer(call, repeat_option(call), 1, STAT_MAX_RUNS, &all->runs, why) &&
            cli_habits(call, &all->habits, why) &&
            (plan->name == NULL || session_name_check(plan->name, why)) &&
            (plan->host = cli_machine(call, why)) != NULL;

@@ -12,11 +12,11 @@ static bool read_options(invocation *call, contest *rules, problem *why)
 {
     const char *name = cli_value(call, "name");
     rules->name = name != NULL ? name : "versus";
-    if (cli_value(call, "repeat") != NULL && cli_value(call, "time-limit") != NULL)
+    if (cli_value(call, repeat_option(call)) != NULL && cli_value(call, "time-limit") != NULL)
         return refuse(why, PROBLEM_INVALID, "leave one of them out",
                       "-r fixes the number of pairs, so --time-limit cannot");
     return cli_habits(call, &rules->habits, why) &&
-           cli_integer(call, "repeat", 1, COMPARE_MAX_RUNS, &rules->pairs, why) &&
+           cli_integer(call, repeat_option(call), 1, COMPARE_MAX_RUNS, &rules->pairs, why) &&
            cli_duration(call, "time-limit", "s", &rules->time_limit_ns, why) &&
            session_name_check(rules->name, why) && (rules->host = cli_machine(call, why)) != NULL;
 }
@@ -43,8 +43,8 @@ static int run(invocation *call, problem *why)
 
 static const cli_option options[] = {
     {"repeat", 'r', "N", "make N pairs of runs (default: until the answer is clear)"},
-    {"time-limit", 0, "TIME", "without -r, stop adding pairs after this long (default: 30s)"},
     HABIT_OPTIONS,
+    {"time-limit", 0, "TIME", "without -r, stop adding pairs after this long (default: 30s)"},
     {"name", 'n', "NAME", "keep the runs as sessions called NAME-base and NAME-new"},
     {NULL},
 };

@@ -14,6 +14,22 @@ static void note_missing(void *report, const problem *missing)
     stat_report_add_message(report, missing->message, missing->hint);
 }
 
+/* The default table's row can be asked for by its name. It is made from app.rss. */
+static void take_peak_memory(stat_report *report, char *list)
+{
+    static const char series[] = "app.rss";
+    for (char *at = list; at != NULL && (at = strcasestr(at, PEAK_MEMORY)) != NULL; at++) {
+        const char *before = at;
+        while (before > list && before[-1] == ' ')
+            before--;
+        if (before > list && before[-1] != ',')
+            continue;
+        const char *rest = at + strlen(PEAK_MEMORY);
+        memmove(mempcpy(at, series, strlen(series)), rest, strlen(rest) + 1);
+        stat_report_add_peak_memory(report);
+    }
+}
+
 /* Wall time is always measured, and shown unless instruments alone were chosen and leave it out. */
 bool stat_choose_counters(stat_report *report, const machine *host, settings *wanted, problem *why)
 {
@@ -25,6 +41,7 @@ bool stat_choose_counters(stat_report *report, const machine *host, settings *wa
         bool is_command = report->command != NULL && wanted->target_kind == HWS_TARGET_DEFAULT;
         return is_command || settings_add_counters(wanted, "overview,wall.time", why);
     }
+    take_peak_memory(report, wanted->counters);
     report->filter.hides_wall_time = wanted->counters == NULL && chosen->scales[FAMILY_WALL_CLOCK] == NULL;
     return instruments_choose_counters(chosen, host, wanted, note_missing, report, why) &&
            (chosen->scales[FAMILY_WALL_CLOCK] != NULL || settings_add_counters(wanted, "wall.time", why));

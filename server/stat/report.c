@@ -9,8 +9,6 @@
 
 enum { MAX_EVENT_NAMES = 10000, MAX_TIMESTAMPS = 200000 };
 
-#define PEAK_MEMORY "max(app.rss)"
-
 struct series_watch {
     hole_search search;
     bool has_hole;
@@ -51,6 +49,11 @@ void stat_report_lead_with_basics(stat_report *report)
     static const char *const times[] = {"wall.time", "app.user_time", "app.system_time"};
     for (size_t at = 0; at < sizeof times / sizeof *times; at++)
         take_figure(report, STAT_SERIES, times[at], "ns");
+    stat_report_add_peak_memory(report);
+}
+
+void stat_report_add_peak_memory(stat_report *report)
+{
     take_figure(report, STAT_SERIES, PEAK_MEMORY, "bytes");
 }
 

@@ -10,6 +10,8 @@
 #include "storage/digest.h"
 #include "support/run_table.h"
 
+#define PEAK_MEMORY "max(app.rss)"
+
 /* A series, or the summed time of the spans or kernels of one name. */
 typedef struct stat_figure {
     run_series runs;
@@ -82,6 +84,7 @@ typedef struct stat_report {
 
 /* Puts wall, user and system time and peak memory first. */
 void stat_report_lead_with_basics(stat_report *report);
+void stat_report_add_peak_memory(stat_report *report);
 /* The sink for the next run. */
 hws_sink stat_report_begin_run(stat_report *report);
 /* Takes the run's values if it `counts`, and otherwise forgets them. */

@@ -64,7 +64,7 @@ test('a program whose slow frames sleep is limited by waiting', withPerf, async 
   const { limit, slow_frames, causes, timeline } = await diagnose();
   const explained = await hwscopeJson(['explain', '--db', db, '1']);
   assert.deepEqual([limit, slow_frames, causes[0].cause], ['waiting', explained.text, 'blocked']);
-  const longest = explained.slow.toSorted((a, b) => b.ms - a.ms)[0];
+  const longest = [...explained.slow].sort((a, b) => b.ms - a.ms)[0];
   assert.equal(timeline.find(({ to }) => to > longest.start + 400).limit, 'waiting');
   assert.notEqual((await diagnose('--set', 'waiting=99')).limit, 'waiting');
 });

@@ -20,6 +20,8 @@ test('the default table leads with times and peak memory, and has no threads and
   const names = document.series.map(({ name }) => name);
   assert.deepEqual(names.slice(0, 4), ['wall.time', 'app.user_time', 'app.system_time', 'max(app.rss)']);
   assert.ok(seriesOf(document, 'max(app.rss)').mean >= 20000 * 4096 && !names.some((name) => name.includes('@tid')));
+  const asked = await stat('--runs', '2', '-e', 'app.cpu_time, max(app.rss)', '--', program('touch_pages'), '20000');
+  assert.deepEqual(seriesOf(asked, 'max(app.rss)').values.map((bytes) => bytes >= 20000 * 4096), [true, true]);
   const { stderr } = await hwscope(['stat', '-r', '2', '--sysroot', scratch(), '--', 'true']);
   assert.equal(stderr.match(/^.*GPU.*$/gm).length, 1, stderr);
 });

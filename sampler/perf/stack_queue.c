@@ -10,7 +10,7 @@
 
 #define UNWIND_PERIOD_NS INT64_C(40000000)
 
-enum { QUEUE_BYTES = 12 << 20, KINDS_OF_STACK = HWS_STACK_WAIT + 1 };
+enum { QUEUE_BYTES = 16 << 20, KINDS_OF_STACK = HWS_STACK_WAIT + 1 };
 
 /* In the queue, each is a record whose first field is the struct, and whose others are what that points to.
  */

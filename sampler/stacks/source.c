@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/app_user.h"
+#include "os/thread.h"
 #include "stacks/cycles.h"
 #include "stacks/events.h"
 #include "stacks/threads.h"
@@ -31,6 +32,8 @@ typedef struct {
     int64_t period_ns;
     hws_cycle_times cycles;
     int64_t totalled_ns;
+    int64_t recorded_ns[HWS_MAX_CPUS]; /* Until when each CPU's time is accounted for. */
+    bool has_polled;
     int64_t weight; /* Of all running stacks so far. */
     int64_t last_weight;
     int64_t balanced_ns;
@@ -248,8 +251,10 @@ static void take_loss(stacks_source *self, const hws_tapped_record *record)
     hws_count_loss(self->output, HWS_LOST_STACKS, count);
     hws_stack_queue_change(self->queue, &(hws_process_change){HWS_PROCESS_UNKNOWN});
     hws_threads_forget_waits(&self->threads);
+    int64_t most_ns = record->time_ns - self->recorded_ns[record->cpu];
     if (self->tap.is_cpu_wide && self->trigger.is_time)
-        add_gap(self, HWS_STACK_LOST, record->time_ns, count * self->period_ns);
+        add_gap(self, HWS_STACK_LOST, record->time_ns,
+                count < most_ns / self->period_ns ? count * self->period_ns : most_ns);
 }
 
 static void take_record(void *arg, const hws_tapped_record *record)
@@ -282,6 +287,8 @@ static void take_record(void *arg, const hws_tapped_record *record)
     default:
         break;
     }
+    if (record->header.type == PERF_RECORD_SAMPLE || record->header.type == PERF_RECORD_LOST)
+        self->recorded_ns[record->cpu] = record->time_ns;
 }
 
 /* A whole CPU's time has its idle time in it, and so says nothing of what samples lack. */
@@ -311,6 +318,10 @@ static void balance(stacks_source *self, int64_t counted, const hws_interval *in
 static void poll_stacks(void *arg, const hws_interval *interval)
 {
     stacks_source *self = arg;
+    /* On a busy machine the buffers would fill while this thread waits for its turn. */
+    if (!self->has_polled)
+        hws_thread_be_punctual();
+    self->has_polled = true;
     if (interval->last)
         hws_tap_stop(&self->tap);
     bool balances = is_time_to_balance(self, interval);

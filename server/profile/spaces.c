@@ -121,10 +121,23 @@ static void complete(space_set *set, address_space *space, int tid)
         fclose(file);
 }
 
+/* What is gone from /proc by now is better known in part than not at all. */
+static void reread(space_set *set, address_space *space, int tid)
+{
+    address_space fresh = {0};
+    complete(set, &fresh, tid);
+    for (size_t at = 0; at < fresh.count; at++)
+        map(space, fresh.mappings[at]);
+    free(fresh.mappings);
+    space->is_doubted = false;
+}
+
 const mapping *space_find(space_set *set, address_space *space, int tid, uint64_t address)
 {
     if (!space->is_complete)
         complete(set, space, tid);
+    else if (space->is_doubted)
+        reread(set, space, tid);
     size_t at = place_of(space, address);
     if (at == space->count || space->mappings[at].start > address)
         return NULL;
@@ -143,21 +156,16 @@ static void fork_space(space_set *set, int pid, int parent_pid)
         complete(set, parent, parent_pid);
     child->parent = parent_pid;
     child->is_complete = parent->count > 0;
+    child->is_doubted = parent->is_doubted;
     for (size_t at = 0; at < parent->count; at++)
         insert(child, child->count, parent->mappings[at]);
 }
 
-/* What is gone from /proc by now is better known in part than not at all. */
-static void reread_all(space_set *set)
+static void doubt_all(space_set *set)
 {
     for (size_t bucket = 0; bucket < SPACE_BUCKETS; bucket++)
-        for (address_space *space = set->buckets[bucket]; space != NULL; space = space->next) {
-            address_space fresh = {0};
-            complete(set, &fresh, space->pid);
-            for (size_t at = 0; at < fresh.count; at++)
-                map(space, fresh.mappings[at]);
-            free(fresh.mappings);
-        }
+        for (address_space *space = set->buckets[bucket]; space != NULL; space = space->next)
+            space->is_doubted = true;
 }
 
 void spaces_apply(space_set *set, const hws_process_change *change)
@@ -168,7 +176,7 @@ void spaces_apply(space_set *set, const hws_process_change *change)
     } else if (change->kind == HWS_PROCESS_EXITED) {
         drop(set, link_to(set, change->pid));
     } else if (change->kind == HWS_PROCESS_UNKNOWN) {
-        reread_all(set);
+        doubt_all(set);
     } else if ((space = space_of(set, change->pid)) != NULL && change->kind == HWS_PROCESS_EXECUTED) {
         space->count = 0;
         space->is_complete = space->is_starting = true;

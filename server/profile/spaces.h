@@ -18,6 +18,7 @@ typedef struct address_space {
     int parent;
     bool is_complete;  /* Otherwise /proc may know of more. */
     bool is_starting;  /* It has called exec, and no sample has had an address of the new program yet. */
+    bool is_doubted;   /* Changes may have been lost. */
     mapping *mappings; /* By address. */
     size_t count;
     jit_map *jit;

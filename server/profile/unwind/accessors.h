@@ -8,10 +8,14 @@
 
 #include "profile/unwind/engine.h"
 
+/* A damaged table can hold a program that loops, and nothing else would end it. */
+enum { MOST_READS = 100000 };
+
 typedef struct {
     const frame_step *step;
     unw_word_t base; /* Where libunwind is told that the module is. */
     unsigned pc;
+    unsigned reads;
 } asking;
 
 static int find_table(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *info, int needs_rules,
@@ -19,8 +23,10 @@ static int find_table(unw_addr_space_t space, unw_word_t address, unw_proc_info_
 
 static int read_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes, void *arg)
 {
-    const asking *asked = arg;
+    asking *asked = arg;
     const frame_step *step = asked->step;
+    if (++asked->reads > MOST_READS)
+        return -UNW_EINVAL;
     uint64_t in_stack = address - step->stack_start;
     if (in_stack < step->stack_size && step->stack_size - in_stack >= sizeof *value) {
         memcpy(value, step->stack + in_stack, sizeof *value);

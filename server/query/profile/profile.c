@@ -57,12 +57,16 @@ static uint32_t child_of(builder *self, uint32_t parent, uint32_t number)
     if (*place == 0 && !add_function(self, function_at(&self->stored, number), place))
         return 0;
     profile *result = &self->result;
+    /* Until the children are linked, the first is the one last met, which spares most look-ups. */
+    uint32_t latest = result->nodes[parent].first_child;
+    if (latest != 0 && result->nodes[latest].function == *place - 1)
+        return latest;
     uint32_t *child = keyed_table_add(&self->children, (uint32_t[]){parent, *place}, 2 * sizeof(uint32_t));
     if (child != NULL && *child == 0 && ARRAY_GROW(result->nodes, result->node_count)) {
         *child = (uint32_t)result->node_count;
         result->nodes[result->node_count++] = (profile_node){.function = *place - 1, .parent = parent};
     }
-    return child != NULL ? *child : 0;
+    return result->nodes[parent].first_child = child != NULL ? *child : 0;
 }
 
 /* Moves its weight into the profile. */
@@ -161,6 +165,8 @@ static bool sort_functions(profile *result, ranked *order)
 static void link_children(profile *result, ranked *order)
 {
     profile_node *nodes = result->nodes;
+    for (size_t at = 0; at < result->node_count; at++)
+        nodes[at].first_child = 0;
     for (uint32_t at = (uint32_t)result->node_count; at-- > 1;) {
         nodes[at].next_sibling = nodes[nodes[at].parent].first_child;
         nodes[nodes[at].parent].first_child = at;

@@ -8,9 +8,4 @@
 /* NULL unless an hwscope wants this of this process. Every call is then only handed on. */
 hws_channel *channel_for(hws_shim_duty duty);
 
-static inline int32_t own_thread(void)
-{
-    return (int32_t)SYSTEM_CALL(SYS_gettid);
-}
-
 #endif

@@ -70,7 +70,16 @@ static bool defines(const symbol_tables *tables, uint32_t index, const char *nam
 {
     const ELF(Sym) *symbol = &tables->symbols[index];
     return symbol->st_shndx != SHN_UNDEF && ELF32_ST_TYPE(symbol->st_info) == STT_FUNC &&
-           (tables->versions == NULL || (tables->versions[index] & 0x8000) == 0) && is_text(tables->strings + symbol->st_name, name);
+           (tables->versions == NULL || (tables->versions[index] & 0x8000) == 0) &&
+           is_text(tables->strings + symbol->st_name, name);
+}
+
+/* 32-bit Arm would call a library to divide. */
+static uint32_t remainder_of(uint32_t number, uint32_t divisor)
+{
+    for (int shift = __builtin_clz(divisor); shift >= 0; shift--)
+        number -= number >= divisor << shift ? divisor << shift : 0;
+    return number;
 }
 
 static uint32_t search_gnu_hash(const symbol_tables *tables, const char *name)
@@ -81,7 +90,8 @@ static uint32_t search_gnu_hash(const symbol_tables *tables, const char *name)
     const uint32_t *head = tables->gnu_hash;
     const uint32_t *buckets = head + 4 + head[2] * (sizeof(uintptr_t) / 4);
     const uint32_t *chains = buckets + head[0];
-    for (uint32_t index = head[0] > 0 ? buckets[hash % head[0]] : 0; index != 0 && index >= head[1]; index++) {
+    for (uint32_t index = head[0] > 0 ? buckets[remainder_of(hash, head[0])] : 0;
+         index != 0 && index >= head[1]; index++) {
         if (defines(tables, index, name))
             return index;
         if ((chains[index - head[1]] & 1) != 0)
@@ -109,7 +119,9 @@ static bool search_module(search *self, uintptr_t bias, const ELF(Dyn) * dynamic
 {
     if (self->is_past_shim && dynamic != NULL) {
         symbol_tables tables = tables_of(bias, dynamic);
-        uint32_t index = tables.symbols == NULL || tables.strings == NULL ? 0 : tables.gnu_hash != NULL ? search_gnu_hash(&tables, self->name) : search_all(&tables, self->name);
+        uint32_t index = tables.symbols == NULL || tables.strings == NULL ? 0
+                         : tables.gnu_hash != NULL ? search_gnu_hash(&tables, self->name)
+                                                   : search_all(&tables, self->name);
         self->found = index != 0 ? (void *)(bias + tables.symbols[index].st_value) : NULL;
     }
     self->is_past_shim |= dynamic == _DYNAMIC;
@@ -136,14 +148,22 @@ void *find_function(const char *name)
     return self.found;
 }
 
-/* ThreadSanitizer replaces dl_iterate_phdr(), and calls dlsym() before that works. The modules up to the C library never leave glibc's
- * list, so it can be followed that far without its lock. */
+void *find_function_anywhere(const char *name)
+{
+    search self = {name, .is_past_shim = true};
+    visit_modules(search_listed, &self);
+    return self.found;
+}
+
+/* ThreadSanitizer replaces dl_iterate_phdr(), and calls dlsym() before that works. The modules up to the C
+ * library never leave glibc's list, so it can be followed that far without its lock. */
 void *find_lasting_function(const char *name, void **kept)
 {
     search self = {name, .found = __atomic_load_n(kept, __ATOMIC_RELAXED)};
     if (self.found != NULL)
         return self.found;
-    for (const linked_module *one = &_r_debug != NULL ? _r_debug.first : NULL; one != NULL && !search_module(&self, one->bias, one->dynamic);)
+    for (const linked_module *one = &_r_debug != NULL ? _r_debug.first : NULL;
+         one != NULL && !search_module(&self, one->bias, one->dynamic);)
         one = one->next;
     if (self.found == NULL)
         self.found = find_function(name);
@@ -169,7 +189,8 @@ uint32_t unload_count(void)
 static bool holds(uintptr_t bias, const ELF(Phdr) * segments, size_t count, const void *address)
 {
     for (size_t at = 0; at < count; at++)
-        if (segments[at].p_type == PT_LOAD && (uintptr_t)address - bias - segments[at].p_vaddr < segments[at].p_memsz)
+        if (segments[at].p_type == PT_LOAD &&
+            (uintptr_t)address - bias - segments[at].p_vaddr < segments[at].p_memsz)
             return true;
     return false;
 }

@@ -1,5 +1,5 @@
-/* Finding functions in the program's other modules, by their own tables. dlsym(RTLD_NEXT) would miss a library that a plug-in
- * brought in with RTLD_LOCAL, and is itself one of the functions to find. */
+/* Finding functions in the program's other modules, by their own tables. dlsym(RTLD_NEXT) would miss a
+ * library that a plug-in brought in with RTLD_LOCAL, and is itself one of the functions to find. */
 #ifndef HWS_INJECT_MODULES_H
 #define HWS_INJECT_MODULES_H
 
@@ -7,7 +7,9 @@
 
 /* The first definition in a module that was loaded after the shim, or NULL. */
 void *find_function(const char *name);
-/* The same for a function of the C library, remembered in `*kept`. It works before a sanitizer has started. */
+void *find_function_anywhere(const char *name);
+/* The same for a function of the C library, remembered in `*kept`. It works before a sanitizer has started.
+ */
 void *find_lasting_function(const char *name, void **kept);
 
 /* Changes whenever a module is unloaded. */

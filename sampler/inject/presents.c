@@ -1,5 +1,7 @@
 #include "inject/presents.h"
 
+#include "inject/now.h"
+
 enum { PLACES = 64 };
 
 /* The threads that are within a present, each in the first free place from its id on. */

@@ -18,6 +18,3 @@ endif()
 target_link_options(hwscope-shim PRIVATE -nostdlib -fno-sanitize=all
   LINKER:-Bsymbolic,--hash-style=both,--gc-sections,--strip-all,-z,defs,-z,nodelete,-z,now,-z,noexecstack,-z,norelro
   LINKER:-z,noseparate-code,-z,max-page-size=65536)
-if(HWSCOPE_IS_ARM)
-  target_link_libraries(hwscope-shim PRIVATE $<$<C_COMPILER_ID:GNU>:gcc>)
-endif()

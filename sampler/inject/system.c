@@ -5,23 +5,20 @@
 
 extern char **environ __attribute__((weak));
 
-/* 32-bit Arm's headers name the calls with a 32-bit time apart. */
-#ifdef SYS_clock_gettime32
-#define SYS_clock_gettime SYS_clock_gettime32
-#endif
 #ifdef SYS_mmap2
 #define MAP_CALL SYS_mmap2
 #else
 #define MAP_CALL SYS_mmap
 #endif
 
-enum { BOOTTIME = 7 };
-
 long system_call(long number, long a, long b, long c, long d, long e, long f)
 {
 #if defined(__x86_64__)
     register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
-    __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9) : "rcx", "r11", "memory");
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
     return number;
 #elif defined(__aarch64__)
     register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
@@ -32,16 +29,12 @@ long system_call(long number, long a, long b, long c, long d, long e, long f)
     /* Thumb code may keep its frame in r7. */
     register long ip __asm__("ip") = number, r0 __asm__("r0") = a, r1 __asm__("r1") = b, r2 __asm__("r2") = c;
     register long r3 __asm__("r3") = d, r4 __asm__("r4") = e, r5 __asm__("r5") = f;
-    __asm__ volatile("push {r7}; mov r7, ip; svc 0; pop {r7}" : "+r"(r0) : "r"(ip), "r"(r1), "r"(r2), "r"(r3), "r"(r4), "r"(r5) : "memory");
+    __asm__ volatile("push {r7}; mov r7, ip; svc 0; pop {r7}"
+                     : "+r"(r0)
+                     : "r"(ip), "r"(r1), "r"(r2), "r"(r3), "r"(r4), "r"(r5)
+                     : "memory");
     return r0;
 #endif
-}
-
-int64_t boottime_ns(void)
-{
-    long now[2] = {0};
-    SYSTEM_CALL(SYS_clock_gettime, BOOTTIME, now);
-    return (int64_t)now[0] * 1000000000 + now[1];
 }
 
 void sleep_a_millisecond(void)
@@ -57,7 +50,8 @@ int open_quietly(const char *path, int flags)
 
 void *map_memory(size_t size, int fd)
 {
-    long result = SYSTEM_CALL(MAP_CALL, NULL, size, PROT_READ | PROT_WRITE, fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, fd);
+    long result = SYSTEM_CALL(MAP_CALL, NULL, size, PROT_READ | PROT_WRITE,
+                              fd < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, fd);
     return (unsigned long)result > -4096UL ? NULL : (void *)result;
 }
 

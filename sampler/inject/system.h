@@ -1,5 +1,5 @@
-/* All that the shim has in place of a C library. It is loaded into programs on glibc, musl and bionic, so it links against none of them,
- * has no thread-local data, and never touches errno. */
+/* All that the shim has in place of a C library. It is loaded into programs on glibc, musl and bionic, so it
+ * links against none of them, has no thread-local data, and never touches errno. */
 #ifndef HWS_INJECT_SYSTEM_H
 #define HWS_INJECT_SYSTEM_H
 
@@ -13,10 +13,10 @@
 
 /* Gives a negative errno on failure. */
 long system_call(long number, long a, long b, long c, long d, long e, long f);
-#define SYSTEM_CALL_(number, a, b, c, d, e, f, ...) system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define SYSTEM_CALL_(number, a, b, c, d, e, f, ...)                                                          \
+    system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 #define SYSTEM_CALL(...) SYSTEM_CALL_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 
-int64_t boottime_ns(void);
 void sleep_a_millisecond(void);
 int open_quietly(const char *path, int flags);
 /* NULL on failure. A descriptor below 0 gives new memory. */

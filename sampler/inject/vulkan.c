@@ -1,9 +1,11 @@
-/* A Vulkan layer. Its entry points have private names, which its manifest gives, so that preloading it shadows nothing. */
+/* A Vulkan layer. Its entry points have private names, which its manifest gives, so that preloading it
+ * shadows nothing. */
 #include "inject/objects.h"
 #include "inject/presents.h"
 #include "inject/vulkan_abi.h"
 
-/* A handle starts with the loader's table, which an instance shares with its physical devices and a device with its queues. */
+/* A handle starts with the loader's table, which an instance shares with its physical devices and a device
+ * with its queues. */
 static uint64_t key_of(const void *handle)
 {
     return *(const uintptr_t *)handle;
@@ -36,7 +38,8 @@ static int32_t create_instance(vulkan_loader_info *info, const void *allocator, 
     return result;
 }
 
-static int32_t create_device(void *physical_device, vulkan_loader_info *info, const void *allocator, void **device)
+static int32_t create_device(void *physical_device, vulkan_loader_info *info, const void *allocator,
+                             void **device)
 {
     const vulkan_link *link = take_link(info, VULKAN_LOADER_DEVICE_INFO);
     object instance;
@@ -46,17 +49,21 @@ static int32_t create_device(void *physical_device, vulkan_loader_info *info, co
     __typeof__(create_device) *create = link->instance_address(instance.vulkan.handle, "vkCreateDevice");
     int32_t result = create(physical_device, info, allocator, device);
     if (result == 0)
-        objects_put(OBJECT_VULKAN, key_of(*device), &(object){.vulkan = {*device, get_address, get_address(*device, "vkQueuePresentKHR"), get_address(*device, "vkCreateSwapchainKHR")}});
+        objects_put(OBJECT_VULKAN, key_of(*device),
+                    &(object){.vulkan = {*device, get_address, get_address(*device, "vkQueuePresentKHR"),
+                                         get_address(*device, "vkCreateSwapchainKHR")}});
     return result;
 }
 
 /* A window keeps its surface when it is resized, but not its swapchain. */
-static int32_t create_swapchain(void *device, const vulkan_swapchain_info *info, const void *allocator, uint64_t *swapchain)
+static int32_t create_swapchain(void *device, const vulkan_swapchain_info *info, const void *allocator,
+                                uint64_t *swapchain)
 {
     object next;
     if (!find_next(device, &next) || next.vulkan.create_swapchain == NULL)
         return VULKAN_INITIALIZATION_FAILED;
-    int32_t result = ((__typeof__(create_swapchain) *)next.vulkan.create_swapchain)(device, info, allocator, swapchain);
+    int32_t result =
+        ((__typeof__(create_swapchain) *)next.vulkan.create_swapchain)(device, info, allocator, swapchain);
     if (result == 0)
         objects_put(OBJECT_SWAPCHAIN, *swapchain, &(object){.surface = info->surface});
     return result;
@@ -80,15 +87,17 @@ static int32_t queue_present(void *queue, const vulkan_present_info *info)
 static void *address_below(void *handle, const char *name)
 {
     object next;
-    void *found = find_next(handle, &next) ? ((vulkan_get_address *)next.vulkan.get_address)(handle, name) : NULL;
+    void *found =
+        find_next(handle, &next) ? ((vulkan_get_address *)next.vulkan.get_address)(handle, name) : NULL;
     if (found != NULL && is_text(name, "vkQueuePresentKHR"))
         return queue_present;
-    return found != NULL && is_text(name, "vkCreateSwapchainKHR") ? create_swapchain : found;
+    return found != NULL && is_text(name, "vkCreateSwapchainKHR") ? (void *)create_swapchain : found;
 }
 
 EXPORTED void *hwscope_vkGetDeviceProcAddr(void *device, const char *name)
 {
-    return is_text(name, "vkGetDeviceProcAddr") ? hwscope_vkGetDeviceProcAddr : address_below(device, name);
+    return is_text(name, "vkGetDeviceProcAddr") ? (void *)hwscope_vkGetDeviceProcAddr
+                                                : address_below(device, name);
 }
 
 EXPORTED void *hwscope_vkGetInstanceProcAddr(void *instance, const char *name)
@@ -99,5 +108,5 @@ EXPORTED void *hwscope_vkGetInstanceProcAddr(void *instance, const char *name)
         return hwscope_vkGetDeviceProcAddr;
     if (is_text(name, "vkCreateInstance"))
         return create_instance;
-    return is_text(name, "vkCreateDevice") ? create_device : address_below(instance, name);
+    return is_text(name, "vkCreateDevice") ? (void *)create_device : address_below(instance, name);
 }

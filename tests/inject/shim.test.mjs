@@ -45,6 +45,17 @@ test('presents count once each, however the program finds its driver', async () 
   }
 });
 
+test('a frame has the thread that presented it, and the time between its presents', async () => {
+  const db = newStore();
+  const { stderr } = await hwscope(['record', '--db', db, '-e', 'frame.count', '--', 'sh', '-c', `echo pid $$ >&2; exec ${linked}`]);
+  const summary = JSON.parse((await hwscope(['show', '1', '--json', '--db', db])).stdout);
+  assert.ok(summary.frames.max > 0 && summary.frames.max < summary.session.duration_ms);
+  const { summary: hex } = JSON.parse(await output('sqlite3', ['-json', db, 'SELECT hex(summary) AS summary FROM record_nodes LIMIT 1']))[0];
+  // The fifth varint of a summary is the thread of its longest frame.
+  const [, , , , thread] = hex.match(/(?:[89A-F].)*[0-7]./g).map((bytes) => bytes.match(/../g).reduceRight((sum, byte) => sum * 128 + (parseInt(byte, 16) & 127), 0) / 2);
+  assert.equal(thread, Number(stderr.match(/pid (\d+)/)[1]));
+});
+
 test("several windows give one's frames, and a program's own frames win", async () => {
   const windows = await measure([opener, 'three-windows', driver]);
   assert.equal(windows.count, 20);

@@ -1,4 +1,5 @@
 /* Times each kernel from its event, in a callback that the driver makes when the kernel has ended. */
+#include "inject/now.h"
 #include "inject/objects.h"
 #include "inject/opencl/next.h"
 
@@ -39,7 +40,7 @@ static void report(cl_event event, pending_kernel *pending)
     int64_t times[TIMES];
     for (cl_uint at = 0; at < TIMES; at++)
         if (NEXT(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_QUEUED + at, sizeof times[at],
-                                            &times[at], NULL) != CL_SUCCESS)
+                                          &times[at], NULL) != CL_SUCCESS)
             return;
     if (times[END] < times[START])
         return;
@@ -78,7 +79,8 @@ static void name_kernel(cl_kernel kernel, char name[HWS_ANNOTATION_NAME_SIZE])
     size_t size = 0;
     NEXT(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
     char *whole = size <= sizeof usual ? usual : map_memory(size, -1);
-    bool is_named = whole != NULL && NEXT(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, size, whole, NULL) == CL_SUCCESS;
+    bool is_named = whole != NULL &&
+                    NEXT(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, size, whole, NULL) == CL_SUCCESS;
     hws_copy_annotation_name(name, is_named && size > 0 ? whole : NULL);
     if (whole != NULL && whole != usual)
         SYSTEM_CALL(SYS_munmap, whole, size);
@@ -129,7 +131,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
     pending_kernel *pending = before_enqueue(&event);
     cl_int status =
         NEXT(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset, global_work_size,
-                                       local_work_size, num_events_in_wait_list, event_wait_list, event);
+                                     local_work_size, num_events_in_wait_list, event_wait_list, event);
     return after_enqueue(pending, status, event, kernel, work_dim, global_work_size, local_work_size);
 }
 

@@ -1,5 +1,6 @@
-/* A span gets what was counted while it was open, with a share of each sample that it partly covers: its own thread's counts where that
- * has series of its own, and otherwise the whole series'. A kernel runs on no thread. */
+/* A span gets what was counted while it was open, with a share of each sample that it partly covers: its own
+ * thread's counts where that has series of its own, and otherwise the whole series'. A kernel runs on no
+ * thread. */
 #include "query/summary/spans.h"
 
 #include <math.h>
@@ -70,7 +71,8 @@ static void choose_rows(reader *source, time_range range, span_table *self)
         if (totals->out_of_memory)
             (void)refuse_memory(&source->failure);
     }
-    self->rows = reader_allocate(source, self->totals[0].names.count + self->totals[1].names.count, sizeof *self->rows);
+    self->rows = reader_allocate(source, self->totals[0].names.count + self->totals[1].names.count,
+                                 sizeof *self->rows);
     if (self->rows == NULL)
         return;
     for (size_t which = 0; which < 2; which++) {
@@ -107,7 +109,8 @@ static void find_counterparts(measuring *self, int64_t id, thread_series *thread
         snprintf(name, sizeof name, "%s@tid%lld", whole->name, (long long)id);
         int32_t index = whole->role != HWS_ROLE_INTERNAL ? hws_series_set_find(set, name) : HWS_NONE;
         const hws_series *part = index != HWS_NONE ? hws_series_set_get(set, index) : NULL;
-        if (part == NULL || part->kind != whole->kind || part->scale != whole->scale || (part->enabled == HWS_NONE) != (whole->enabled == HWS_NONE))
+        if (part == NULL || part->kind != whole->kind || part->scale != whole->scale ||
+            (part->enabled == HWS_NONE) != (whole->enabled == HWS_NONE))
             continue;
         found[count++] = thread->counterparts[at] = index;
         pair(self, thread, whole->enabled, part->enabled);
@@ -119,7 +122,8 @@ static void find_counterparts(measuring *self, int64_t id, thread_series *thread
 }
 
 /* Counts the part of `part` after `*until_ns`. `series` stand for the leaves. */
-static void count_once(const measuring *self, counts *to, int64_t *until_ns, time_range part, meter *with, const int32_t *series)
+static void count_once(const measuring *self, counts *to, int64_t *until_ns, time_range part, meter *with,
+                       const int32_t *series)
 {
     part.from_ns = part.from_ns > *until_ns ? part.from_ns : *until_ns;
     if (part.from_ns >= part.to_ns)
@@ -154,8 +158,10 @@ static bool count_span(void *arg, const hws_record *span)
         return true;
     time_range part = {span->start_ns > self->range.from_ns ? span->start_ns : self->range.from_ns,
                        span->end_ns < self->range.to_ns ? span->end_ns : self->range.to_ns};
-    count_once(self, &self->rows[*row].all, &self->rows[*row].until_ns, part, self->meter, self->leaves.indexes);
-    return !self->has_threads || span->kind != &hws_span_records || count_on_thread(self, *row, span->values[HWS_SPAN_THREAD].number, part);
+    count_once(self, &self->rows[*row].all, &self->rows[*row].until_ns, part, self->meter,
+               self->leaves.indexes);
+    return !self->has_threads || span->kind != &hws_span_records ||
+           count_on_thread(self, *row, span->values[HWS_SPAN_THREAD].number, part);
 }
 
 static void count_kind(measuring *self, const hws_record_kind *kind)
@@ -177,14 +183,15 @@ static void count_kind(measuring *self, const hws_record_kind *kind)
         shortest_ns = row->total.whole.shortest_ns < shortest_ns ? row->total.whole.shortest_ns : shortest_ns;
     }
     if (self->measured.count > 0 && self->meter == NULL)
-        self->meter = meter_open(self->source, self->series);
+        self->meter = meter_open(self->source, self->leaves);
     if (self->measured.count > 0)
         reader_long_records(self->source, kind, self->range, shortest_ns, count_span, self);
     keyed_table_free(&self->measured);
 }
 
 /* `sums` is room for one sum a series. */
-static span_figure read_figure(const measuring *self, const span_row *row, const counts *from, int32_t series, hws_sum *sums)
+static span_figure read_figure(const measuring *self, const span_row *row, const counts *from, int32_t series,
+                               hws_sum *sums)
 {
     const hws_series_set *set = self->source->set;
     for (size_t at = 0; at < self->leaves.count; at++)
@@ -193,8 +200,11 @@ static span_figure read_figure(const measuring *self, const span_row *row, const
     size_t count;
     for (const int32_t *leaves = hws_series_set_leaves(set, series, &count); count > 0; count--) {
         int32_t leaf = leaves[count - 1];
-        figure.counted = fmin(figure.counted, from->covered_ns > 0 ? (double)sums[leaf].measured_ns / (double)from->covered_ns : 0);
-        if (is_shorter_than(row, reader_stream(self->source, hws_series_set_get(set, leaf)->stream)->period_ns))
+        figure.counted =
+            fmin(figure.counted,
+                 from->covered_ns > 0 ? (double)sums[leaf].measured_ns / (double)from->covered_ns : 0);
+        if (is_shorter_than(row,
+                            reader_stream(self->source, hws_series_set_get(set, leaf)->stream)->period_ns))
             figure.reading = (hws_reading){.value = NAN, .total = NAN};
     }
     return figure;
@@ -206,7 +216,8 @@ static void read_figures(const measuring *self, span_row *row, const row_counts 
     for (size_t at = 0; row->figures != NULL && at < self->series.count; at++) {
         span_figure own = read_figure(self, row, &from->own, self->series.indexes[at], sums);
         own.own_thread = own.counted > 0 && from->own.covered_ns > 0;
-        row->figures[row->figure_count++] = own.own_thread ? own : read_figure(self, row, &from->all, own.series, sums);
+        row->figures[row->figure_count++] =
+            own.own_thread ? own : read_figure(self, row, &from->all, own.series, sums);
     }
 }
 
@@ -216,7 +227,8 @@ static bool is_whole_and_chosen(const hws_series *series)
 }
 
 /* Threads' series only serve the wholes. With many series, the wholes that were chosen at recording. */
-static series_list choose_series(const hws_series_set *set, series_list asked, int32_t chosen[SPAN_TABLE_MOST_SERIES])
+static series_list choose_series(const hws_series_set *set, series_list asked,
+                                 int32_t chosen[SPAN_TABLE_MOST_SERIES])
 {
     size_t wanted = 0;
     for (size_t at = 0; at < asked.count; at++)
@@ -263,8 +275,9 @@ span_table span_table_of(reader *source, series_list series, time_range range)
     choose_rows(source, range, &table);
     int32_t chosen[SPAN_TABLE_MOST_SERIES];
     if (table.count > 0)
-        measure(&(measuring){source, range, &table, choose_series(source->set, series, chosen), .threads = KEYED_TABLE(thread_series),
-                             .thread_until = KEYED_TABLE(int64_t), .measured = KEYED_TABLE(size_t)});
+        measure(&(measuring){source, range, &table, choose_series(source->set, series, chosen),
+                             .threads = KEYED_TABLE(thread_series), .thread_until = KEYED_TABLE(int64_t),
+                             .measured = KEYED_TABLE(size_t)});
     return table;
 }
 

@@ -46,7 +46,7 @@ static void list(const hws_query *query)
 
 static bool has_waits(const stacks_source *self)
 {
-    return self->tap.event_count > SWITCHING;
+    return self->tap.event_count > SWITCHING || self->threads.peeks;
 }
 
 static bool is_on_cycles(const stacks_source *self)
@@ -95,8 +95,9 @@ static hws_status open_tap(stacks_source *self, const hws_request *request, hws_
     hws_tap *tap = &self->tap;
     tap->events[RUNNING].buffer_size = size;
     tap->events[SWITCHING].buffer_size = size / 2;
-    tap->event_count =
-        request->explain && !self->trigger.user_only && hws_target_has_processes(&request->target) ? 2 : 1;
+    bool wants_waits = request->explain && hws_target_has_processes(&request->target);
+    self->threads.peeks = wants_waits && self->trigger.user_only;
+    tap->event_count = wants_waits && !self->trigger.user_only ? 2 : 1;
     if (status == HWS_OK)
         status = hws_tap_map(tap, request, self->output, error);
     if (status != HWS_OK)
@@ -153,11 +154,12 @@ static hws_status open_stacks(const hws_request *request, hws_output *output, hw
                      "raise kernel.perf_event_max_sample_rate");
     pace->poll_ns = poll_period(self);
     if (self->trigger.user_only)
-        hws_add_note(output,
-                     request->explain
-                         ? "Stacks are taken in user mode only, and none of waits: more is not permitted"
-                         : "Stacks are taken in user mode only: more is not permitted",
-                     "run hwscope as root, or after `sudo sysctl kernel.perf_event_paranoid=1`");
+        hws_add_note(
+            output,
+            request->explain
+                ? "Stacks are taken in user mode only, and may miss short waits: more is not permitted"
+                : "Stacks are taken in user mode only: more is not permitted",
+            "run hwscope as root, or after `sudo sysctl kernel.perf_event_paranoid=1`");
     return HWS_OK;
 }
 
@@ -335,6 +337,8 @@ static void poll_stacks(void *arg, const hws_interval *interval)
     hws_tap_drain(&self->tap, take_record, self);
     if (balances)
         balance(self, self->trigger.is_time ? total.running_ns : total.count, interval);
+    if (self->threads.peeks)
+        hws_threads_peek(&self->threads, interval->end_ns);
     if (has_waits(self) &&
         (interval->last || interval->end_ns / (100 * MS_NS) != interval->start_ns / (100 * MS_NS)))
         hws_threads_flush_waits(&self->threads, interval->end_ns, interval->last);

@@ -3,12 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "os/files.h"
+#include "stacks/peek.h"
 
 #define BRIEF_NS INT64_C(200000)
 
-enum { MOST_THREADS = 32768, MOST_KEPT_BYTES = 8 << 20 };
+enum { MOST_THREADS = 32768, MOST_KEPT_BYTES = 8 << 20, MOST_PEEKS = 16 };
 
 typedef struct hws_stack_thread {
     struct hws_stack_thread *next;
@@ -18,6 +20,7 @@ typedef struct hws_stack_thread {
     bool is_named;      /* In the session. */
     bool has_stack;     /* `sample` is of this switch out. */
     int64_t blocked_ns; /* When its wait began, or 0. */
+    int64_t peeked_ns;  /* When a look at its stack in this wait ended, or 0. */
     int64_t brief_ns;   /* The brief waits that have gathered. */
     hws_stack_sample sample;
     uint64_t *kept; /* What that points to. */
@@ -110,7 +113,11 @@ static void end_wait(hws_stack_threads *threads, thread *t, int64_t end_ns)
 {
     int64_t length_ns = t->blocked_ns != 0 && end_ns > t->blocked_ns ? end_ns - t->blocked_ns : 0;
     if (length_ns >= BRIEF_NS) {
-        hws_stack_sample sample = t->has_stack ? t->sample : (hws_stack_sample){.gap = HWS_STACK_LOST};
+        /* A later look may have seen the thread's next wait. */
+        hws_stack_sample sample =
+            t->has_stack && t->peeked_ns <= end_ns
+                ? t->sample
+                : (hws_stack_sample){.gap = threads->peeks ? HWS_STACK_UNSAMPLED : HWS_STACK_LOST};
         sample.start_ns = t->blocked_ns;
         sample.end_ns = end_ns;
         sample.weight = length_ns;
@@ -118,7 +125,7 @@ static void end_wait(hws_stack_threads *threads, thread *t, int64_t end_ns)
     } else {
         t->brief_ns += length_ns;
     }
-    t->blocked_ns = 0;
+    t->blocked_ns = t->peeked_ns = 0;
     t->has_stack = false;
 }
 
@@ -187,6 +194,23 @@ void hws_thread_switched(hws_stack_threads *threads, const hws_tapped_record *re
         t->blocked_ns = (flags & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) == 0 ? record->time_ns : 0;
 }
 
+void hws_threads_peek(hws_stack_threads *threads, int64_t time_ns)
+{
+    const hws_os *os = threads->os;
+    hws_peeked_stack room;
+    unsigned peeks = 0;
+    for (size_t bucket = 0; bucket < HWS_THREAD_BUCKETS; bucket++)
+        for (thread *t = threads->buckets[bucket]; t != NULL && peeks < MOST_PEEKS; t = t->next) {
+            if (t->blocked_ns == 0 || t->peeked_ns != 0 || time_ns - t->blocked_ns < BRIEF_NS)
+                continue;
+            hws_stack_sample sample = {.pid = t->pid, .tid = t->tid};
+            if (hws_peek_stack(os, t->tid, &room, &sample))
+                hws_thread_leaves(threads, &sample);
+            t->peeked_ns = os->now(os, CLOCK_BOOTTIME);
+            peeks++;
+        }
+}
+
 void hws_threads_flush_waits(hws_stack_threads *threads, int64_t time_ns, bool is_last)
 {
     for (size_t bucket = 0; bucket < HWS_THREAD_BUCKETS; bucket++)
@@ -201,7 +225,7 @@ void hws_threads_forget_waits(hws_stack_threads *threads)
 {
     for (size_t bucket = 0; bucket < HWS_THREAD_BUCKETS; bucket++)
         for (thread *t = threads->buckets[bucket]; t != NULL; t = t->next) {
-            t->blocked_ns = 0;
+            t->blocked_ns = t->peeked_ns = 0;
             t->has_stack = false;
         }
 }

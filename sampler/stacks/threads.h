@@ -10,11 +10,12 @@
 
 enum { HWS_THREAD_BUCKETS = 512 };
 
-/* Start from {os, queue, names}. */
+/* Start from {os, queue, names, peeks}. */
 typedef struct hws_stack_threads {
     const hws_os *os;
     hws_stack_queue *queue;
     hws_record_ring *names;
+    bool peeks; /* No sample precedes a switch out. */
     size_t count;
     size_t kept_bytes;
     struct hws_stack_thread *buckets[HWS_THREAD_BUCKETS];
@@ -30,6 +31,8 @@ void hws_thread_ended(hws_stack_threads *threads, int tid, int64_t time_ns);
 /* The sample that precedes a switch out. */
 void hws_thread_leaves(hws_stack_threads *threads, const hws_stack_sample *sample);
 void hws_thread_switched(hws_stack_threads *threads, const hws_tapped_record *record);
+/* Takes the stacks of a few threads that are blocked now and have none, each at most once in a wait. */
+void hws_threads_peek(hws_stack_threads *threads, int64_t time_ns);
 /* Passes on the brief waits that have gathered, and at the end the waits that are still open. */
 void hws_threads_flush_waits(hws_stack_threads *threads, int64_t time_ns, bool is_last);
 /* For when switches may have been lost. */

@@ -46,8 +46,14 @@ test('a simulated GPU is labelled, and its charts laid out, before any batch', a
   await page.routeWebSocket(/live/, (socket) =>
     socket.connectToServer().onMessage((message) => JSON.parse(message).type === 'batch' || socket.send(message)),
   );
+  await page.route('**/device', async (route) => {
+    const json = await (await route.fetch()).json();
+    json.gpus[0].notice = 'has not run on hardware';
+    await route.fulfill({ json });
+  });
   await page.goto(`${server.url}/?again`);
   await track(page, 'GPU bandwidth').waitFor();
+  await page.getByText(/G720.*: has not run on hardware/).waitFor();
   assert.ok(await page.locator('.ruler').getByText('Simulated').isVisible());
   assert.deepEqual((await drawn(page, 'GPU utilisation')).points, []);
 });

@@ -177,8 +177,17 @@ test("markers are renamed and deleted, and a user's marker throttles nothing", a
 test('the longest frame, a worst frame and a bar of the histogram lead to their frames', async (t) => {
   const id = await makeSessions(db, '-s 20 -v');
   const { worst, histogram } = (await server.api('GET', `/sessions/${id}/summary`)).frames;
-  const page = await openPage(t, browser, `${server.url}/#/sessions/${id}`);
+  const page = await openPage(t, browser, `${server.url}/#/api`);
+  // Only an Android window has pauses.
+  const pause = { start: 1000, end: 1300, ms: 300 };
+  await page.route(/summary$/, async (route) => {
+    const json = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...json, frames: { ...json.frames, pauses: 2, longest_pause: pause } } });
+  });
+  await page.goto(`${server.url}/#/sessions/${id}`);
+  await page.locator('.figures div', { hasText: /^Pauses2$/ }).waitFor();
   const clicks = [
+    [page.getByRole('button', { name: 'Longest pause: 300 ms' }), pause],
     [page.getByRole('button', { name: /^Longest:/ }), worst[0]],
     [page.getByRole('group', { name: 'Worst frames' }).getByRole('button').nth(3), worst[3]],
     [page.locator('.histogram .filled').last(), histogram.at(-1)],

@@ -136,7 +136,8 @@ static void begin(hws_gpus *gpus)
     *gpus = (hws_gpus){.all = {&gpus->none}, .none.size = sizeof gpus->none};
     hws_set_error(&gpus->none.no_counters, HWS_ERR_UNSUPPORTED, 0,
                   "no GPU was found: there is no /dev/mali0, no /dev/kgsl-3d0, and no GPU in /dev/dri");
-    hws_set_remedy(&gpus->none.no_counters, "run on a device with a GPU, or try the simulated Mali");
+    hws_set_remedy(&gpus->none.no_counters,
+                   "run on a device with a GPU, or try the simulated Mali as `hwscope info` says");
 }
 
 void hws_gpus_find(const hws_os *os, hws_gpus *gpus)

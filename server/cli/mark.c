@@ -1,10 +1,14 @@
 /* hwscope mark, put and stop, which reach a recording in any process through the store. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "cli/command.h"
 #include "cli/table.h"
+#include "hwscope/command.h"
 #include "live/hub.h"
 #include "measure/own_values.h"
+#include "session/moments.h"
+#include "session/naming.h"
 #include "support/quantity.h"
 
 /* For these, `latest` is the newest session that is recording, if any is. */
@@ -14,9 +18,8 @@ static bool find_session(invocation *call, const char *id_text, int64_t *id, pro
         return false;
     if (id_text == NULL)
         return sessions_recording(call->sessions, id, why);
-    int64_t recording = 0;
-    sessions_recording(call->sessions, &recording, &(problem){0});
-    return sessions_identify(call->sessions, id_text, recording, id, why);
+    return (is_same_marker(id_text, "latest") && sessions_recording(call->sessions, id, &(problem){0})) ||
+           sessions_find(call->sessions, id_text, false, id, why);
 }
 
 static void print_marker(const cJSON *marker)
@@ -57,6 +60,15 @@ const cli_command mark_command = {
     .run = run_mark,
 };
 
+/* The measurement that launched this process, which need not be in any store. NULL if another is asked for.
+ */
+static hws_annotator *open_launcher(const invocation *call)
+{
+    bool names_another =
+        cli_value(call, "db") != NULL || cli_value(call, "session") != NULL || cli_value(call, "at") != NULL;
+    return !names_another && getenv(HWS_COMMAND_VARIABLE) != NULL ? hws_annotator_open() : NULL;
+}
+
 static int run_put(invocation *call, problem *why)
 {
     int64_t id;
@@ -65,15 +77,20 @@ static int run_put(invocation *call, problem *why)
     if (isnan(value))
         return refuse(why, PROBLEM_INVALID, "give one such as 1200, 0.5 or 3.2k", "\"%.80s\" is not a number",
                       call->operands[1]);
-    if (!cli_duration(call, "at", NULL, &at_ns, why) ||
-        !find_session(call, cli_value(call, "session"), &id, why))
+    if (!cli_duration(call, "at", NULL, &at_ns, why))
         return 0;
     cJSON *given = cJSON_CreateObject();
     json_add_text(given, "series", call->operands[0]);
     json_add_text(given, "kind", cli_value(call, "count") != NULL ? "count" : "gauge");
     json_add(given, "value", cJSON_CreateNumber(value));
     json_add_number(given, "t", at_ns < 0 ? NAN : (double)at_ns / 1e6);
-    cJSON *answer = own_values_put(call->sessions, id, given, why);
+    hws_annotator *launcher = open_launcher(call);
+    cJSON *answer = NULL;
+    if (launcher != NULL)
+        answer = own_values_annotate(launcher, given, why);
+    else if (find_session(call, cli_value(call, "session"), &id, why))
+        answer = own_values_put(call->sessions, id, given, why);
+    hws_annotator_close(launcher);
     cJSON_Delete(given);
     return cli_answer(call, answer, NULL);
 }
@@ -87,8 +104,10 @@ const cli_command put_command = {
     .name = "put",
     .usage = "NAME VALUE [OPTIONS]",
     .summary = "Add a figure of your own to the session that is recording",
-    .details = "It becomes the series prog.NAME, and covers the time since that series' value before.\n"
-               "Put -- before a negative VALUE.",
+    .details =
+        "It becomes the series prog.NAME, and covers the time since that series' value before.\n"
+        "Within a command that hwscope measures, it goes to that measurement, as an annotation would.\n"
+        "Put -- before a negative VALUE.",
     .options = {put_options, mark_options},
     .least_operands = 2,
     .most_operands = 2,

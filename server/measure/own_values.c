@@ -53,7 +53,7 @@ static cJSON *values_json(const store_value *values, size_t count)
         json_add_text(entry, "series", name);
         json_add_text(entry, "kind", value->is_count ? "count" : "gauge");
         json_add_number(entry, "value", value->value);
-        json_add_milliseconds(entry, "t", value->at_ns);
+        json_add_number(entry, "t", value->at_ns >= 0 ? (double)value->at_ns / NS_PER_MS : NAN);
     }
     return document;
 }
@@ -71,6 +71,18 @@ cJSON *own_values_put(store *sessions, int64_t id, const cJSON *given, problem *
     cJSON *document = good ? values_json(values, count) : NULL;
     free(values);
     return document;
+}
+
+cJSON *own_values_annotate(hws_annotator *annotator, const cJSON *given, problem *why)
+{
+    store_value value;
+    if (!read_value(given, &value, why))
+        return NULL;
+    if (value.is_count)
+        hws_count(annotator, value.name, (int64_t)value.value);
+    else
+        hws_gauge(annotator, value.name, value.value);
+    return values_json(&value, 1);
 }
 
 static void keep(void *arg, const store_value *value)

@@ -9,6 +9,9 @@
  * {values: [...]} with every field. */
 cJSON *own_values_put(store *sessions, int64_t id, const cJSON *given, problem *why);
 
+/* The same for one value, through the annotations of a launched command. Its `t` is null. */
+cJSON *own_values_annotate(hws_annotator *annotator, const cJSON *given, problem *why);
+
 /* Those taken from the store and not yet in the sampler. Start from {0}. */
 typedef struct own_values {
     hws_own_value *items; /* Their times are the session's. */

@@ -1,7 +1,7 @@
 // A user's own figures, by command and by route.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { binary, hwscope, hwscopeJson, newStore, serve, seriesOf, until } from '../support/hwscope.mjs';
+import { binary, hwscope, hwscopeJson, newStore, scratch, serve, seriesOf, until } from '../support/hwscope.mjs';
 import { openLive } from '../support/wire.mjs';
 
 test("a command's last act can be to put a count, and a formula divides by it", async () => {
@@ -13,6 +13,19 @@ test("a command's last act can be to put a count, and a formula divides by it", 
   const ratio = (seriesOf(summary, 'user.cost').mean * 2000) / seriesOf(summary, 'wall.time').total;
   assert.ok(ratio > 0.1 && ratio < 1.01, String(ratio));
   assert.match((await hwscope(['put', 'requests', '1', '--db', db])).stderr, /no session is recording/);
+});
+
+test('within a run of stat that is not stored, values go to that run and not to a recording beside it', async (t) => {
+  const env = { XDG_DATA_HOME: scratch() };
+  const server = await serve({ db: `${env.XDG_DATA_HOME}/hwscope/sessions.db` });
+  t.after(server.stop);
+  await server.api('POST', '/sessions', { name: 'beside', counters: ['sys.mem_used'] });
+  const script = '"$0" put requests 1200 --count; "$0" put latency 2.5';
+  const report = await hwscopeJson(['stat', '-r', '2', '-e', 'wall.time', '--', 'sh', '-c', script, binary], { env });
+  assert.equal(seriesOf(report, 'prog.requests').mean, 1200);
+  assert.equal(seriesOf(report, 'prog.latency').mean, 2.5);
+  const { series } = await hwscopeJson(['stop', 'beside'], { env });
+  assert.deepEqual(series.map(({ name }) => name), ['sys.mem_used']);
 });
 
 test('values reach the live feed and the store, each covering the time since the one before', async (t) => {

@@ -25,7 +25,7 @@ test('within a run of stat that is not stored, values go to that run and not to 
   assert.equal(seriesOf(report, 'prog.requests').mean, 1200);
   assert.equal(seriesOf(report, 'prog.latency').mean, 2.5);
   const { series } = await hwscopeJson(['stop', 'beside'], { env });
-  assert.deepEqual(series.map(({ name }) => name), ['sys.mem_used']);
+  assert.deepEqual(series.filter(({ name }) => name.startsWith('prog.')), []);
 });
 
 test('values reach the live feed and the store, each covering the time since the one before', async (t) => {

@@ -11,6 +11,7 @@ typedef struct hws_injection {
     hws_status (*set)(void *arg, const char *key, const char *value, hws_error *error);
     void *arg;
 
+    int pid;
     int channel_fd;
     hws_channel *channel;
     hws_keeper keeper;
@@ -19,8 +20,8 @@ typedef struct hws_injection {
 /* Fails with the reason if this build has no shim. */
 hws_status hws_check_shim(hws_error *error);
 
-/* For the command `pid`, or for 0 for what this process executes next, whose channel is then watchable. Without `duties`, nothing is loaded
- * into it. Close it even after a failure. */
+/* For the command `pid`, or for 0 for what this process executes next, whose channel is then watchable.
+ * Without `duties`, nothing is loaded into it. Close it even after a failure. */
 hws_status hws_injection_open(hws_injection *self, int pid, unsigned duties, hws_error *error);
 void hws_injection_close(hws_injection *self);
 

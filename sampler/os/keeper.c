@@ -22,10 +22,13 @@ static void make_folder(hws_keeper *self, const char *file)
     const char *const places[] = {"/dev/shm", getenv("TMPDIR"), "/tmp"};
     for (size_t at = 0; at < sizeof places / sizeof *places; at++) {
         if (places[at] == NULL || *places[at] != '/' || strchr(places[at], ':') != NULL ||
-            snprintf(self->folder, sizeof self->folder, "%s/hwscope-XXXXXX", places[at]) >= (int)sizeof self->folder || mkdtemp(self->folder) == NULL)
+            snprintf(self->folder, sizeof self->folder, "%s/hwscope-XXXXXX", places[at]) >=
+                (int)sizeof self->folder ||
+            mkdtemp(self->folder) == NULL)
             continue;
         snprintf(self->file, sizeof self->file, "%s/%s", self->folder, file);
-        for (char *slash = self->file + strlen(self->folder); (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        for (char *slash = self->file + strlen(self->folder); (slash = strchr(slash + 1, '/')) != NULL;
+             *slash = '/') {
             *slash = '\0';
             mkdir(self->file, 0700);
         }
@@ -60,7 +63,8 @@ static void keep_only(int lifeline, const hws_keeper_plan *plan)
 }
 
 /* Its maker may have threads, so it calls only what is safe after fork(). */
-__attribute__((noreturn)) static void keep(hws_keeper *self, int lifeline, const hws_keeper_plan *plan, int outlives)
+__attribute__((noreturn)) static void keep(hws_keeper *self, int lifeline, const hws_keeper_plan *plan,
+                                           int outlives)
 {
     sigset_t all;
     sigfillset(&all);
@@ -69,11 +73,15 @@ __attribute__((noreturn)) static void keep(hws_keeper *self, int lifeline, const
     prctl(PR_SET_NAME, "hwscope-keeper");
     keep_only(lifeline, plan);
     int pid = getpid();
-    char dismissal;
-    if (chdir("/") == 0 && write(LIFELINE, &pid, sizeof pid) == sizeof pid && read(LIFELINE, &dismissal, 1) != 1)
-        for (long wait_ns = 1000000; kill(outlives, 0) == 0 || errno == EPERM; wait_ns += wait_ns < 400000000 ? wait_ns : 0)
+    bool lingers = false;
+    if (chdir("/") == 0 && write(LIFELINE, &pid, sizeof pid) == sizeof pid &&
+        read(LIFELINE, &lingers, 1) != 1)
+        for (long wait_ns = 1000000; kill(outlives, 0) == 0 || errno == EPERM;
+             wait_ns += wait_ns < 400000000 ? wait_ns : 0)
             nanosleep(&(struct timespec){0, wait_ns}, NULL);
     remove_folder(self);
+    if (lingers)
+        nanosleep(&(struct timespec){2, 0}, NULL);
     _exit(0);
 }
 
@@ -122,12 +130,13 @@ int hws_keeper_write_file(const hws_keeper *self, const char *text)
     return is_written ? 0 : -EIO;
 }
 
-void hws_keeper_dismiss(hws_keeper *self)
+void hws_keeper_dismiss(hws_keeper *self, bool lingers)
 {
     if (self->pid == 0)
         return;
-    send(self->lifeline, "", 1, MSG_NOSIGNAL);
-    reap(self->pid);
+    send(self->lifeline, &lingers, 1, MSG_NOSIGNAL);
+    if (!lingers)
+        reap(self->pid);
     close(self->lifeline);
     remove_folder(self);
     self->pid = 0;

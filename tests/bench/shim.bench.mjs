@@ -1,4 +1,5 @@
 // What the shim costs a frame, and its frame times beside MangoHud's log of the same run.
+import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile } from '../inject/compile.mjs';
@@ -29,8 +30,8 @@ report('MangoHud with no display, for each present of glmark2', { ...frame.estim
 
 const logs = scratch();
 const db = newStore();
-const config = `autostart_log=1,log_interval=0,log_duration=2,output_folder=${logs}`;
-await hwscopeJson(['record', '--db', db, '-e', 'frame.count', '--', 'mangohud', '--dlsym', ...glmark2('build:duration=5')], { env: { ...env, MANGOHUD_CONFIG: config } });
+const config = `autostart_log=1,log_interval=0,log_duration=3,output_folder=${logs}`;
+await hwscopeJson(['record', '--db', db, '-e', 'frame.count', '--', 'mangohud', '--dlsym', ...glmark2('build:duration=7')], { env: { ...env, MANGOHUD_CONFIG: config } });
 display.child.kill();
 const log = readFileSync(join(logs, readdirSync(logs).find((name) => !name.includes('summary'))), 'utf8').trim().split('\n');
 const heading = log.findIndex((line) => line.startsWith('fps,'));
@@ -38,12 +39,22 @@ const theirs = log.slice(heading + 1).map((line) => 1000 / Number(line.split(','
 const { frames } = JSON.parse(await output(binary, ['export', '1', '--db', db, '--format', 'json']));
 const ours = frames.map(({ start: from, end }) => end - from);
 
+assert.ok(theirs.length > 100 && ours.length > theirs.length, `MangoHud logged ${theirs.length} of ${ours.length} frames`);
+
 // MangoHud logs a stretch of the run: find it.
 const distance = (first, count) => theirs.slice(0, count).reduce((sum, ms, at) => sum + Math.abs(ms - ours[first + at]), 0);
 const firsts = Array.from({ length: ours.length - theirs.length }, (_, first) => [first, distance(first, 300)]);
 const [first] = firsts.reduce((best, one) => (one[1] < best[1] ? one : best));
-report("A frame's time, from MangoHud's of the same frame", {
-  value: 1000 * median(theirs.map((ms, at) => Math.abs(ms - ours[first + at]))),
+const same = ours.slice(first, first + theirs.length);
+const total = (times) => times.reduce((sum, ms) => sum + ms, 0);
+report("The mean frame time, from MangoHud's of the same frames", {
+  value: 100 * Math.abs(total(same) / total(theirs) - 1),
+  unit: '%',
+  atMost: 1,
+  detail: `${theirs.length} frames; medians ${digits(median(same))} and ${digits(median(theirs))} ms, longest ${digits(Math.max(...same))} and ${digits(Math.max(...theirs))} ms`,
+});
+report("A single frame's time, from MangoHud's", {
+  value: 1000 * median(theirs.map((ms, at) => Math.abs(ms - same[at]))),
   unit: 'µs',
-  detail: `the median over ${theirs.length} frames of ${digits(1000 * median(theirs))} µs`,
+  detail: 'the median',
 });

@@ -22,7 +22,7 @@ const files = {
 const stat = 'hwscope stat --json -e frame.count --';
 const results = await runInGuest(
   {
-    linked: `mount -t tmpfs -o noexec none /tmp && ${stat} linked && ls -A /tmp | grep hwscope- >&2; true`,
+    linked: `mkdir /noexec && mount -t tmpfs -o noexec none /noexec && TMPDIR=/noexec ${stat} linked && ls -A /noexec >&2`,
     opened: `su user -c '${stat} opener damage /lib/libdriver.so'`,
     foreign: `${stat} launcher launcher32`,
   },

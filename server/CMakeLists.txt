@@ -11,7 +11,7 @@ target_link_libraries(hwscope_server PUBLIC libhwscope hwscope_storage dependenc
 hwscope_warnings(hwscope_server)
 # What runs once for a command or a request is built for size, which keeps a static program under 3 MB.
 if(HWSCOPE_STATIC)
-  list(FILTER server_sources INCLUDE REGEX "/server/(check|cli|compare|diagnosis|http|stat|versus)/")
+  list(FILTER server_sources INCLUDE REGEX "/server/(check|cli|compare|diagnosis|explain|export|http|measure|stat|versus)/")
   set_source_files_properties(${server_sources} PROPERTIES COMPILE_OPTIONS -Os)
 endif()
 include(EmbedWeb)

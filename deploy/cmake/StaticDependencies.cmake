@@ -8,7 +8,8 @@ endif()
 # No unwinder gets through musl, so tables would only add to the size.
 set(no_tables -fno-asynchronous-unwind-tables -fno-unwind-tables)
 add_compile_options(${no_tables})
-target_compile_options(libhwscope PRIVATE ${no_tables})
+# The library's time goes to system calls.
+target_compile_options(libhwscope PRIVATE ${no_tables} -Os)
 
 function(hwscope_source_library name)
   cmake_parse_arguments(PARSE_ARGV 1 "" "" "FOLDER;URL;SHA256;SOURCE;INCLUDE" DEFINE)
@@ -38,7 +39,8 @@ hwscope_source_library(cjson FOLDER cjson SOURCE cJSON.c INCLUDE .
 hwscope_source_library(sqlite FOLDER sqlite3 SOURCE sqlite3.c INCLUDE .
   URL https://www.sqlite.org/2024/sqlite-amalgamation-3460100.zip
   SHA256 77823cb110929c2bcb0f5d48e4833b5c59a8a6e40cdea3936b99e199dbbe5784
-  DEFINE SQLITE_OMIT_LOAD_EXTENSION SQLITE_OMIT_DEPRECATED SQLITE_TEMP_STORE=3 SQLITE_DQS=0 HAVE_USLEEP HAVE_FDATASYNC)
+  DEFINE SQLITE_OMIT_LOAD_EXTENSION SQLITE_OMIT_DEPRECATED SQLITE_OMIT_JSON
+    SQLITE_TEMP_STORE=3 SQLITE_DQS=0 HAVE_USLEEP HAVE_FDATASYNC)
 
 # Segments aligned to 64 KB load on every page size. musl's own thread stacks are too small.
 set(HWSCOPE_STATIC_LINK_OPTIONS -static -s -Wl,-z,max-page-size=65536 -Wl,-z,stack-size=1048576)

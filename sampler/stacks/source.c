@@ -32,6 +32,7 @@ typedef struct {
     int64_t period_ns;
     hws_cycle_times cycles;
     int64_t totalled_ns;
+    int64_t running_ns;                /* By then. */
     int64_t recorded_ns[HWS_MAX_CPUS]; /* Until when each CPU's time is accounted for. */
     bool has_polled;
     int64_t weight; /* Of all running stacks so far. */
@@ -184,6 +185,14 @@ static void add_gap(stacks_source *self, hws_stack_gap gap, int64_t time_ns, int
     add_running(self, &(hws_stack_sample){HWS_STACK_CPU, gap, time_ns, time_ns, weight});
 }
 
+/* A speed that is a little off must not make the samples outweigh the time that there was. */
+static int64_t weigh_cycles(stacks_source *self, const hws_tapped_record *record, int64_t cycles)
+{
+    int64_t time_ns = hws_time_of_cycles(&self->cycles, record, cycles, self->period_ns);
+    int64_t room_ns = self->running_ns - self->weight;
+    return record->time_ns > self->totalled_ns || time_ns < room_ns ? time_ns : room_ns > 0 ? room_ns : 0;
+}
+
 static void take_sample(stacks_source *self, const hws_tapped_record *record)
 {
     uint64_t registers[HWS_MOST_REGISTERS];
@@ -196,7 +205,7 @@ static void take_sample(stacks_source *self, const hws_tapped_record *record)
         return;
     }
     if (is_on_cycles(self))
-        sample.weight = hws_time_of_cycles(&self->cycles, record, sample.weight, self->period_ns);
+        sample.weight = weigh_cycles(self, record, sample.weight);
     self->last_weight = self->trigger.is_time ? self->period_ns : sample.weight;
     hws_thread_sampled(&self->threads, sample.pid, sample.tid, record->time_ns);
     add_running(self, &sample);
@@ -333,6 +342,7 @@ static void poll_stacks(void *arg, const hws_interval *interval)
     if (balances || times_cycles) {
         total = hws_tap_totals(&self->tap, self->cycles.now);
         self->totalled_ns = interval->end_ns;
+        self->running_ns = total.running_ns;
     }
     hws_tap_drain(&self->tap, take_record, self);
     if (balances)

@@ -24,6 +24,34 @@ static void on_stream(void *self, int32_t index, const hws_stream *stream)
             .label = strdup(stream->label), .width = stream->width, .period_ns = stream->period_ns};
 }
 
+/* A stream that comes late may reach back to the start, so a new formula gets the others' past as one row
+ * each. */
+static bool add_past(const tally *counted, const struct tally_join *join)
+{
+    bool added = true;
+    for (size_t at = 0; added && at < join->formula->input_count; at++) {
+        const track_input *input = &join->formula->inputs[at];
+        const tally_stream *stream = &counted->streams[input->stream];
+        if (stream->to_ns == 0)
+            continue;
+        int64_t *row = calloc(HWS_ROW_HEAD + stream->width, sizeof *row);
+        if (row == NULL)
+            return false;
+        row[HWS_ROW_START] = stream->from_ns;
+        row[HWS_ROW_END] = stream->to_ns;
+        for (size_t leaf = 0; leaf < input->series.count; leaf++) {
+            hws_sum sum = counted->sums[input->series.indexes[leaf]];
+            row[input->leaves[leaf].sample_at] = sum.measured_ns == 0 ? HWS_NOT_MEASURED
+                                                 : input->leaves[leaf].kind == HWS_COUNT
+                                                     ? sum.total
+                                                     : llround(sum.weighted / (double)sum.measured_ns);
+        }
+        added = arrivals_add(join->steps, input->stream, row);
+        free(row);
+    }
+    return added;
+}
+
 static bool add_join(tally *counted, int32_t index)
 {
     struct tally_join *added = ARRAY_ADD(counted->joins, counted->join_count);
@@ -31,7 +59,7 @@ static bool add_join(tally *counted, int32_t index)
            (added->formula = track_new((series_layout){counted->set}, (series_list){&index, 1})) != NULL &&
            (added->steps = arrivals_new(added->formula)) != NULL &&
            (added->sums = track_new_sums(added->formula)) != NULL &&
-           (added->with_unfinished = track_new_sums(added->formula)) != NULL;
+           (added->with_unfinished = track_new_sums(added->formula)) != NULL && add_past(counted, added);
 }
 
 static void free_join(struct tally_join *join)
@@ -73,7 +101,9 @@ static void on_series(void *self, int32_t index, const hws_series *series)
 
 static void add_row(tally *counted, int32_t stream, const int64_t *row)
 {
-    const tally_stream *of = &counted->streams[stream];
+    tally_stream *of = &counted->streams[stream];
+    of->from_ns = of->to_ns == 0 ? row[HWS_ROW_START] : of->from_ns;
+    of->to_ns = row[HWS_ROW_END];
     int64_t row_ns = row[HWS_ROW_END] - row[HWS_ROW_START];
     for (const int32_t *member = of->members; member < of->members + of->member_count; member++) {
         const hws_series *series = hws_series_set_get(counted->set, *member);
@@ -113,6 +143,8 @@ hws_sink tally_sink(tally *counted)
 
 void tally_clear(tally *counted)
 {
+    for (int32_t index = 0; index < counted->stream_count; index++)
+        counted->streams[index].from_ns = counted->streams[index].to_ns = 0;
     for (int32_t index = 0; index < counted->series_count; index++)
         counted->sums[index] = (hws_sum){0};
     for (size_t at = 0; at < counted->join_count; at++)

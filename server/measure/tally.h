@@ -9,6 +9,8 @@ typedef struct tally_stream {
     char *label;
     uint32_t width;
     int64_t period_ns;
+    int64_t from_ns; /* The time that its sums cover. Both are 0 until it has a row. */
+    int64_t to_ns;
     int32_t *members; /* Its counts and gauges. */
     size_t member_count;
 } tally_stream;

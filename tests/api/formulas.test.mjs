@@ -88,6 +88,13 @@ test('0/0 is null, except in Arm’s own formulas', async () => {
   assert.equal(seriesOf(await show(STEADY, ...list), 'user.mine').min, 0.1);
 });
 
+test('a ratio whose samples mostly divide by zero has a mean, and no peaks below it', async () => {
+  const store = await storeDescribed([{ length: 300, series: { 'prog.work': 100, 'prog.requests': [0, 0, 10] } }]);
+  const { series } = await hwscopeJson(['show', '1', '--db', store, '-e', 'cost=work/requests']);
+  assert.deepEqual(pick(series[0], 'mean', 'max', 'p95'), [30, null, null]);
+  assert.match(series[0].reason, /divide by zero/);
+});
+
 test('formulas use each other in any order, wherever they are given, but not in a circle', async (t) => {
   const list = 'c=b+a,b=a*2,a=page-faults*2';
   assert.equal(seriesOf(await show(STEADY, '-e', list), 'user.c').total, 1200);

@@ -41,6 +41,14 @@ static series_summary summarise(const reader *source, const meter *totals, int32
     if (series_is_of_thread(series) && own.reading.value < own.values.peaks.low * (1 - 1e-9))
         own.values.peaks.low = 0;
     own.reason = reason_for_null(source->set, &own);
+    double margin = fabs(own.reading.value) / 100;
+    if (series->kind == HWS_DERIVED && own.reason == NULL &&
+        (own.reading.value > own.values.peaks.high + margin ||
+         own.reading.value < own.values.peaks.low - margin)) {
+        own.values = no_spread;
+        own.values.samples = values.samples;
+        own.reason = "its single samples do not stand for the range, as when some of them divide by zero";
+    }
     return own;
 }
 

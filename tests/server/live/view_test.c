@@ -89,4 +89,22 @@ START_TEST(a_formula_across_streams_waits_for_the_late_one)
 }
 END_TEST
 
-TESTS(thinning_keeps_the_peak_and_the_gap, a_formula_across_streams_waits_for_the_late_one)
+START_TEST(a_tally_has_the_past_for_a_stream_that_comes_late_and_reaches_back)
+{
+    tally late = {0};
+    sinks[0] = tally_sink(&late);
+    sinks[0].stream(&late, 0, &(hws_stream){"", "", 1, NS_PER_MS});
+    add_series(0, "cpu.cycles", "");
+    sinks[0].rows(&late, 0, (int64_t[]){10, 50, 400, 50, 90, 500}, 2);
+    sinks[0].stream(&late, 1, &(hws_stream){"", "", 1, NS_PER_MS});
+    add_series(1, "prog.requests", "");
+    add_series(2, "user.cost", "cpu.cycles / prog.requests");
+    sinks[0].rows(&late, 1, (int64_t[]){10, 90, 0, 90, 100, 10}, 2);
+    sinks[0].rows(&late, 0, (int64_t[]){90, 100, 100}, 1);
+    ck_assert_double_eq(tally_read(&late, 2).value, 100);
+    tally_free(&late);
+}
+END_TEST
+
+TESTS(a_tally_has_the_past_for_a_stream_that_comes_late_and_reaches_back, thinning_keeps_the_peak_and_the_gap,
+      a_formula_across_streams_waits_for_the_late_one)

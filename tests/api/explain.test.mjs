@@ -43,9 +43,13 @@ test('as root, each planted frame gets its cause, function and culprit, from the
   assert.deepEqual(faults(api, api.paths[path].get.responses[200].content['application/json'].schema, explanation), []);
 });
 
-test('an ordinary user gets the causes, and nothing false', async () => {
+test('an ordinary user gets the causes and nothing false, and the functions of work and of long waits', async () => {
   const { marked } = await recordPlanted({ plants, frames: 240, asUser: true });
   assertRight(marked, 'cause');
+  assertRight(
+    marked.filter(({ plant }) => ['work', 'sleep', 'mutex', 'chain'].includes(plant)),
+    'function',
+  );
 });
 
 test("a wait in the simulated GPU's heavy scene is the GPU's, and a sleep before it is not", async () => {

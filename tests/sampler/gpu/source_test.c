@@ -20,7 +20,7 @@ START_TEST(with_no_gpu_known_names_and_presets_give_the_reason)
     for (size_t at = 0; at < HWS_LENGTH(known); at++) {
         ck_assert_msg(rig_try(known[at], 0) == HWS_ERR_UNSUPPORTED, "%s: %s", known[at], rig.error.cause);
         assert_contains(rig.error.cause, "no GPU was found");
-        assert_contains(rig.error.remedy, "--simulate-gpu");
+        assert_contains(rig.error.remedy, "simulated");
     }
     ck_assert_int_eq(rig_try("MaliNoSuchThing", 0), HWS_ERR_UNKNOWN_COUNTER);
     assert_contains(rig_describe(), "gpus=null\nsources/0/name=gpu\nsources/0/available=0\n");

@@ -1,5 +1,7 @@
 #include "explain/paths.h"
 
+#include <math.h>
+
 #include "explain/scores.h"
 #include "support/array.h"
 
@@ -17,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const function_table *table;
+    double heaviest_ns; /* What one sample may stand for. */
     weighed *stacks;
     size_t count;
     bool has_failed;
@@ -63,16 +66,37 @@ static int64_t last_own(const function_table *table, const uint32_t *functions, 
     return NO_FUNCTION;
 }
 
+static bool is_taken(const function_table *table, const activity *in, const sighting *one)
+{
+    return one->depth > 0 && function_at(table, in->functions[one->first])->role < FUNCTION_LOST;
+}
+
+/* A sample that is far heavier than the usual ones covers time in which none could be taken, as in the
+ * kernel, and says nothing of where that time went. */
+static double heaviest_sample(const function_table *table, const activity *usual)
+{
+    double sum_ns = 0;
+    double count = 0;
+    for (size_t at = 0; usual != NULL && at < usual->sighting_count; at++) {
+        const sighting *one = &usual->sightings[at];
+        if (one->kind == HWS_STACK_CPU && is_taken(table, usual, one)) {
+            sum_ns += one->weight_ns;
+            count++;
+        }
+    }
+    return count > 0 ? 2 * fmax(sum_ns / count, LEAST_SAMPLED_NS) : INFINITY;
+}
+
 static void gather(weighing *w, const path_question *question, const activity *from, const windows *within,
                    double factor)
 {
     for (const sighting *one = from->sightings; one < from->sightings + from->sighting_count; one++) {
         const uint32_t *functions = from->functions + one->first;
-        if (one->tid != question->tid || one->kind != question->kind || one->depth == 0 ||
-            function_at(w->table, functions[0])->role >= FUNCTION_LOST)
+        if (one->tid != question->tid || one->kind != question->kind || !is_taken(w->table, from, one))
             continue;
-        double ns = range_length(one->range) > 0 ? (double)windows_overlap(within, one->range)
-                                                 : one->weight_ns * windows_hold(within, one->range.from_ns);
+        double ns = range_length(one->range) > 0
+                        ? (double)windows_overlap(within, one->range)
+                        : fmin(one->weight_ns, w->heaviest_ns) * windows_hold(within, one->range.from_ns);
         if (ns > 0 && !(w->has_failed |= !ARRAY_GROW(w->stacks, w->count)))
             w->stacks[w->count++] = (weighed){functions, one->depth, ns * factor};
     }
@@ -114,7 +138,7 @@ static bool narrow(weighing *w, size_t depth, double *gained_ns)
 
 call_path path_of_extra_time(const path_question *question)
 {
-    weighing w = {.table = question->functions};
+    weighing w = {question->functions, heaviest_sample(question->functions, question->usual)};
     gather(&w, question, question->now, question->within, 1);
     if (question->usual != NULL && question->usual->episode_count > 0)
         gather(&w, question, question->usual, NULL, -1.0 / question->usual->episode_count);

@@ -110,7 +110,7 @@ static uint32_t number_of(const char *word, size_t length)
     return number;
 }
 
-static void add_stack(const char *words, int tid, hws_stack_kind kind, double from, double to)
+static void add_stack(const char *words, int tid, hws_stack_kind kind, double from, double to, double every)
 {
     uint32_t numbers[16];
     size_t depth = 0;
@@ -123,11 +123,11 @@ static void add_stack(const char *words, int tid, hws_stack_kind kind, double fr
                           {tid},
                           {SCRIPT_TARGET},
                           {kind},
-                          {kind == HWS_STACK_WAIT ? ns_of(to - from) : NS_PER_MS}};
+                          {kind == HWS_STACK_WAIT ? ns_of(to - from) : ns_of(every)}};
     if (kind == HWS_STACK_WAIT)
         add(&stack_records, from, to, values);
-    for (int at = 0; kind == HWS_STACK_CPU && from + at + 0.5 < to; at++)
-        add(&stack_records, from + at + 0.5, from + at + 0.5, values);
+    for (int at = 0; kind == HWS_STACK_CPU && from + (at + 0.5) * every < to; at++)
+        add(&stack_records, from + (at + 0.5) * every, from + (at + 0.5) * every, values);
 }
 
 double script_take_turn(script_turn turn)
@@ -155,9 +155,10 @@ double script_take_turn(script_turn turn)
                       {ns_of(turn.runnable)},
                       {is_root && turn.waker != 0 ? turn.waker - turn.tid : 0}});
     if (turn.waits_in != NULL && is_root)
-        add_stack(turn.waits_in, turn.tid, HWS_STACK_WAIT, turn.from, runs_from);
+        add_stack(turn.waits_in, turn.tid, HWS_STACK_WAIT, turn.from, runs_from, 0);
     if (turn.runs_in != NULL)
-        add_stack(turn.runs_in, turn.tid, HWS_STACK_CPU, runs_from, end);
+        add_stack(turn.runs_in, turn.tid, HWS_STACK_CPU, runs_from, end,
+                  turn.sampled_every > 0 ? turn.sampled_every : 1);
     return end;
 }
 

@@ -17,6 +17,7 @@ typedef struct script_turn {
     const char *waits_in, *runs_in; /* Either may be NULL. */
     int waker;
     bool on_little_core;
+    double sampled_every; /* 1 if it is 0. */
 } script_turn;
 
 /* One at a time. */

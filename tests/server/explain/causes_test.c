@@ -119,6 +119,19 @@ START_TEST(what_every_frame_does_is_not_blamed)
 }
 END_TEST
 
+static double stays_in_the_kernel(double from)
+{
+    return script_take_turn(
+        (script_turn){MAIN, usual(from), 0, 0, 30, NULL, "main draw", .sampled_every = 30});
+}
+
+START_TEST(one_sample_that_covers_a_long_time_names_no_function)
+{
+    play(SEES_AS_USER, stays_in_the_kernel);
+    assert_says("running", "ran 30 ms longer");
+}
+END_TEST
+
 static double is_displaced(double from)
 {
     script_take_turn((script_turn){BACKUP, from + 4, .running = 40});
@@ -319,8 +332,8 @@ END_TEST
 
 TESTS(brief_waits_are_named_only_by_the_system_call_between_them,
       own_work_is_named_by_the_programs_function_that_grew, what_every_frame_does_is_not_blamed,
-      a_wait_for_a_cpu_names_who_had_that_cpu_or_nobody, a_wait_is_followed_to_the_thread_that_did_the_work,
-      a_thread_that_was_only_busy_meanwhile_is_not_blamed,
+      one_sample_that_covers_a_long_time_names_no_function, a_wait_for_a_cpu_names_who_had_that_cpu_or_nobody,
+      a_wait_is_followed_to_the_thread_that_did_the_work, a_thread_that_was_only_busy_meanwhile_is_not_blamed,
       the_gpu_is_the_cause_only_if_it_was_busy_and_no_thread_did_the_work,
       the_clock_is_the_cause_only_if_it_explains_the_extra_time,
       what_the_data_cannot_tell_is_unknown_with_the_reason,

@@ -62,11 +62,17 @@ static uint32_t child_of(builder *self, uint32_t parent, uint32_t number)
     if (latest != 0 && result->nodes[latest].function == *place - 1)
         return latest;
     uint32_t *child = keyed_table_add(&self->children, (uint32_t[]){parent, *place}, 2 * sizeof(uint32_t));
-    if (child != NULL && *child == 0 && ARRAY_GROW(result->nodes, result->node_count)) {
+    if (child == NULL)
+        return 0;
+    if (*child == 0) {
+        profile_node *nodes = result->nodes;
+        if (!ARRAY_GROW(nodes, result->node_count) || nodes == NULL)
+            return 0;
+        result->nodes = nodes;
         *child = (uint32_t)result->node_count;
-        result->nodes[result->node_count++] = (profile_node){.function = *place - 1, .parent = parent};
+        nodes[result->node_count++] = (profile_node){.function = *place - 1, .parent = parent};
     }
-    return result->nodes[parent].first_child = child != NULL ? *child : 0;
+    return result->nodes[parent].first_child = *child;
 }
 
 /* Moves its weight into the profile. */

@@ -38,8 +38,6 @@ typedef enum { NOT_ELF, NATIVE, FOREIGN } file_kind;
 
 static file_kind kind_of(const char *path)
 {
-    extern const uint8_t __ehdr_start[]
-        __attribute__((visibility("hidden"))); // NOLINT(bugprone-reserved-identifier)
     char head[IDENTITY_SIZE + 1] = "";
     int fd = open_quietly(path, O_RDONLY);
     if (fd < 0)
@@ -49,8 +47,8 @@ static file_kind kind_of(const char *path)
     if (text_after(head, ELFMAG) == NULL)
         return NOT_ELF;
     size_t machine = offsetof(Elf32_Ehdr, e_machine);
-    return (uint8_t)head[EI_CLASS] == __ehdr_start[EI_CLASS] &&
-                   (uint8_t)head[machine] == __ehdr_start[machine]
+    return (uint8_t)head[EI_CLASS] == shim_bytes()[EI_CLASS] &&
+                   (uint8_t)head[machine] == shim_bytes()[machine]
                ? NATIVE
                : FOREIGN;
 }

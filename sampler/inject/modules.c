@@ -211,6 +211,11 @@ bool is_in_shim(const void *address)
     return holds((uintptr_t)head, (const void *)(__ehdr_start + head->e_phoff), head->e_phnum, address);
 }
 
+const uint8_t *shim_bytes(void)
+{
+    return (const uint8_t *)__ehdr_start;
+}
+
 static int find_own_path(module *one, size_t size, void *path)
 {
     *(const char **)path = dynamic_of(one) == _DYNAMIC ? one->path : NULL;

@@ -16,6 +16,8 @@ void *find_lasting_function(const char *name, void **kept);
 uint32_t unload_count(void);
 bool is_loaded(const void *address);
 bool is_in_shim(const void *address);
+/* The shim's file, from its ELF head on. */
+const uint8_t *shim_bytes(void);
 /* The path by which the shim was loaded, or NULL. */
 const char *shim_path(void);
 

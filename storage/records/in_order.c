@@ -34,7 +34,7 @@ static bool is_earlier(const int64_t *one, const int64_t *other)
     return compare_times(one, other) < 0;
 }
 
-/* The heap owns what its turns point to. */
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): the heap owns what its turns point to.
 static void enqueue(merge *self, pending *what, int64_t start_ns, int64_t end_ns)
 {
     if (what != NULL)
@@ -43,7 +43,7 @@ static void enqueue(merge *self, pending *what, int64_t start_ns, int64_t end_ns
         tree_fail_memory(&self->tree);
         free(what);
     }
-} // NOLINT(clang-analyzer-unix.Malloc)
+}
 
 static void add_node(tree_walk *tree, const node *head, summary *its_summary)
 {
@@ -82,6 +82,8 @@ static void add_leaf(merge *self, const leaf *from)
     else
         free(what);
 }
+
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 static pending *pending_at(const merge *self, size_t index)
 {

@@ -19,8 +19,8 @@ typedef struct {
     int32_t id;
     char name[16];
     uint32_t watchers; /* How many there had been when it told that name. */
-    int64_t named_ns; /* 0 until its first span ends. */
-    uint32_t depth;   /* May pass HWS_MAX_SPAN_DEPTH: those spans are lost. */
+    int64_t named_ns;  /* 0 until its first span ends. */
+    uint32_t depth;    /* May pass HWS_MAX_SPAN_DEPTH: those spans are lost. */
     uint8_t name_lengths[HWS_MAX_SPAN_DEPTH];
     hws_message open[HWS_MAX_SPAN_DEPTH];
 } thread_state;
@@ -44,7 +44,8 @@ static void tell_name(thread_state *state, int64_t now_ns)
         .kind = HWS_MESSAGE_THREAD_NAME, .thread = state->id, .start_ns = now_ns, .end_ns = now_ns};
     state->named_ns = now_ns;
     uint32_t watchers = HWS_LOAD(state->channel->watchers);
-    if (prctl(PR_GET_NAME, message.name) != 0 || (strcmp(message.name, state->name) == 0 && watchers == state->watchers))
+    if (prctl(PR_GET_NAME, message.name) != 0 ||
+        (strcmp(message.name, state->name) == 0 && watchers == state->watchers))
         return;
     state->watchers = watchers;
     memcpy(state->name, message.name, sizeof state->name);
@@ -209,4 +210,15 @@ void hws_gauge(hws_annotator *annotator, const char *name, double level)
     int64_t *value = cell_value(annotator->channel, name, HWS_CELL_GAUGE, stored);
     if (value != NULL)
         HWS_STORE(*value, stored);
+}
+
+void hws_put(hws_annotator *annotator, const char *name, hws_kind kind, double value)
+{
+    if (annotator == NULL)
+        return;
+    hws_message message = {.kind = HWS_MESSAGE_VALUE, .depth = kind};
+    message.start_ns = message.end_ns = hws_channel_now();
+    hws_copy_annotation_name(message.name, name);
+    memcpy(&message.kernel, &value, sizeof value);
+    hws_channel_send(annotator->channel, &message, sizeof message);
 }

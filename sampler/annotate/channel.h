@@ -4,8 +4,8 @@
  * Totals are cells that writers update and the reader samples, so they are never lost. Events go through a
  * ring: a writer takes the ticket `head`, fills that message, then sets its `sealed` to the ticket + 1.
  *
- * The channel of `hwscope run` is watchable: any number of readers come and go, so its writers overwrite the oldest
- * messages, and each reader finds out for itself what it has missed. */
+ * The channel of `hwscope run` is watchable: any number of readers come and go, so its writers overwrite the
+ * oldest messages, and each reader finds out for itself what it has missed. */
 #ifndef HWS_ANNOTATE_CHANNEL_H
 #define HWS_ANNOTATE_CHANNEL_H
 
@@ -34,6 +34,7 @@ typedef enum {
     HWS_MESSAGE_KERNEL,
     HWS_MESSAGE_THREAD_NAME,
     HWS_MESSAGE_PRESENT, /* In place of its name is an hws_surface. */
+    HWS_MESSAGE_VALUE,   /* Its depth is its hws_kind, and in place of its kernel is a double. */
     HWS_MESSAGE_KINDS
 } hws_message_kind;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "annotate/program.h"
 #include "annotate/reader.h"
 
 /* After this long, the writer of an unsealed message is taken to have died. */
@@ -20,6 +21,7 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 static const hws_record_plan plans[HWS_MESSAGE_KINDS] = {
     [HWS_MESSAGE_OTHER] = {.loses = HWS_LOST_OTHER},
     [HWS_MESSAGE_SPAN] = {&hws_span_records, HWS_LOST_SPANS, 64 << 20},
+    [HWS_MESSAGE_VALUE] = {.loses = HWS_LOST_OTHER},
     [HWS_MESSAGE_PRESENT] = {.loses = HWS_LOST_FRAMES},
     [HWS_MESSAGE_MARKER] = {.loses = HWS_LOST_MARKERS},
     [HWS_MESSAGE_FRAME] = {.loses = HWS_LOST_FRAMES},
@@ -60,6 +62,17 @@ static bool add_kernel(hws_channel_reader *reader, const hws_message *message, h
                                        {start_ns - clamp(kernel->submitted_ns, origin_ns, start_ns)}});
 }
 
+static bool add_value(hws_channel_reader *reader, const hws_message *message)
+{
+    hws_own_value value = {message->name, (hws_kind)message->depth, .time_ns = message->end_ns};
+    memcpy(&value.value, &message->kernel, sizeof value.value);
+    hws_error why;
+    bool added = hws_program_put(reader->output, &value, &why) == HWS_OK;
+    if (!added)
+        hws_add_note(reader->output, why.cause, why.remedy);
+    return added;
+}
+
 /* False for a message that makes no sense, or has nowhere to go. */
 static bool deliver(hws_channel_reader *reader, hws_message *message, int64_t now_ns)
 {
@@ -89,6 +102,8 @@ static bool deliver(hws_channel_reader *reader, hws_message *message, int64_t no
         return add_kernel(reader, message, name);
     case HWS_MESSAGE_THREAD_NAME:
         return add_record(reader, message, (hws_value[HWS_THREAD_FIELDS]){{message->thread}, name});
+    case HWS_MESSAGE_VALUE:
+        return add_value(reader, message);
     default:
         return false;
     }
@@ -132,10 +147,13 @@ void hws_begin_events(hws_channel_reader *reader, bool joins_late)
     HWS_ADD(channel->watchers, 1);
 }
 
-/* A writer has taken the ticket that reuses its place, so a copy may be torn. Adding 0 keeps the copy before this look. */
+/* A writer has taken the ticket that reuses its place, so a copy may be torn. Adding 0 keeps the copy before
+ * this look. */
 static bool is_overwritten(const hws_channel_reader *reader)
 {
-    return reader->is_watchable && __atomic_fetch_add(&reader->channel->head, 0, __ATOMIC_ACQ_REL) - reader->tail > HWS_CHANNEL_MESSAGES;
+    return reader->is_watchable &&
+           __atomic_fetch_add(&reader->channel->head, 0, __ATOMIC_ACQ_REL) - reader->tail >
+               HWS_CHANNEL_MESSAGES;
 }
 
 uint32_t hws_read_events(hws_channel_reader *reader, const hws_interval *interval)

@@ -24,6 +24,7 @@ typedef struct put_series {
 typedef struct {
     const hws_request *request;
     hws_output *output;
+    pthread_mutex_t lock; /* Over the series and the writing of their rings. */
     put_series *series;
 } program;
 
@@ -57,7 +58,7 @@ static hws_status program_open(const hws_request *request, hws_output *output, h
     program *p = *self = calloc(1, sizeof *p);
     if (p == NULL)
         return hws_fail_memory(error);
-    *p = (program){request, output};
+    *p = (program){request, output, PTHREAD_MUTEX_INITIALIZER};
     return HWS_OK;
 }
 
@@ -135,16 +136,11 @@ static hws_status find_series(program *p, const hws_own_value *value, put_series
     return status;
 }
 
-hws_status hws_sampler_put(hws_sampler *sampler, const hws_own_value *value, hws_error *error)
+static hws_status put(program *p, const hws_own_value *value, hws_error *error)
 {
-    if (!sampler->is_running)
-        return hws_fail(error, HWS_ERR_INVALID, "values are put between a sampler's start and its stop");
-    const hws_output *output = sampler->outputs;
-    while (output->source != &hws_program_source)
-        output++;
     put_series *series = NULL;
     hws_status status = hws_value_check(value, error);
-    if (status != HWS_OK || (status = find_series(output->self, value, &series, error)) != HWS_OK)
+    if (status != HWS_OK || (status = find_series(p, value, &series, error)) != HWS_OK)
         return status;
     if (series->kind != value->kind)
         return hws_fail(error, HWS_ERR_INVALID, "%s cannot be both a count and a gauge", series->name);
@@ -158,4 +154,23 @@ hws_status hws_sampler_put(hws_sampler *sampler, const hws_own_value *value, hws
     }
     series->until_ns = value->time_ns;
     return HWS_OK;
+}
+
+hws_status hws_program_put(const hws_output *any, const hws_own_value *value, hws_error *error)
+{
+    const hws_output *output = any->sampler->outputs;
+    while (output->source != &hws_program_source)
+        output++;
+    program *p = output->self;
+    pthread_mutex_lock(&p->lock);
+    hws_status status = put(p, value, error);
+    pthread_mutex_unlock(&p->lock);
+    return status;
+}
+
+hws_status hws_sampler_put(hws_sampler *sampler, const hws_own_value *value, hws_error *error)
+{
+    if (!sampler->is_running)
+        return hws_fail(error, HWS_ERR_INVALID, "values are put between a sampler's start and its stop");
+    return hws_program_put(sampler->outputs, value, error);
 }

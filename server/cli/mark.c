@@ -104,10 +104,9 @@ const cli_command put_command = {
     .name = "put",
     .usage = "NAME VALUE [OPTIONS]",
     .summary = "Add a figure of your own to the session that is recording",
-    .details =
-        "It becomes the series prog.NAME, and covers the time since that series' value before.\n"
-        "Within a command that hwscope measures, it goes to that measurement, as an annotation would.\n"
-        "Put -- before a negative VALUE.",
+    .details = "It becomes the series prog.NAME, and covers the time since that series' value before.\n"
+               "Within a command that hwscope measures, it goes to that measurement.\n"
+               "Put -- before a negative VALUE.",
     .options = {put_options, mark_options},
     .least_operands = 2,
     .most_operands = 2,

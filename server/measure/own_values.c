@@ -78,10 +78,7 @@ cJSON *own_values_annotate(hws_annotator *annotator, const cJSON *given, problem
     store_value value;
     if (!read_value(given, &value, why))
         return NULL;
-    if (value.is_count)
-        hws_count(annotator, value.name, (int64_t)value.value);
-    else
-        hws_gauge(annotator, value.name, value.value);
+    hws_put(annotator, value.name, value.is_count ? HWS_COUNT : HWS_GAUGE, value.value);
     return values_json(&value, 1);
 }
 

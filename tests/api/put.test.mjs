@@ -20,10 +20,11 @@ test('within a run of stat that is not stored, values go to that run and not to 
   const server = await serve({ db: `${env.XDG_DATA_HOME}/hwscope/sessions.db` });
   t.after(server.stop);
   await server.api('POST', '/sessions', { name: 'beside', counters: ['sys.mem_used'] });
-  const script = '"$0" put requests 1200 --count; "$0" put latency 2.5';
-  const report = await hwscopeJson(['stat', '-r', '2', '-e', 'wall.time', '--', 'sh', '-c', script, binary], { env });
+  const script = 'sleep 0.6; "$0" put requests 1200 --count; "$0" put latency 2.5';
+  const report = await hwscopeJson(['stat', '-r', '2', '-e', 'cost=wall.time/prog.requests', '--', 'sh', '-c', script, binary], { env });
   assert.equal(seriesOf(report, 'prog.requests').mean, 1200);
   assert.equal(seriesOf(report, 'prog.latency').mean, 2.5);
+  assert.ok(seriesOf(report, 'user.cost').mean * 1200 >= 0.6e9, 'the count covers the run up to then');
   const { series } = await hwscopeJson(['stop', 'beside'], { env });
   assert.deepEqual(series.filter(({ name }) => name.startsWith('prog.')), []);
 });

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "hwscope/error.h"
+#include "hwscope/catalog.h"
 
 #define HWS_ANNOTATION_NAME_SIZE 80
 #define HWS_MAX_SPAN_DEPTH 32
@@ -16,7 +16,8 @@
 
 typedef struct hws_annotator hws_annotator;
 
-/* NULL unless hwscope launched this program or one of its ancestors, as with `hwscope run`. A forked child opens its own. */
+/* NULL unless hwscope launched this program or one of its ancestors, as with `hwscope run`. A forked child
+ * opens its own. */
 HWS_API hws_annotator *hws_annotator_open(void);
 /* Not needed before exit. No other thread may be using the annotator. */
 HWS_API void hws_annotator_close(hws_annotator *annotator);
@@ -33,5 +34,8 @@ HWS_API void hws_frame_end(hws_annotator *annotator);
 HWS_API void hws_count(hws_annotator *annotator, const char *name, int64_t amount);
 /* Sets the gauge prog.NAME, to six decimal places. A level beyond +-9e12, or NaN, is "not measured". */
 HWS_API void hws_gauge(hws_annotator *annotator, const char *name, double level);
+/* Hands over a figure for prog.NAME that covers the time since the one before, as hws_sampler_put() does. Use
+ * one name either for this or for the two calls above. */
+HWS_API void hws_put(hws_annotator *annotator, const char *name, hws_kind kind, double value);
 
 #endif

@@ -119,16 +119,17 @@ int hws_site_open(const hws_plan *plan, const hws_place *place, hws_site *site)
 {
     const hws_os *os = plan->access.cores.os;
     /* A child born while a group is half open inherits half of it, and the group can then not be read. */
-    for (int tries = 0; tries < 8; tries++) {
-        *site = (hws_site){.place = *place};
-        int result = add_all_lanes(plan, site);
-        if (result == 0 && (place->heirs == HWS_NO_HEIRS || hws_site_read(os, site)))
-            return 0;
-        hws_site_close(os, site);
+    int result = -EAGAIN;
+    for (int tries = 0; result == -EAGAIN && tries < 8; tries++) {
+        hws_site opened = {.place = *place};
+        result = add_all_lanes(plan, &opened);
+        if (result == 0 && place->heirs != HWS_NO_HEIRS && !hws_site_read(os, &opened))
+            result = -EAGAIN;
         if (result != 0)
-            return result;
+            hws_site_close(os, &opened);
+        *site = opened;
     }
-    return -EAGAIN;
+    return result;
 }
 
 /* Last to first, and reading goes first to last: no lane then has had less time than the first. */

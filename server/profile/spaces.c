@@ -54,6 +54,15 @@ static size_t place_of(const address_space *space, uint64_t address)
     return low;
 }
 
+/* The first that has any of these addresses, or NULL. */
+static const mapping *overlap(const address_space *space, uint64_t start, uint64_t last)
+{
+    size_t at = place_of(space, start);
+    return space->mappings != NULL && at < space->count && space->mappings[at].start <= last
+               ? &space->mappings[at]
+               : NULL;
+}
+
 static void insert(address_space *space, size_t at, mapping added)
 {
     if (space->count == MOST_MAPPINGS || ARRAY_ADD(space->mappings, space->count) == NULL)
@@ -111,11 +120,8 @@ static void complete(space_set *set, address_space *space, int tid)
     FILE *file = fopen(line, "re");
     space->is_complete = true;
     for (hws_process_change found = {0}; file != NULL && fgets(line, sizeof line, file) != NULL;) {
-        if (!parse_mapping(line, &found))
-            continue;
-        size_t at = place_of(space, found.start);
-        if (at == space->count || space->mappings[at].start >= found.start + found.size)
-            insert(space, at, mapping_of(set, &found));
+        if (parse_mapping(line, &found) && overlap(space, found.start, found.start + found.size - 1) == NULL)
+            insert(space, place_of(space, found.start), mapping_of(set, &found));
     }
     if (file != NULL)
         fclose(file);
@@ -138,11 +144,9 @@ const mapping *space_find(space_set *set, address_space *space, int tid, uint64_
         complete(set, space, tid);
     else if (space->is_doubted)
         reread(set, space, tid);
-    size_t at = place_of(space, address);
-    if (at == space->count || space->mappings[at].start > address)
-        return NULL;
-    space->is_starting = false;
-    return &space->mappings[at];
+    const mapping *found = overlap(space, address, address);
+    space->is_starting &= found == NULL;
+    return found;
 }
 
 static void fork_space(space_set *set, int pid, int parent_pid)

@@ -58,7 +58,7 @@ static void build_index(unwind_tables *tables, const unwind_engine *engine, void
         if (added != NULL)
             *added = (entry){(int32_t)(one.start - tables->header), (int32_t)at};
     }
-    if (tables->count > 0)
+    if (tables->built != NULL)
         qsort(tables->built, tables->count, sizeof *tables->built, by_start);
 }
 

@@ -41,10 +41,14 @@ const ours = frames.map(({ start: from, end }) => end - from);
 
 assert.ok(theirs.length > 100 && ours.length > theirs.length, `MangoHud logged ${theirs.length} of ${ours.length} frames`);
 
-// MangoHud logs a stretch of the run: find it.
-const distance = (first, count) => theirs.slice(0, count).reduce((sum, ms, at) => sum + Math.abs(ms - ours[first + at]), 0);
-const firsts = Array.from({ length: ours.length - theirs.length }, (_, first) => [first, distance(first, 300)]);
-const [first] = firsts.reduce((best, one) => (one[1] < best[1] ? one : best));
+// MangoHud logs a stretch of the run, and reads its clock a little later within each swap than the shim does. So the stretch
+// is where each of its times, with one offset for all, lies between the shim's for that swap and for the next.
+const stamps = log.slice(heading + 1).map((line) => Number(line.split(',').at(-1)) / 1e6);
+const misfit = (first) =>
+  Math.max(...stamps.map((ms, at) => frames[first + at].end - ms)) - Math.min(...stamps.map((ms, at) => frames[first + at + 1].end - ms));
+const firsts = Array.from({ length: ours.length - theirs.length }, (_, first) => [first, misfit(first)]);
+const [first, worst] = firsts.reduce((best, one) => (one[1] < best[1] ? one : best));
+report("How far any of MangoHud's presents lies outside the shim's same frame", { value: Math.max(0, 1000 * worst), unit: 'µs' });
 const same = ours.slice(first, first + theirs.length);
 const total = (times) => times.reduce((sum, ms) => sum + ms, 0);
 report("The mean frame time, from MangoHud's of the same frames", {

@@ -15,7 +15,7 @@ const callers = buildCallers('callers');
 // A compiler has deep stacks and thousands of functions.
 const source = join(folder, 'big.c');
 const body = (n) => `int f${n}(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i] * ${n} + (s >> 3) % ${n + 2}; return s; }`;
-writeFileSync(source, Array.from({ length: 400 }, (_, n) => body(n)).join('\n'));
+writeFileSync(source, Array.from({ length: 300 }, (_, n) => body(n)).join('\n'));
 const cc1 = [execFileSync('cc', ['-print-prog-name=cc1'], { encoding: 'utf8' }).trim(), '-quiet', '-O3', source, '-o', '/dev/null'];
 
 /** The CPU time, in ms, of a shell script's commands. */
@@ -37,7 +37,6 @@ const [db, data] = [newStore(), join(folder, 'perf.data')];
 const PERF = `perf record -N -F 999 --call-graph dwarf -o ${data} --`;
 const costs = await alternate(
   {
-    alone: () => around(''),
     ours: () => around(`${binary} record --db ${db} -g -e wall.time --`, `${binary} profile latest --db ${db}`),
     perf: () => around(PERF, `perf report -i ${data} --stdio --no-inline -g none`),
   },
@@ -46,12 +45,12 @@ const costs = await alternate(
 report("The profiler's own CPU time up to the report, over perf's", {
   ...costs.estimate((round) => round.ours.profiler / round.perf.profiler),
   atMost: 0.5,
-  detail: `${digits(costs.ours.profiler)} ms and ${digits(costs.perf.profiler)} ms, for ${digits(costs.alone.target)} ms of cc1`,
+  detail: `${digits(costs.ours.profiler)} ms and ${digits(costs.perf.profiler)} ms, for ${digits(costs.ours.target)} ms of cc1`,
 });
 report("The target's CPU time, over that under perf", {
   ...costs.estimate((round) => round.ours.target / round.perf.target),
   atMost: 1,
-  detail: `${digits(costs.ours.target)} ms, ${digits(costs.perf.target)} ms, and ${digits(costs.alone.target)} ms alone`,
+  detail: `${digits(costs.ours.target)} ms and ${digits(costs.perf.target)} ms`,
 });
 
 const compiler = await hwscopeJson(['profile', 'latest', '--db', db]);

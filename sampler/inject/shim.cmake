@@ -16,5 +16,5 @@ endif()
 # -Bsymbolic: its tables must hold its own functions. nodelete: a driver may call back after a loader has closed its layers.
 # Android needs segments aligned for 16 kB pages, and Arm Linux for up to 64.
 target_link_options(hwscope-shim PRIVATE -nostdlib -fno-sanitize=all
-  LINKER:-Bsymbolic,--hash-style=both,--gc-sections,--strip-all,-z,defs,-z,nodelete,-z,now,-z,noexecstack,-z,norelro
+  LINKER:-Bsymbolic,--hash-style=both,--eh-frame-hdr,--gc-sections,--strip-all,-z,defs,-z,nodelete,-z,now,-z,noexecstack,-z,norelro
   LINKER:-z,noseparate-code,-z,max-page-size=65536)

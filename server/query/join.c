@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+#include "support/clock.h"
+
+/* A longer row says too little of the one after it, and could hold much that no step gets. */
+#define LONGEST_FINE_NS (6 * NS_PER_MS)
+
 typedef struct {
     const int64_t *row; /* The latest that was read. */
     bool is_added;      /* The open step has its share of that row. */
@@ -131,7 +136,8 @@ static void add_row(join *self, size_t at)
     if (range_length(inside) <= 0 || range_length(inside) == range_length(whole) ||
         input->before.to_ns == 0 || input->before.to_ns != whole.from_ns)
         return;
-    input->is_fine |= range_length(whole) <= (self->open.end_ns - self->open.start_ns) / 2;
+    input->is_fine |= range_length(whole) <= LONGEST_FINE_NS &&
+                      range_length(whole) <= (self->open.end_ns - self->open.start_ns) / 2;
     if (input->is_fine)
         reshare_counts(self, at, inside);
 }

@@ -133,6 +133,12 @@ test('a burst that begins with its frame is charged to that frame, and part of a
   }
 });
 
+test('a long sample that the shared time ends in is shared by time', async () => {
+  const store = await storeDescribed([withRows({ 'prog.work': rowsOf(0, 400, 100, (at) => (at < 300 ? 0 : 100)), 'prog.n': [[0, 399, 1]] })]);
+  const { series } = await hwscopeJson(['show', '1', '--db', store, '-e', 'each=work/n']);
+  assert.equal(series[0].mean, 99);
+});
+
 test('an export of a range sums to its total, and the summary says how far cut samples could move that', async () => {
   const list = ['-e', 'page-faults,slow,twice=2*page-faults,both=page-faults+slow'];
   for (const [from, to] of [[25, 75], [50, 330], [260, 1000]]) {

@@ -8,7 +8,7 @@
 #include "os/thread.h"
 #include "perf/stack_outlet.h"
 
-#define UNWIND_PERIOD_NS INT64_C(40000000)
+#define UNWIND_PERIOD_NS INT64_C(20000000)
 
 enum { QUEUE_BYTES = 16 << 20, KINDS_OF_STACK = HWS_STACK_WAIT + 1 };
 

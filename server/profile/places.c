@@ -1,6 +1,7 @@
 #include "profile/places.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "support/clock.h"
 
@@ -8,10 +9,20 @@
 
 enum { LONGEST_SIGNAL_RETURN = 32 };
 
+static void read_kernel_symbols(places *all)
+{
+    if (!all->has_tried_kernel)
+        all->kernel = kernel_symbols_open("/proc/kallsyms");
+    all->has_tried_kernel = true;
+}
+
 void places_open(places *all)
 {
     all->modules = module_set_new();
     all->spaces.modules = &all->modules;
+    /* Root is sure to need them, and a container's first processes could end while they were being read. */
+    if (geteuid() == 0)
+        read_kernel_symbols(all);
 }
 
 /* `*is_known` says whether it holds this address already. */
@@ -37,9 +48,7 @@ const remembered_place *find_kernel_place(places *all, uint64_t address)
     remembered_place *place = recall(all, 0, address, &is_known);
     if (is_known)
         return place;
-    if (!all->has_tried_kernel)
-        all->kernel = kernel_symbols_open("/proc/kallsyms");
-    all->has_tried_kernel = true;
+    read_kernel_symbols(all);
     symbol found;
     /* No address is stored, since a session may be shared, and it would give away where the kernel is. */
     const char *name = kernel_symbols_find(all->kernel, address, &found) ? found.name : "[kernel]";

@@ -68,11 +68,19 @@ doorway_place *doorway_enter(doorway *door, int port)
     return place;
 }
 
-void doorway_pass(doorway *door, doorway_place *place, const endpoint *remote)
+void doorway_examine(doorway *door, doorway_place *place, const endpoint *remote)
 {
     pthread_mutex_lock(&door->lock);
     place->waiting_since_ns = 0;
     place->remote = *remote;
+    pthread_mutex_unlock(&door->lock);
+}
+
+void doorway_decide(doorway *door, doorway_place *place, bool lets_in)
+{
+    pthread_mutex_lock(&door->lock);
+    place->is_let_in |= lets_in;
+    place->waiting_since_ns = place->is_let_in ? 0 : clock_ns(CLOCK_MONOTONIC);
     pthread_mutex_unlock(&door->lock);
 }
 

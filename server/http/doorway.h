@@ -12,8 +12,9 @@
 
 typedef struct doorway_place {
     bool is_taken;
-    int64_t waiting_since_ns; /* 0 once a request of the connection's has been let in. */
-    endpoint remote;          /* Known from then on. */
+    bool is_let_in;           /* One of its requests was. */
+    int64_t waiting_since_ns; /* 0 once it is let in, and while a request of its own is examined. */
+    endpoint remote;          /* Known from its first request on. */
 } doorway_place;
 
 /* Start from {PTHREAD_MUTEX_INITIALIZER}. */
@@ -25,7 +26,9 @@ typedef struct doorway {
 
 /* For a new connection to `port`, on its worker. It may wait for up to HTTP_STRANGER_MS. */
 doorway_place *doorway_enter(doorway *door, int port);
-void doorway_pass(doorway *door, doorway_place *place, const endpoint *remote);
+/* These two stand around the examination of a request, which is the server's time and not the client's. */
+void doorway_examine(doorway *door, doorway_place *place, const endpoint *remote);
+void doorway_decide(doorway *door, doorway_place *place, bool lets_in);
 void doorway_leave(doorway *door, doorway_place *place);
 
 #endif

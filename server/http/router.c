@@ -145,6 +145,15 @@ static bool check_framing(const request *r, problem *why)
                   "the request gives its body's length twice");
 }
 
+static bool let_in(request *r, problem *why)
+{
+    endpoint remote = request_remote(r);
+    doorway_examine(&r->server->door, r->state->place, &remote);
+    bool is_allowed = access_check_caller(r, why);
+    doorway_decide(&r->server->door, r->state->place, is_allowed);
+    return is_allowed;
+}
+
 static bool dispatch(request *r, problem *why)
 {
     if (!check_framing(r, why) || !access_check_origin(r, why))
@@ -157,12 +166,8 @@ static bool dispatch(request *r, problem *why)
         return serve_page(r, why);
     if (c.chosen == NULL)
         return refuse_method(r, why);
-    if (!(c.chosen->flags & OPEN_TO_ALL)) {
-        if (!access_check_caller(r, why))
-            return false;
-        endpoint remote = request_remote(r);
-        doorway_pass(&r->server->door, r->state->place, &remote);
-    }
+    if (!(c.chosen->flags & OPEN_TO_ALL) && !let_in(r, why))
+        return false;
     return run_on_roomy_stack(run_route, &c);
 }
 

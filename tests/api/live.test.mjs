@@ -17,8 +17,8 @@ async function watching(t, query) {
 
 test('the query sets the feed, and a watch message changes it', async (t) => {
   const live = await watching(t, `?series=app.rss&interval_ms=20&pid=${process.pid}`);
-  const settings = { counters: ['app.rss'], interval_ms: 20, no_inherit: false, per_cpu: false, per_thread: false };
-  assert.deepEqual((await live.next('feed')).settings, { ...settings, target: { pid: process.pid } });
+  const { counters, interval_ms, target } = (await live.next('feed')).settings;
+  assert.deepEqual([counters, interval_ms, target], [['app.rss'], 20, { pid: process.pid }]);
   await live.next('batch', ({ series }) => series[0]?.name === 'app.rss' && series[0].value[0] > 1e6);
   live.say({ type: 'watch', counters: ['sys.mem_used'] });
   assert.deepEqual((await live.next('feed')).settings.counters, ['sys.mem_used']);

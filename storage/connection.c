@@ -47,7 +47,8 @@ static void open_without_index(database *db)
         db_check(db, sqlite3_exec(db->sqlite, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL));
 }
 
-/* Whether the database has nothing in it yet. It fails unless it is that or a store that this version reads. */
+/* Whether the database has nothing in it yet. It fails unless it is that or a store that this version reads.
+ */
 static bool is_blank(database *db)
 {
     /* Closing a file that is refused must not fold its log into it. */

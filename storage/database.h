@@ -12,7 +12,7 @@ typedef struct database {
     store *owner;
     sqlite3 *sqlite;
     bool reusable;
-    bool is_old; /* The store is of an older format. */
+    bool is_old;    /* The store is of an older format. */
     int write_lock; /* -1 while it only reads. */
     store_error error;
 } database;

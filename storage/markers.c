@@ -1,8 +1,8 @@
 /* The `markers` table. */
 #include <inttypes.h>
 
-#include "tables.h"
 #include "sessions.h"
+#include "tables.h"
 #include "view_parts.h"
 
 #define SELECT_MARKERS "SELECT marker, t_ns, text, kind, source, thread FROM markers WHERE session = ? "

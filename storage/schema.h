@@ -1,4 +1,5 @@
-/* The tables. A released format never changes: a new one gets a new version, and migration/ opens this one. */
+/* The tables. A released format never changes: a new one gets a new version, and migration/ opens this one.
+ */
 #ifndef STORAGE_SCHEMA_H
 #define STORAGE_SCHEMA_H
 

@@ -12,5 +12,4 @@ sqlite3_stmt *session_find(database *db, int64_t id, store_session *out);
 database *session_begin_change(store *self, int64_t id, write_mode mode, store_state *state,
                                store_error *error);
 
-
 #endif

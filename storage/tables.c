@@ -1,9 +1,9 @@
 #include "tables.h"
 
-#define TABLE_WITH(on_conflict, name, columns, marks, types, batch)                                                            \
+#define TABLE_WITH(on_conflict, name, columns, marks, types, batch)                                          \
     {                                                                                                        \
         types, "SELECT " columns " FROM " name " WHERE session = ?",                                         \
-            "INSERT OR " on_conflict " INTO " name " (session, " columns ") VALUES (?," marks ")",                    \
+            "INSERT OR " on_conflict " INTO " name " (session, " columns ") VALUES (?," marks ")",           \
             "DELETE FROM " name " WHERE rowid IN (SELECT rowid FROM " name                                   \
             " WHERE session = ? LIMIT max(1, " #batch " / ?))"                                               \
     }
@@ -36,9 +36,14 @@ const table store_tables[TABLE_COUNT] = {
     [TABLE_CHUNKS] =
         TABLE("chunks", "stream, level, start_ns, end_ns, row_count, data", "?,?,?,?,?,?", "iiiiib", 64),
     [TABLE_TAILS] = TABLE("tails", "data", "?", "b", 9000),
-    [TABLE_RECORD_STREAMS] = TABLE("record_streams", "stream, kind, source, fields, width, key_width, sum_width", "?,?,?,?,?,?,?", "itttiii", 9000),
+    [TABLE_RECORD_STREAMS] =
+        TABLE("record_streams", "stream, kind, source, fields, width, key_width, sum_width", "?,?,?,?,?,?,?",
+              "itttiii", 9000),
     [TABLE_BLOBS] = TABLE("blobs", "blob, kind, data, name", "?,?,?,?", "itbs", 4096),
-    [TABLE_RECORD_NODES] = TABLE_WITH("REPLACE", "record_nodes", "stream, band, level, position, start_ns, end_ns, record_count, crc, summary, data", "?,?,?,?,?,?,?,?,?,?", "iiiiiiiibb", 256),
+    [TABLE_RECORD_NODES] =
+        TABLE_WITH("REPLACE", "record_nodes",
+                   "stream, band, level, position, start_ns, end_ns, record_count, crc, summary, data",
+                   "?,?,?,?,?,?,?,?,?,?", "iiiiiiiibb", 256),
 };
 
 static void append_value(byte_buffer *out, const db_value *value)

@@ -37,7 +37,15 @@ typedef struct table {
 extern const table store_tables[TABLE_COUNT];
 
 /* Places of values in a session's row, and in a blob's. */
-enum { SESSION_STATE, SESSION_UUID, SESSION_NAME, SESSION_DURATION = 7, SESSION_SAMPLES, SESSION_TAGS = 11, SESSION_NOTES };
+enum {
+    SESSION_STATE,
+    SESSION_UUID,
+    SESSION_NAME,
+    SESSION_DURATION = 7,
+    SESSION_SAMPLES,
+    SESSION_TAGS = 11,
+    SESSION_NOTES
+};
 enum { BLOB_ID, BLOB_NAME = 3 };
 
 void row_append(byte_buffer *out, table_id id, const db_value *values);

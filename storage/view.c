@@ -1,9 +1,9 @@
 /* A view is a read transaction. What is stored may be damaged or imported, so nothing read is trusted. */
 #include <stdlib.h>
 
-#include "tables.h"
 #include "migration/upgrade.h"
 #include "sessions.h"
+#include "tables.h"
 #include "view_parts.h"
 
 store_view *view_open_within(database *db, int64_t id)
@@ -122,12 +122,16 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
     sqlite3_reset(row);
 }
 
-void store_view_remarks(store_view *self, const char *kind, bool (*visit)(void *arg, const store_remark *remark), void *arg)
+void store_view_remarks(store_view *self, const char *kind,
+                        bool (*visit)(void *arg, const store_remark *remark), void *arg)
 {
-    sqlite3_stmt *row = db_query(self->db, "SELECT t_ns, name, detail, source FROM remarks WHERE session = ? AND kind = ? ORDER BY t_ns",
-                                 VALUES(INTEGER(self->session.id), TEXT(kind)));
+    sqlite3_stmt *row = db_query(
+        self->db,
+        "SELECT t_ns, name, detail, source FROM remarks WHERE session = ? AND kind = ? ORDER BY t_ns",
+        VALUES(INTEGER(self->session.id), TEXT(kind)));
     while (db_next(self->db, row))
-        if (!visit(arg, &(store_remark){kind, db_time(row, 0), db_text(row, 1), db_text(row, 2), db_text(row, 3)}))
+        if (!visit(arg,
+                   &(store_remark){kind, db_time(row, 0), db_text(row, 1), db_text(row, 2), db_text(row, 3)}))
             break;
     sqlite3_reset(row);
 }

@@ -1,5 +1,6 @@
-/* Presents of several windows must not be mixed, or each would cut the others' frames short. So one window is the main one. A new window that
- * presents a few times while the main one does not has taken its place, as when a game changes its mode; one that presents beside it has not. */
+/* Presents of several windows must not be mixed, or each would cut the others' frames short. So one window is
+ * the main one. A new window that presents a few times while the main one does not has taken its place, as
+ * when a game changes its mode; one that presents beside it has not. */
 #include "annotate/frame_feed.h"
 
 #include <string.h>
@@ -37,7 +38,8 @@ static void add_frame(hws_frame_feed *self, int64_t time_ns, int32_t thread)
     if (!self->is_wanted)
         return;
     if (!self->has_begun) {
-        hws_frames_start(&self->frames, self->since_ns > self->frames.start_ns ? self->since_ns : self->frames.start_ns);
+        hws_frames_start(&self->frames,
+                         self->since_ns > self->frames.start_ns ? self->since_ns : self->frames.start_ns);
         if (self->began_since)
             hws_frames_await_first(&self->frames);
         else
@@ -74,7 +76,8 @@ static void set_beside(hws_frame_feed *self, hws_window *window)
 {
     window->is_beside = true;
     window->waiting = 0;
-    hws_add_note(self->output, "The program presents to several windows, and its frames are those of one", "have it call hws_frame_end() to say where its frames end");
+    hws_add_note(self->output, "The program presents to several windows, and its frames are those of one",
+                 "have it call hws_frame_end() to say where its frames end");
 }
 
 /* The window with the earliest waiting present, or NULL. */
@@ -87,7 +90,8 @@ static hws_window *first_waiting(hws_frame_feed *self)
     return first;
 }
 
-/* Shows the waiting presents of windows that followed one another. The last of those windows is the main one. */
+/* Shows the waiting presents of windows that followed one another. The last of those windows is the main one.
+ */
 static void adopt_waiting(hws_frame_feed *self)
 {
     for (hws_window *window; (window = first_waiting(self)) != NULL;) {
@@ -164,7 +168,8 @@ void hws_frame_feed_end(hws_frame_feed *self, int64_t until_ns, bool has_ended)
     hws_process_stat stat;
     if (!self->is_annotated)
         adopt_waiting(self);
-    if (!self->is_annotated && self->main != NULL && (has_ended || !hws_read_process(self->os, (int)self->shown_pid, &stat)))
+    if (!self->is_annotated && self->main != NULL &&
+        (has_ended || !hws_read_process(self->os, (int)self->shown_pid, &stat)))
         hws_frame_feed_gap(self);
     else if (self->has_begun)
         hws_frames_finish(&self->frames, until_ns, has_ended);

@@ -156,15 +156,10 @@ void hws_injection_close(hws_injection *self)
     let_go_of_channel(self);
 }
 
-static hws_status set_own(void *unused, const char *key, const char *value, hws_error *error)
-{
-    return setenv(key, value, 1) == 0 ? HWS_OK : hws_fail_memory(error);
-}
-
-hws_status hws_become_watchable(hws_error *error)
+hws_status hws_become_watchable(hws_variable_setter set, void *arg, hws_error *error)
 {
     hws_os os = hws_os_native();
-    hws_injection injection = {&os, set_own};
+    hws_injection injection = {&os, set, arg};
     hws_status status =
         hws_injection_open(&injection, 0, shim_size() > 0 ? HWS_SHIM_PRESENTS | HWS_SHIM_OPENCL : 0, error);
     let_go_of_channel(&injection);

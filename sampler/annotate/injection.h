@@ -3,12 +3,13 @@
 #define HWS_ANNOTATE_INJECTION_H
 
 #include "annotate/channel.h"
+#include "hwscope/watchable.h"
 #include "os/keeper.h"
 
 typedef struct hws_injection {
     /* Set these first. */
     const hws_os *os;
-    hws_status (*set)(void *arg, const char *key, const char *value, hws_error *error);
+    hws_variable_setter set;
     void *arg;
 
     int pid;

@@ -84,9 +84,13 @@ static void add_series(hws_channel_reader *reader, const hws_interval *interval)
         int64_t *shared = interval != NULL ? reader->channel->opencl : NULL;
         hws_ring *empty;
         hws_error why;
-        hws_status status = shared == NULL ? hws_add_stream(reader->output, &(hws_stream_plan){&column, 1}, &empty, &why)
-            : hws_totals_add(&reader->totals, reader->output, &column,
-                             (hws_total){row->reading, &shared[row->total], &shared[HWS_CL_RECENT_PEAK], row->total == HWS_CL_BYTES_PEAK}, interval, &why);
+        hws_status status =
+            shared == NULL
+                ? hws_add_stream(reader->output, &(hws_stream_plan){&column, 1}, &empty, &why)
+                : hws_totals_add(&reader->totals, reader->output, &column,
+                                 (hws_total){row->reading, &shared[row->total], &shared[HWS_CL_RECENT_PEAK],
+                                             row->total == HWS_CL_BYTES_PEAK},
+                                 interval, &why);
         if (status != HWS_OK)
             hws_add_note(reader->output, why.cause, why.remedy);
     }
@@ -113,6 +117,7 @@ void hws_opencl_finish(hws_channel_reader *reader, const char *why_none)
     if (timed < enqueued) {
         char cause[HWS_TEXT_SIZE];
         snprintf(cause, sizeof cause, "Only %" PRId64 " of %" PRId64 " kernels were timed", timed, enqueued);
-        hws_add_note(reader->output, cause, "the others failed or had not finished: call clFinish() before exit");
+        hws_add_note(reader->output, cause,
+                     "the others failed or had not finished: call clFinish() before exit");
     }
 }

@@ -35,7 +35,8 @@ typedef struct hws_totals {
 /* From poll(), for a total that was first used within `interval`. */
 hws_status hws_totals_add(hws_totals *totals, hws_output *output, const hws_column *column, hws_total total,
                           const hws_interval *interval, hws_error *error);
-/* Where only poll() samples: the totals' memory is going. One that is added again goes on in the same series. */
+/* Where only poll() samples: the totals' memory is going. One that is added again goes on in the same series.
+ */
 void hws_totals_let_go(hws_totals *totals);
 /* From tick(), and from the last poll(). */
 void hws_totals_sample(hws_totals *totals, const hws_interval *interval);

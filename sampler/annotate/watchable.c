@@ -1,5 +1,5 @@
-/* The kernel shows a process's environment and descriptors only to its own user and to root. That user writes the environment, so root
- * opens nothing by it but sealed memory of the channel's name and size. */
+/* The kernel shows a process's environment and descriptors only to its own user and to root. That user writes
+ * the environment, so root opens nothing by it but sealed memory of the channel's name and size. */
 #include "annotate/watchable.h"
 
 #include <fcntl.h>
@@ -36,8 +36,8 @@ static bool read_setting(const hws_os *os, int pid, char path[PATH_SIZE])
 static int open_channel(const hws_os *os, const char *path)
 {
     char name[PATH_SIZE];
-    if (hws_after(path, "/proc/") == NULL || strchr(path, '.') != NULL || os->read_link(os, path, name, sizeof name) < 0 ||
-        strcmp(name, "/memfd:hwscope (deleted)") != 0)
+    if (hws_after(path, "/proc/") == NULL || strchr(path, '.') != NULL ||
+        os->read_link(os, path, name, sizeof name) < 0 || strcmp(name, "/memfd:hwscope (deleted)") != 0)
         return -1;
     int fd = os->open(os, path, O_RDWR | O_NOCTTY | O_NONBLOCK);
     if (fd >= 0 && !hws_is_sealed_memory(fd, sizeof(hws_channel)))
@@ -50,7 +50,8 @@ hws_channel *hws_map_watchable(const hws_os *os, int pid)
     char path[PATH_SIZE];
     int fd = read_setting(os, pid, path) ? open_channel(os, path) : -1;
     void *memory = NULL;
-    bool is_mapped = fd >= 0 && os->mmap(os, sizeof(hws_channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0, &memory) >= 0;
+    bool is_mapped =
+        fd >= 0 && os->mmap(os, sizeof(hws_channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0, &memory) >= 0;
     hws_close_file(os, &fd);
     hws_channel *channel = memory;
     if (is_mapped && channel->magic == HWS_CHANNEL_MAGIC && channel->is_watchable)

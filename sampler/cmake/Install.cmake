@@ -6,7 +6,7 @@ install(DIRECTORY include/hwscope TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hwscope)
 install(EXPORT hwscope NAMESPACE hwscope:: FILE hwscopeConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(hwscopeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(hwscopeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/hwscopeConfigVersion.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -1,4 +1,5 @@
-/* Programs that open their driver with dlopen() never call the shim's own definitions, so dlsym() hands them wrappers. */
+/* Programs that open their driver with dlopen() never call the shim's own definitions, so dlsym() hands them
+ * wrappers. */
 #include "inject/gl.h"
 #include "inject/modules.h"
 #include "inject/opencl/entries.h"

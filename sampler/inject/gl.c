@@ -1,5 +1,6 @@
-/* EGL and GLX. A process can have several implementations of one function, as with ANGLE beside the system's, so each function that is
- * looked up gets a wrapper of its own. Those that are linked go to the next module that has them. */
+/* EGL and GLX. A process can have several implementations of one function, as with ANGLE beside the system's,
+ * so each function that is looked up gets a wrapper of its own. Those that are linked go to the next module
+ * that has them. */
 #include "inject/gl.h"
 
 #include "inject/modules.h"
@@ -18,7 +19,8 @@ static role role_of(const char *name)
     const char *rest = egl != NULL ? egl : glx;
     if (rest == NULL)
         return UNWATCHED;
-    if (is_text(rest, "SwapBuffers") || is_text(rest, "SwapBuffersWithDamageKHR") || is_text(rest, "SwapBuffersWithDamageEXT"))
+    if (is_text(rest, "SwapBuffers") || is_text(rest, "SwapBuffersWithDamageKHR") ||
+        is_text(rest, "SwapBuffersWithDamageEXT"))
         return egl != NULL ? EGL_SWAP : GLX_SWAP;
     return is_text(rest, "GetProcAddress") || is_text(rest, "GetProcAddressARB") ? GET_ADDRESS : UNWATCHED;
 }
@@ -28,7 +30,8 @@ bool gl_is_watched(const char *name)
     return role_of(name) != UNWATCHED;
 }
 
-static __attribute__((noinline)) unsigned swap(void *display, uintptr_t surface, const void *rectangles, int count, swap_function *real, role which)
+static __attribute__((noinline)) unsigned swap(void *display, uintptr_t surface, const void *rectangles,
+                                               int count, swap_function *real, role which)
 {
     if (real == NULL)
         return 0;

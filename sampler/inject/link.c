@@ -19,7 +19,8 @@ static hws_channel *attach(void)
 #else
     long seals = SYSTEM_CALL(SYS_fcntl, fd, GET_SEALS);
 #endif
-    bool fits = seals > 0 && (seals & SEALED_SIZE) == SEALED_SIZE && SYSTEM_CALL(SYS_lseek, fd, 0, FROM_END) == sizeof(hws_channel);
+    bool fits = seals > 0 && (seals & SEALED_SIZE) == SEALED_SIZE &&
+                SYSTEM_CALL(SYS_lseek, fd, 0, FROM_END) == sizeof(hws_channel);
     hws_channel *channel = fits ? map_memory(sizeof *channel, fd) : NULL;
     SYSTEM_CALL(SYS_close, fd);
     return channel != NULL && channel->magic == HWS_CHANNEL_MAGIC ? channel : NULL;
@@ -43,5 +44,6 @@ hws_channel *channel_for(hws_shim_duty duty)
     connect_once();
     hws_channel *channel = HWS_LOAD(attached);
     bool is_wanted = channel != NULL && (channel->shim_duties & duty) != 0;
-    return is_wanted && (channel->only_pid == 0 || channel->only_pid == SYSTEM_CALL(SYS_getpid)) ? channel : NULL;
+    return is_wanted && (channel->only_pid == 0 || channel->only_pid == SYSTEM_CALL(SYS_getpid)) ? channel
+                                                                                                 : NULL;
 }

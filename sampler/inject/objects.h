@@ -1,4 +1,5 @@
-/* What the shim remembers of a driver's objects, and the blocks of memory that it keeps them in. Any thread may call these. */
+/* What the shim remembers of a driver's objects, and the blocks of memory that it keeps them in. Any thread
+ * may call these. */
 #ifndef HWS_INJECT_OBJECTS_H
 #define HWS_INJECT_OBJECTS_H
 

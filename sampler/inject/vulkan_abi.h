@@ -1,10 +1,16 @@
-/* The little of Vulkan's interface that a layer of presents needs. tests/inject checks it against Khronos' headers. */
+/* The little of Vulkan's interface that a layer of presents needs. tests/inject checks it against Khronos'
+ * headers. */
 #ifndef HWS_INJECT_VULKAN_ABI_H
 #define HWS_INJECT_VULKAN_ABI_H
 
 #include <stdint.h>
 
-enum { VULKAN_LOADER_INSTANCE_INFO = 47, VULKAN_LOADER_DEVICE_INFO = 48, VULKAN_LINK_INFO = 0, VULKAN_INITIALIZATION_FAILED = -3 };
+enum {
+    VULKAN_LOADER_INSTANCE_INFO = 47,
+    VULKAN_LOADER_DEVICE_INFO = 48,
+    VULKAN_LINK_INFO = 0,
+    VULKAN_INITIALIZATION_FAILED = -3
+};
 
 typedef void *vulkan_get_address(void *handle, const char *name);
 

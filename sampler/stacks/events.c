@@ -112,7 +112,8 @@ bool hws_trigger_on_cycles(const hws_request *request, hws_trigger *trigger)
     attributes.sample_period = INT32_MAX;
     uint64_t cycles = 0;
     /* Cycles in user mode alone say nothing of how fast time passed. */
-    if (!trigger->is_time || trigger->user_only || try_open(request->os, attributes, &cycles) != 0 || cycles == 0)
+    if (!trigger->is_time || trigger->user_only || try_open(request->os, attributes, &cycles) != 0 ||
+        cycles == 0)
         return false;
     attributes.freq = 1;
     attributes.sample_freq = (uint64_t)trigger->rate;

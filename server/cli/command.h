@@ -62,7 +62,8 @@ bool cli_duration(const invocation *call, const char *name, const char *bare_uni
 
 /* --from and --to. */
 extern const cli_option range_options[];
-/* Sets the query's id from the first operand, where a name means its newest session, and its range from those options. */
+/* Sets the query's id from the first operand, where a name means its newest session, and its range from those
+ * options. */
 bool cli_query(invocation *call, session_query *query, problem *why);
 
 /* What --db names, or the default, which is written to `standard`. */

@@ -58,7 +58,8 @@ static bool copy_in(import_source source, void *arg, FILE *file, problem *why)
 cJSON *import_file(store *sessions, FILE *file, problem *why)
 {
     import_result result = {0};
-    cJSON *session = sessions_import(sessions, file, &result, why) ? sessions_get(sessions, result.id, why) : NULL;
+    cJSON *session =
+        sessions_import(sessions, file, &result, why) ? sessions_get(sessions, result.id, why) : NULL;
     json_add_flag(session, "duplicate", result.was_here && !result.merged);
     json_add_flag(session, "merged", result.merged);
     return session;
@@ -71,7 +72,9 @@ cJSON *import_session(store *sessions, import_source source, void *arg, problem 
     if (file == NULL)
         return NULL;
     unlink(path);
-    cJSON *session = copy_head(source, arg, file, why) && copy_in(source, arg, file, why) ? import_file(sessions, file, why) : NULL;
+    cJSON *session = copy_head(source, arg, file, why) && copy_in(source, arg, file, why)
+                         ? import_file(sessions, file, why)
+                         : NULL;
     fclose(file);
     return session;
 }

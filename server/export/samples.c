@@ -20,8 +20,11 @@ static bool open_totals(export_source *source, problem *why)
 static bool check_interval(const export_source *source, problem *why)
 {
     int64_t interval_ns = source->query->interval_ns;
-    return interval_ns == 0 || (interval_ns > 0 && interval_ns < INT64_MAX / 2 && range_length(source->range) / interval_ns <= MOST_INTERVALS) ||
-           refuse(why, PROBLEM_INVALID, "give a longer interval, or none for the samples as they are", "the interval must be above 0, and give at most %d rows", MOST_INTERVALS);
+    return interval_ns == 0 ||
+           (interval_ns > 0 && interval_ns < INT64_MAX / 2 &&
+            range_length(source->range) / interval_ns <= MOST_INTERVALS) ||
+           refuse(why, PROBLEM_INVALID, "give a longer interval, or none for the samples as they are",
+                  "the interval must be above 0, and give at most %d rows", MOST_INTERVALS);
 }
 
 static void note_what_is_missing(const reader *session, problem *note)
@@ -59,7 +62,8 @@ bool export_run(store *sessions, const session_query *query, export_writer write
 
 export_rows export_track_rows(export_source *source, const track *followed)
 {
-    export_rows rows = {followed, source->range, .interval_ns = source->query->interval_ns, .inside.to_ns = source->range.from_ns};
+    export_rows rows = {followed, source->range, .interval_ns = source->query->interval_ns,
+                        .inside.to_ns = source->range.from_ns};
     if (rows.interval_ns > 0)
         rows.intervals = meter_open(source->session, followed->series);
     else
@@ -78,7 +82,8 @@ export_rows export_series_rows(export_source *source, int32_t index)
 bool export_next_row(export_rows *rows)
 {
     if (rows->intervals != NULL) {
-        rows->inside = range_within((time_range){rows->inside.to_ns, rows->inside.to_ns + rows->interval_ns}, rows->range);
+        rows->inside = range_within((time_range){rows->inside.to_ns, rows->inside.to_ns + rows->interval_ns},
+                                    rows->range);
         meter_reset(rows->intervals);
         meter_add(rows->intervals, rows->inside);
         return rows->has_row = range_length(rows->inside) > 0;
@@ -97,7 +102,8 @@ void export_close_rows(export_rows *rows)
 
 double export_shown_value(const export_rows *rows, size_t at)
 {
-    return rows->intervals != NULL ? meter_read(rows->intervals, rows->followed->series.indexes[at]).value : track_step_value(rows->followed, at, rows->current);
+    return rows->intervals != NULL ? meter_read(rows->intervals, rows->followed->series.indexes[at]).value
+                                   : track_step_value(rows->followed, at, rows->current);
 }
 
 sample export_sample(const export_rows *rows, size_t at)
@@ -106,7 +112,8 @@ sample export_sample(const export_rows *rows, size_t at)
     const hws_series *series = hws_series_set_get(rows->followed->layout.set, index);
     if (rows->intervals != NULL) {
         hws_reading reading = meter_read(rows->intervals, index);
-        return (sample){reading.exact, meter_sum(rows->intervals, index).total, hws_series_has_total(series) ? reading.total : reading.value, reading.coverage};
+        return (sample){reading.exact, meter_sum(rows->intervals, index).total,
+                        hws_series_has_total(series) ? reading.total : reading.value, reading.coverage};
     }
     const step *of = rows->current;
     bool is_cut = range_length(rows->inside) < of->end_ns - of->start_ns && hws_series_has_total(series);

@@ -41,8 +41,12 @@ static bool make_room(doorway *door, int port)
         else if (now_ns - place->waiting_since_ns > longest_wait_ns)
             longest_wait_ns = now_ns - place->waiting_since_ns;
     }
-    pthread_mutex_unlock(&door->lock);
     bool is_overdue = longest_wait_ns > HTTP_STRANGER_MS * NS_PER_MS;
+    /* Those who get the freed workers have waited long too, and need their time before the next round. */
+    for (int at = 0; is_overdue && at < HTTP_WORKERS; at++)
+        if (door->places[at].waiting_since_ns != 0)
+            door->places[at].waiting_since_ns = now_ns;
+    pthread_mutex_unlock(&door->lock);
     if (is_overdue)
         sockets_shut_down(port, is_overdue_stranger, &guests);
     return is_overdue || longest_wait_ns < 0;

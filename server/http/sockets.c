@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "support/array.h"
 #include "support/clock.h"
 
 enum { LINGER_MS = 2000 };
@@ -124,9 +125,15 @@ void socket_linger(int fd)
 void sockets_shut_down(int port, bool (*which)(int fd, const void *arg), const void *arg)
 {
     DIR *descriptors = opendir("/proc/self/fd");
-    for (int fd; (fd = next_socket(descriptors, port)) >= 0;)
-        if (which == NULL || which(fd, arg))
-            shutdown(fd, SHUT_RDWR);
+    int *chosen = NULL;
+    size_t count = 0;
+    /* All are chosen first, since shutting one down lets a worker go on to another. */
+    for (int fd, *place; (fd = next_socket(descriptors, port)) >= 0;)
+        if ((which == NULL || which(fd, arg)) && (place = ARRAY_ADD(chosen, count)) != NULL)
+            *place = fd;
     if (descriptors != NULL)
         closedir(descriptors);
+    for (size_t at = 0; at < count; at++)
+        shutdown(chosen[at], SHUT_RDWR);
+    free(chosen);
 }

@@ -12,7 +12,8 @@ live_events *live_events_new(const int64_t *start_ns);
 void live_events_free(live_events *self); /* Accepts NULL. */
 hws_sink live_events_sink(live_events *self);
 
-/* Adds `events`, `omitted`, `summaries` and `threads` for what has come since the last call, as a stored window has them. */
+/* Adds `events`, `omitted`, `summaries` and `threads` for what has come since the last call, as a stored
+ * window has them. */
 void live_events_take(live_events *self, cJSON *batch);
 
 #endif

@@ -58,6 +58,6 @@ void feed_watchers(hub *h);
 /* keeper.c */
 void ask_to_end_recording(hub *h);
 /* The thread, which takes the lock itself. */
-void *run_keeper(void *h);
+void *run_keeper(void *arg);
 
 #endif

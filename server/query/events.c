@@ -1,4 +1,5 @@
-/* Markers, spans and kernels to draw. Markers come first, then the longest of the rest; if any are left out, summaries hold them all. */
+/* Markers, spans and kernels to draw. Markers come first, then the longest of the rest; if any are left out,
+ * summaries hold them all. */
 #include <stdlib.h>
 
 #include "query/lanes.h"
@@ -52,7 +53,8 @@ static void add_candidate(void *arg, const hws_event *event)
     listing *self = arg;
     candidate *added = ARRAY_ADD(self->candidates, self->candidate_count);
     if (added != NULL)
-        *added = (candidate){event_json(event, 0), event->end_ns - event->start_ns, event->thread, self->candidate_count};
+        *added = (candidate){event_json(event, 0), event->end_ns - event->start_ns, event->thread,
+                             self->candidate_count};
     else
         (void)refuse_memory(&self->source->failure);
 }
@@ -109,15 +111,21 @@ static int64_t summarise(listing *self)
     if (self->summaries.failed)
         (void)refuse_memory(&self->source->failure);
     thread_names_want_lanes(&self->threads, &self->summaries);
-    return self->summaries.count > (int64_t)self->candidate_count ? self->summaries.count - (int64_t)self->candidate_count : 0;
+    return self->summaries.count > (int64_t)self->candidate_count
+               ? self->summaries.count - (int64_t)self->candidate_count
+               : 0;
 }
 
 static cJSON *list_events(reader *source, time_range range, size_t most)
 {
     size_t bins = most / POINTS_PER_BIN > FEWEST_BINS ? most / POINTS_PER_BIN : FEWEST_BINS;
     cJSON *document = cJSON_CreateObject();
-    listing self = {source, range, most, .list = json_add_array(document, "events"),
-                    .summaries = lanes_begin((range.to_ns - range.from_ns) / (int64_t)bins, 10 * bins), .threads = THREAD_NAMES};
+    listing self = {source,
+                    range,
+                    most,
+                    .list = json_add_array(document, "events"),
+                    .summaries = lanes_begin((range.to_ns - range.from_ns) / (int64_t)bins, 10 * bins),
+                    .threads = THREAD_NAMES};
     reader_records(source, &hws_thread_records, reader_whole(source), thread_names_add, &self.threads);
     reader_events(source, HWS_EVENT_MARKER, range, count_marker, &self);
     reader_events(source, HWS_EVENT_MARKER, range, list_marker, &self);

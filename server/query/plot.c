@@ -6,7 +6,10 @@
 
 bool plot_open(plot *self, const track *drawn, time_range range, int64_t bin_ns)
 {
-    *self = (plot){.drawn = drawn, .range = range, .bin_ns = bin_ns, .sums = track_new_sums(drawn),
+    *self = (plot){.drawn = drawn,
+                   .range = range,
+                   .bin_ns = bin_ns,
+                   .sums = track_new_sums(drawn),
                    .peaks = calloc(drawn->series.count + 1, sizeof *self->peaks)};
     self->failed = self->sums == NULL || self->peaks == NULL;
     for (size_t at = 0; !self->failed && at < drawn->series.count; at++)
@@ -44,7 +47,8 @@ static void add_point(plot *self, int64_t at_ns)
     for (size_t at = 0; at < drawn->series.count; at++, figures += PLOT_FIGURES) {
         figures[PLOT_VALUE] = self->is_open ? track_read(drawn, at, self->sums).value : NAN;
         /* What has no rate means something else in a step than in the point. */
-        bool has_peaks = (hws_series_set_get(drawn->layout.set, drawn->series.indexes[at])->traits & HWS_NO_RATE) == 0;
+        bool has_peaks =
+            (hws_series_set_get(drawn->layout.set, drawn->series.indexes[at])->traits & HWS_NO_RATE) == 0;
         figures[PLOT_MIN] = has_peaks ? self->peaks[at].low : figures[PLOT_VALUE];
         figures[PLOT_MAX] = has_peaks ? self->peaks[at].high : figures[PLOT_VALUE];
         self->peaks[at] = NO_PEAKS;
@@ -68,7 +72,8 @@ void plot_add(plot *self, const step *next)
                               : self->last.end_ns > 0 && next->start_ns >= self->bin_end_ns + self->bin_ns)
             add_point(self, next->start_ns);
         if (self->bin_ns > 0)
-            self->bin_end_ns = self->range.from_ns + ((next->end_ns - self->range.from_ns - 1) / self->bin_ns + 1) * self->bin_ns;
+            self->bin_end_ns = self->range.from_ns +
+                               ((next->end_ns - self->range.from_ns - 1) / self->bin_ns + 1) * self->bin_ns;
     }
     if (self->failed)
         return;

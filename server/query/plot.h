@@ -1,5 +1,5 @@
-/* Steps become points to draw, here alone, for stored sessions and live views. A point is one step, or all the
- * steps that end in one bin: its value comes from their sums, and its peaks are theirs. */
+/* Steps become points to draw, here alone, for stored sessions and live views. A point is one step, or all
+ * the steps that end in one bin: its value comes from their sums, and its peaks are theirs. */
 #ifndef QUERY_PLOT_H
 #define QUERY_PLOT_H
 

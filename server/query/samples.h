@@ -1,6 +1,6 @@
 /* A session's series as points to draw: {from, to, series: [{name, ..., t, value, min, max, start, after}],
- * messages}. The answer is streamed, so memory does not grow with it. A bad query is refused before anything is
- * written; after a later failure the output is incomplete. The caller finishes `out`. */
+ * messages}. The answer is streamed, so memory does not grow with it. A bad query is refused before anything
+ * is written; after a later failure the output is incomplete. The caller finishes `out`. */
 #ifndef QUERY_SAMPLES_H
 #define QUERY_SAMPLES_H
 

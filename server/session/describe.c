@@ -93,7 +93,8 @@ static bool add_marker(void *arg, const hws_event *marker)
 static void word_lost_time(text *out, const char *what, store_lost_time lost)
 {
     if (lost.to_ns > 0)
-        text_printf(out, "%s are missing between %.3f s and %.3f s", what, (double)lost.from_ns / 1e9, (double)lost.to_ns / 1e9);
+        text_printf(out, "%s are missing between %.3f s and %.3f s", what, (double)lost.from_ns / 1e9,
+                    (double)lost.to_ns / 1e9);
 }
 
 void reader_report_damage(const reader *self, cJSON *messages)
@@ -104,11 +105,15 @@ void reader_report_damage(const reader *self, cJSON *messages)
     bool loses_samples = damage.samples.to_ns > 0;
     bool loses_records = damage.records.to_ns > 0;
     text message = {0};
-    text_printf(&message, "%zu stored chunk%s damaged: ", damage.chunks, damage.chunks == 1 ? " is" : "s are");
+    text_printf(&message, "%zu stored chunk%s damaged: ", damage.chunks,
+                damage.chunks == 1 ? " is" : "s are");
     word_lost_time(&message, "samples", damage.samples);
-    text_add(&message, loses_samples && loses_records ? ", and " : loses_samples || loses_records ? "" : "no samples are lost");
+    text_add(&message, loses_samples && loses_records   ? ", and "
+                       : loses_samples || loses_records ? ""
+                                                        : "no samples are lost");
     word_lost_time(&message, "spans, frames or other records", damage.records);
-    add_message(messages, text_string(&message), "the rest of the session is sound; check the disk that holds the store");
+    add_message(messages, text_string(&message),
+                "the rest of the session is sound; check the disk that holds the store");
     text_finish(&message);
 }
 

@@ -45,7 +45,8 @@ cJSON *event_json(const hws_event *event, int64_t origin_ns)
     json_add_milliseconds(entry, "end", event->end_ns - origin_ns);
     json_add_integer(entry, "thread", event->thread);
     json_add_integer(entry, "depth", event->depth);
-    cJSON *detail = *event->detail == '{' ? json_parse(event->detail, strlen(event->detail), "", &(problem){0}) : NULL;
+    cJSON *detail =
+        *event->detail == '{' ? json_parse(event->detail, strlen(event->detail), "", &(problem){0}) : NULL;
     json_add(entry, "detail", detail != NULL ? detail : cJSON_CreateNull());
     if (event->kind != HWS_EVENT_MARKER)
         return entry;
@@ -80,7 +81,8 @@ static bool relay_marker(void *arg, const store_marker *marker)
 static bool relay_remark(void *arg, const store_remark *remark)
 {
     const event_relay *self = arg;
-    return self->visit(self->arg, &(hws_event){self->kind, remark->at_ns, remark->at_ns, remark->name, remark->detail, remark->source});
+    return self->visit(self->arg, &(hws_event){self->kind, remark->at_ns, remark->at_ns, remark->name,
+                                               remark->detail, remark->source});
 }
 
 static bool relay_record(void *arg, const hws_record *record)
@@ -97,7 +99,8 @@ void reader_events(reader *self, hws_event_kind kind, time_range range, event_vi
     if (kind == HWS_EVENT_MARKER)
         store_view_markers(self->view, range.from_ns, to_ns, relay_marker, &to);
     else if (kind == HWS_EVENT_SPAN || kind == HWS_EVENT_KERNEL)
-        reader_records(self, kind == HWS_EVENT_SPAN ? &hws_span_records : &hws_kernel_records, range, relay_record, &to);
+        reader_records(self, kind == HWS_EVENT_SPAN ? &hws_span_records : &hws_kernel_records, range,
+                       relay_record, &to);
     else
         store_view_remarks(self->view, event_kind_name(kind), relay_remark, &to);
 }

@@ -56,7 +56,8 @@ static bool matches(listing *list, const cJSON *row)
 
     bool found = folded != NULL;
     wchar_t word[MAX_SEARCH_LENGTH + 1];
-    for (const wchar_t *at = list->search; found && *(at += wcsspn(at, SEPARATORS)) != L'\0'; at += wcslen(word)) {
+    for (const wchar_t *at = list->search; found && *(at += wcsspn(at, SEPARATORS)) != L'\0';
+         at += wcslen(word)) {
         size_t length = wcscspn(at, SEPARATORS);
         wmemcpy(word, at, length)[length] = L'\0';
         found = wcsstr(folded, word) != NULL || is_id(word, json_integer(row, "id", 0));
@@ -100,7 +101,8 @@ cJSON *sessions_list(store *sessions, const char *search, problem *why)
     if (rows == NULL)
         (void)refuse_memory(why);
     else if (strlen(search) > MAX_SEARCH_LENGTH)
-        problem_set(why, PROBLEM_INVALID, "search for a few words", "the search is longer than %d bytes", MAX_SEARCH_LENGTH);
+        problem_set(why, PROBLEM_INVALID, "search for a few words", "the search is longer than %d bytes",
+                    MAX_SEARCH_LENGTH);
     else if (list_matching(sessions, search, rows, why))
         return document;
     cJSON_Delete(document);

@@ -18,7 +18,8 @@ bool series_leaves(const hws_series_set *set, series_list series, series_list *o
     *out = (series_list){0};
     for (size_t at = 0; at < series.count; at++) {
         size_t count;
-        for (const int32_t *own = hws_series_set_leaves(set, series.indexes[at], &count); count > 0; count--, own++) {
+        for (const int32_t *own = hws_series_set_leaves(set, series.indexes[at], &count); count > 0;
+             count--, own++) {
             if (!ARRAY_GROW(out->indexes, out->count)) {
                 out->count = 0;
                 return false;
@@ -57,7 +58,8 @@ static store_columns sample_columns(reader *source, int32_t stream, series_list 
     return columns;
 }
 
-static store_columns summary_columns(reader *source, int32_t stream, series_list leaves, series_list with_peaks)
+static store_columns summary_columns(reader *source, int32_t stream, series_list leaves,
+                                     series_list with_peaks)
 {
     uint32_t *wanted = reader_allocate(source, 1 + 3 * leaves.count + 2 * with_peaks.count, sizeof *wanted);
     store_columns columns = {.width = source->streams[stream].summary_width, .wanted = wanted};
@@ -66,11 +68,13 @@ static store_columns summary_columns(reader *source, int32_t stream, series_list
     if (with_peaks.count > 0)
         wanted[columns.count++] = SUMMARY_PICK_LENGTH;
     for (size_t at = 0; at < leaves.count; at++)
-        for (int column = SUMMARY_SUM; column < (with_peaks.count > 0 ? SUMMARY_COLUMNS : SUMMARY_PICK); column++)
+        for (int column = SUMMARY_SUM; column < (with_peaks.count > 0 ? SUMMARY_COLUMNS : SUMMARY_PICK);
+             column++)
             wanted[columns.count++] = (uint32_t)(reader_summary_column(source, leaves.indexes[at]) + column);
     for (size_t at = 0; at < with_peaks.count; at++)
         for (int column = SUMMARY_LOW; column <= SUMMARY_HIGH; column++)
-            wanted[columns.count++] = (uint32_t)(reader_summary_column(source, with_peaks.indexes[at]) + column);
+            wanted[columns.count++] =
+                (uint32_t)(reader_summary_column(source, with_peaks.indexes[at]) + column);
     qsort(wanted, columns.count, sizeof *wanted, compare_keys); /* So that each page is read once. */
     return columns;
 }

@@ -18,7 +18,8 @@ static field_word word_for(const hws_field *field)
 {
     const char *blob_kind = blob_kind_of(field);
     field_word word;
-    snprintf(word.text, sizeof word.text, "%s%s%s", field->name, blob_kind != NULL ? ":" : "", blob_kind != NULL ? blob_kind : "");
+    snprintf(word.text, sizeof word.text, "%s%s%s", field->name, blob_kind != NULL ? ":" : "",
+             blob_kind != NULL ? blob_kind : "");
     return word;
 }
 
@@ -29,7 +30,8 @@ store_record_stream describe_record_kind(const hws_record_kind *kind, const char
     snprintf(stream.source, sizeof stream.source, "%s", source);
     for (uint32_t at = 0; at < kind->width; at++) {
         size_t length = strlen(stream.fields);
-        snprintf(stream.fields + length, sizeof stream.fields - length, "%s%s", at > 0 ? " " : "", word_for(&kind->fields[at]).text);
+        snprintf(stream.fields + length, sizeof stream.fields - length, "%s%s", at > 0 ? " " : "",
+                 word_for(&kind->fields[at]).text);
     }
     return stream;
 }

@@ -5,7 +5,8 @@
 #include "storage/records.h"
 #include "tables.h"
 
-/* The tables that have changed. The others have today's numbers and values, but for two more in a session's row. */
+/* The tables that have changed. The others have today's numbers and values, but for two more in a session's
+ * row. */
 enum { OLD_SERIES = TABLE_SERIES, OLD_MARKERS = TABLE_MARKERS, OLD_EVENTS = TABLE_REMARKS };
 
 /* As row_take(), from an exported file. A session's own row comes out as today's. */
@@ -20,7 +21,8 @@ typedef struct format_1_session {
 
 void format_1_begin(format_1_session *self);
 void format_1_convert(format_1_session *self, table_id id, const db_value *values);
-/* Once every row has been converted, and the series and samples can be read: inserts the rest, with the session's frames. */
+/* Once every row has been converted, and the series and samples can be read: inserts the rest, with the
+ * session's frames. */
 void format_1_finish(format_1_session *self, database *db, int64_t session);
 void format_1_free(format_1_session *self);
 

@@ -1,5 +1,6 @@
-/* Stores of an older format. One is upgraded in place, in one transaction, while nothing else has it open. Until that can be
- * done it is read through temporary tables of today's format, which hide those of its own that have changed. */
+/* Stores of an older format. One is upgraded in place, in one transaction, while nothing else has it open.
+ * Until that can be done it is read through temporary tables of today's format, which hide those of its own
+ * that have changed. */
 #ifndef STORAGE_MIGRATION_UPGRADE_H
 #define STORAGE_MIGRATION_UPGRADE_H
 

@@ -19,7 +19,8 @@ void heap_replace_first(heap *self, const int64_t *item)
 {
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < self->count; at = child) {
-        child += child + 1 < self->count && self->comes_first(heap_item(self, child + 1), heap_item(self, child));
+        child +=
+            child + 1 < self->count && self->comes_first(heap_item(self, child + 1), heap_item(self, child));
         if (!self->comes_first(heap_item(self, child), item))
             break;
         put(self, at, heap_item(self, child));

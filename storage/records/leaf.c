@@ -1,5 +1,5 @@
-/* A leaf is the number of its keys, then columns, each after its size: the keys' fields, then for the records their keys' numbers,
- * their lengths, the step from each end to the next, and their other fields. */
+/* A leaf is the number of its keys, then columns, each after its size: the keys' fields, then for the records
+ * their keys' numbers, their lengths, the step from each end to the next, and their other fields. */
 #include "records/leaf.h"
 
 #include "column.h"
@@ -13,7 +13,8 @@ static void add_column(byte_buffer *out, const int64_t *values, const int64_t *l
         save_u32(out->data + start, (uint32_t)(out->size - start - 4));
 }
 
-void leaf_encode(byte_buffer *out, store_record_shape shape, const node *head, const int64_t *rows, const keyed_table *keys)
+void leaf_encode(byte_buffer *out, store_record_shape shape, const node *head, const int64_t *rows,
+                 const keyed_table *keys)
 {
     size_t stride = row_stride(shape);
     size_t count = (size_t)head->count;
@@ -27,13 +28,15 @@ void leaf_encode(byte_buffer *out, store_record_shape shape, const node *head, c
     }
     for (size_t at = 0; at < count; at++) {
         const int64_t *row = rows + at * stride;
-        values[at] = (int64_t)keyed_table_number(keyed_table_find(keys, row + STORE_ROW_HEAD, shape.key_width * sizeof *row));
+        values[at] = (int64_t)keyed_table_number(
+            keyed_table_find(keys, row + STORE_ROW_HEAD, shape.key_width * sizeof *row));
         lengths[at] = row_length(row);
     }
     add_column(out, values, NULL, count);
     add_column(out, lengths, NULL, count);
     for (size_t at = 0; at < count; at++)
-        values[at] = rows[at * stride + STORE_ROW_END] - (at > 0 ? rows[(at - 1) * stride + STORE_ROW_END] : head->start_ns);
+        values[at] = rows[at * stride + STORE_ROW_END] -
+                     (at > 0 ? rows[(at - 1) * stride + STORE_ROW_END] : head->start_ns);
     add_column(out, values, lengths, count);
     for (uint32_t field = shape.key_width; field < shape.width; field++) {
         for (size_t at = 0; at < count; at++)
@@ -55,7 +58,8 @@ static bool add_up_times(leaf *self, const node *head)
     int64_t end_ns = head->start_ns;
     for (size_t at = 0; at < self->count; at++) {
         end_ns = (int64_t)((uint64_t)end_ns + (uint64_t)self->ends[at]);
-        if (end_ns < head->start_ns || end_ns > head->end_ns || (uint64_t)self->starts[at] > (uint64_t)(end_ns - head->start_ns) ||
+        if (end_ns < head->start_ns || end_ns > head->end_ns ||
+            (uint64_t)self->starts[at] > (uint64_t)(end_ns - head->start_ns) ||
             (uint64_t)self->key_numbers[at] >= self->key_count)
             return false;
         self->ends[at] = end_ns;
@@ -76,8 +80,8 @@ bool leaf_decode(leaf *out, store_record_shape shape, const node *head, const ui
     bool sound = true;
     for (uint32_t field = 0; sound && field < shape.key_width; field++)
         sound = take_column(&in, NULL, out->fields[field], out->key_count);
-    sound = sound && take_column(&in, NULL, out->key_numbers, count) && take_column(&in, NULL, lengths, count) &&
-            take_column(&in, lengths, out->ends, count);
+    sound = sound && take_column(&in, NULL, out->key_numbers, count) &&
+            take_column(&in, NULL, lengths, count) && take_column(&in, lengths, out->ends, count);
     for (uint32_t field = shape.key_width; sound && field < shape.width; field++)
         sound = take_column(&in, lengths, out->fields[field], count);
     return sound && in.left == 0 && add_up_times(out, head);
@@ -88,5 +92,6 @@ void leaf_row(const leaf *self, store_record_shape shape, size_t index, int64_t 
     row[STORE_ROW_START] = self->starts[index];
     row[STORE_ROW_END] = self->ends[index];
     for (uint32_t field = 0; field < shape.width; field++)
-        row[STORE_ROW_HEAD + field] = self->fields[field][field < shape.key_width ? (size_t)self->key_numbers[index] : index];
+        row[STORE_ROW_HEAD + field] =
+            self->fields[field][field < shape.key_width ? (size_t)self->key_numbers[index] : index];
 }

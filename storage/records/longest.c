@@ -1,6 +1,7 @@
-/* The longest records of a window. A frontier of nodes holds all that have not been read, and each node offers the longest that
- * it lists. A node is opened only while it may hide a record that beats the shortest of the best so far. All that it lists
- * then beat that too, so a round opens at most one node for each NODE_LONGEST records wanted, beside those at the window's edges. */
+/* The longest records of a window. A frontier of nodes holds all that have not been read, and each node
+ * offers the longest that it lists. A node is opened only while it may hide a record that beats the shortest
+ * of the best so far. All that it lists then beat that too, so a round opens at most one node for each
+ * NODE_LONGEST records wanted, beside those at the window's edges. */
 #include <stdlib.h>
 
 #include "records/heap.h"
@@ -42,7 +43,8 @@ static void add_to_frontier(tree_walk *tree, const node *head, summary *its_summ
         const longest_rows *longest = &its_summary->longest;
         added.unlisted_ns = head->count > NODE_LONGEST ? row_length(longest->rows[NODE_LONGEST - 1]) : -1;
         for (size_t at = 0; at < longest->count; at++)
-            if (window_touches(tree->records, longest->rows[at][STORE_ROW_START], longest->rows[at][STORE_ROW_END]))
+            if (window_touches(tree->records, longest->rows[at][STORE_ROW_START],
+                               longest->rows[at][STORE_ROW_END]))
                 listed[added.listed++] = longest->rows[at];
     }
     buffer_append(&self->frontier, &added, sizeof added);
@@ -74,7 +76,8 @@ static void read_leaf(search *self, const leaf *from, int64_t bar_ns)
 {
     for (size_t at = 0; at < from->count; at++) {
         int64_t length_ns = from->ends[at] - from->starts[at];
-        if (length_ns < bar_ns || (self->read.count == self->most && length_ns < row_length(heap_item(&self->read, 0))) ||
+        if (length_ns < bar_ns ||
+            (self->read.count == self->most && length_ns < row_length(heap_item(&self->read, 0))) ||
             !window_touches(self->tree.records, from->starts[at], from->ends[at]))
             continue;
         record_row row;

@@ -1,5 +1,5 @@
-/* What a node tells of its records without them: the NODE_LONGEST longest, and a digest for each key. It has no
- * digests where the keys are so many that they would save little. */
+/* What a node tells of its records without them: the NODE_LONGEST longest, and a digest for each key. It has
+ * no digests where the keys are so many that they would save little. */
 #ifndef STORAGE_RECORDS_SUMMARY_H
 #define STORAGE_RECORDS_SUMMARY_H
 
@@ -13,7 +13,8 @@ typedef struct longest_rows {
 void longest_rows_offer(longest_rows *self, store_record_shape shape, const int64_t *row);
 
 /* `digests` is a table from key to digest, and may be NULL. */
-void summary_encode(byte_buffer *out, store_record_shape shape, const node *head, const longest_rows *longest, const keyed_table *digests);
+void summary_encode(byte_buffer *out, store_record_shape shape, const node *head, const longest_rows *longest,
+                    const keyed_table *digests);
 
 typedef struct summary {
     longest_rows longest;
@@ -22,8 +23,10 @@ typedef struct summary {
 } summary;
 
 /* False if the bytes are damaged. They must outlast the summary. */
-bool summary_decode(summary *out, store_record_shape shape, const node *head, const uint8_t *bytes, size_t size);
+bool summary_decode(summary *out, store_record_shape shape, const node *head, const uint8_t *bytes,
+                    size_t size);
 /* Stops early if a digest makes no sense, and then gives false. */
-bool summary_visit_digests(summary *self, store_record_shape shape, const node *head, store_digest_visitor visit, void *arg);
+bool summary_visit_digests(summary *self, store_record_shape shape, const node *head,
+                           store_digest_visitor visit, void *arg);
 
 #endif

@@ -7,20 +7,25 @@
 
 static const int64_t most_roots = INT64_C(1) << 30;
 
-bool store_view_records(store_view *view, const char *kind, int64_t from_ns, int64_t to_ns, store_records *out)
+bool store_view_records(store_view *view, const char *kind, int64_t from_ns, int64_t to_ns,
+                        store_records *out)
 {
-    sqlite3_stmt *row = db_query(view->db, "SELECT stream, source, fields, width, key_width, sum_width FROM record_streams WHERE session = ? AND kind = ?",
+    sqlite3_stmt *row = db_query(view->db,
+                                 "SELECT stream, source, fields, width, key_width, sum_width FROM "
+                                 "record_streams WHERE session = ? AND kind = ?",
                                  VALUES(INTEGER(view->session.id), TEXT(kind)));
     if (!db_next(view->db, row))
         return false;
-    store_record_shape shape = {(uint32_t)sqlite3_column_int(row, 3), (uint32_t)sqlite3_column_int(row, 4), (uint32_t)sqlite3_column_int(row, 5)};
+    store_record_shape shape = {(uint32_t)sqlite3_column_int(row, 3), (uint32_t)sqlite3_column_int(row, 4),
+                                (uint32_t)sqlite3_column_int(row, 5)};
     *out = (store_records){view, sqlite3_column_int(row, 0), {.shape = shape}, from_ns, to_ns};
     snprintf(out->stream.kind, sizeof out->stream.kind, "%s", kind);
     snprintf(out->stream.source, sizeof out->stream.source, "%s", db_text(row, 1));
     snprintf(out->stream.fields, sizeof out->stream.fields, "%s", db_text(row, 2));
     sqlite3_reset(row);
-    return (shape.width <= STORE_MOST_FIELDS && shape.key_width <= shape.width && shape.sum_width <= DIGEST_MOST_SUMS &&
-            shape.key_width + shape.sum_width <= shape.width) || db_check(view->db, SQLITE_CORRUPT);
+    return (shape.width <= STORE_MOST_FIELDS && shape.key_width <= shape.width &&
+            shape.sum_width <= DIGEST_MOST_SUMS && shape.key_width + shape.sum_width <= shape.width) ||
+           db_check(view->db, SQLITE_CORRUPT);
 }
 
 void tree_note_damage(const tree_walk *self, const node *head, bool loses_records)
@@ -40,7 +45,8 @@ static void visit_node(tree_walk *self, const node *found, sqlite3_stmt *row)
         return;
     summary its_summary;
     const uint8_t *bytes = sqlite3_column_blob(row, 6);
-    bool sound = summary_decode(&its_summary, records->stream.shape, found, bytes, (size_t)sqlite3_column_bytes(row, 6));
+    bool sound = summary_decode(&its_summary, records->stream.shape, found, bytes,
+                                (size_t)sqlite3_column_bytes(row, 6));
     if (!sound)
         tree_note_damage(self, found, false);
     self->visit(self, found, sound ? &its_summary : NULL);
@@ -52,14 +58,26 @@ static void visit_level(tree_walk *self, int band, int level, int64_t first, int
     const store_records *records = self->records;
     database *db = records->view->db;
     sqlite3_stmt *row = db_query(db,
-        "SELECT id, position, start_ns, end_ns, record_count, crc, CASE WHEN end_ns >= ? AND start_ns <= ? THEN summary END "
-        "FROM record_nodes WHERE session = ? AND stream = ? AND band = ? AND level = ? AND position >= ? AND position < ? ORDER BY position",
-        VALUES(INTEGER(records->from_ns), INTEGER(records->to_ns), INTEGER(records->view->session.id), INTEGER(records->number),
-               INTEGER(band), INTEGER(level), INTEGER(first), INTEGER(end)));
+                                 "SELECT id, position, start_ns, end_ns, record_count, crc, CASE WHEN end_ns "
+                                 ">= ? AND start_ns <= ? THEN summary END "
+                                 "FROM record_nodes WHERE session = ? AND stream = ? AND band = ? AND level "
+                                 "= ? AND position >= ? AND position < ? ORDER BY position",
+                                 VALUES(INTEGER(records->from_ns), INTEGER(records->to_ns),
+                                        INTEGER(records->view->session.id), INTEGER(records->number),
+                                        INTEGER(band), INTEGER(level), INTEGER(first), INTEGER(end)));
     while (db_next(db, row)) {
-        node found = {sqlite3_column_int64(row, 0), band, level, sqlite3_column_int64(row, 1), db_time(row, 2), db_time(row, 3), sqlite3_column_int64(row, 4)};
-        if (node_crc(&found) != sqlite3_column_int64(row, 5) || found.start_ns > found.end_ns || found.count < 1) {
-            tree_note_damage(self, &(node){.id = found.id, .end_ns = records->view->session.progress.duration_ns}, level == 0);
+        node found = {sqlite3_column_int64(row, 0),
+                      band,
+                      level,
+                      sqlite3_column_int64(row, 1),
+                      db_time(row, 2),
+                      db_time(row, 3),
+                      sqlite3_column_int64(row, 4)};
+        if (node_crc(&found) != sqlite3_column_int64(row, 5) || found.start_ns > found.end_ns ||
+            found.count < 1) {
+            tree_note_damage(self,
+                             &(node){.id = found.id, .end_ns = records->view->session.progress.duration_ns},
+                             level == 0);
             continue;
         }
         if (level > 0 && found.position > first)
@@ -79,7 +97,8 @@ void tree_visit_roots(tree_walk *self)
 
 void tree_visit_below(tree_walk *self, const node *parent)
 {
-    visit_level(self, parent->band, parent->level - 1, parent->position * NODE_FAN_OUT, (parent->position + 1) * NODE_FAN_OUT);
+    visit_level(self, parent->band, parent->level - 1, parent->position * NODE_FAN_OUT,
+                (parent->position + 1) * NODE_FAN_OUT);
 }
 
 const leaf *tree_load(tree_walk *self, const node *head)
@@ -93,7 +112,8 @@ const leaf *tree_load(tree_walk *self, const node *head)
     if (!db_next(db, row))
         return NULL;
     const uint8_t *bytes = sqlite3_column_blob(row, 0);
-    bool sound = leaf_decode(self->loaded, self->records->stream.shape, head, bytes, (size_t)sqlite3_column_bytes(row, 0));
+    bool sound = leaf_decode(self->loaded, self->records->stream.shape, head, bytes,
+                             (size_t)sqlite3_column_bytes(row, 0));
     sqlite3_reset(row);
     if (!sound)
         tree_note_damage(self, head, true);

@@ -1,4 +1,5 @@
-/* Finds the stored nodes that a window touches. Where a node is missing or damaged, those below it stand in. */
+/* Finds the stored nodes that a window touches. Where a node is missing or damaged, those below it stand in.
+ */
 #ifndef STORAGE_RECORDS_TREE_H
 #define STORAGE_RECORDS_TREE_H
 
@@ -15,7 +16,8 @@ typedef struct tree_walk {
 /* Visits the highest nodes, which between them hold every record. */
 void tree_visit_roots(tree_walk *self);
 void tree_visit_below(tree_walk *self, const node *parent);
-/* The records of a node of level 0, until the next is loaded. NULL, with the damage noted, if they cannot be read. */
+/* The records of a node of level 0, until the next is loaded. NULL, with the damage noted, if they cannot be
+ * read. */
 const leaf *tree_load(tree_walk *self, const node *head);
 void tree_walk_end(tree_walk *self);
 

@@ -10,7 +10,8 @@
 
 enum { MOST_REMEMBERED_BYTES = 8 << 20 };
 
-/* By level. Digests must save much where nodes are many. Level 3 may spend most, since above it a few nodes serve as well as one. */
+/* By level. Digests must save much where nodes are many. Level 3 may spend most, since above it a few nodes
+ * serve as well as one. */
 static const int64_t records_per_digest[NODE_LEVELS] = {16, 16, 8, 8, 16, 16};
 static const size_t most_digests[NODE_LEVELS] = {64, 512, 8192, 65536, 16384, 16384};
 

@@ -34,11 +34,12 @@ test('an export at an interval has every series in every row, and still sums to 
   };
   const db = await storeDescribed([{ series, markers: [[450, 'boss']] }]);
   const run = (...args) => hwscope(['export', '1', '--db', db, ...args]);
+  // The samples of r are those of `slow`, in which n is 4.5, 10.5, 17 and 23. A row takes its share of each.
   assert.deepEqual((await run('-e', '*,r=n/slow', '--interval', '400ms')).stdout.trim().split('\n'), [
     't_ms,duration_ms,prog.n,prog.slow,sys.temp,user.r,marker',
-    '400,400,10,80,40,0.125,',
-    '800,400,26,80,47.5,0.325,boss',
-    '1000,200,19,40,50,0.475,',
+    '400,400,10,80,40,0.135,',
+    '800,400,26,80,47.5,0.3225,boss',
+    '1000,200,19,40,50,0.46,',
   ]);
   assert.match((await run('--interval', '1ns')).stderr, /at most 10000000 rows/);
 });

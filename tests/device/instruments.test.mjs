@@ -1,18 +1,15 @@
 // What needs a PMU, on a real arm64 kernel: stat's PMU instrument, and the library around a piece of code.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { seriesOf, sourceFolder } from '../support/hwscope.mjs';
+import { output } from '../support/stores.mjs';
 import { arm64Binary, arm64Program, runInGuest } from './guest.mjs';
 
 const sampler = join(sourceFolder, 'sampler');
-const sources = ['core', 'os', 'cpu'].flatMap((part) =>
-  readdirSync(join(sampler, part))
-    .filter((name) => name.endsWith('.c'))
-    .map((name) => join(sampler, part, name)),
-);
-const flags = ['-O0', '-D_GNU_SOURCE', '-DHWS_WITH_CPU', `-I${sampler}`, `-I${sampler}/include`];
+const parts = ['core', 'os', 'proc', 'perf', 'cpu'].map((part) => join(sampler, part));
+const sources = (await output('find', [...parts, '-name', '*.c'])).split('\n');
+const flags = ['-O0', '-ffunction-sections', '-Wl,--gc-sections', '-D_GNU_SOURCE', '-DHWS_WITH_CPU', `-I${sampler}`, `-I${sampler}/include`];
 const example = arm64Program(join(sampler, 'examples/measure_code.c'), ...flags, ...sources);
 
 const { code, stat } = await runInGuest(

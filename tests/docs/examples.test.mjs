@@ -46,10 +46,10 @@ async function newUser(t) {
   const env = { HOME: home, XDG_DATA_HOME: join(home, '.local/share'), HWSCOPE: binary };
   env.PATH = `${buildFolder}:${process.env.PATH}`;
   const db = join(env.XDG_DATA_HOME, 'hwscope/sessions.db');
-  symlinkSync(program('annotated'), join(home, 'benchmark'));
+  for (const name of ['benchmark', 'game', 'old', 'new']) symlinkSync(program('annotated'), join(home, name));
   const counters = ['-e', 'overview,cpu.software', '--simulate-gpu', 'G710'];
   await hwscopeJson(['record', '--db', db, ...counters, '--', 'sleep', '2.2']);
-  await output('mkdir', [join(home, 'baseline')]);
+  await output('mkdir', ['-p', 'baseline', 'app/build/intermediates/merged_native_libs'], { cwd: home });
   await output(binary, ['export', '1', '--db', db, '-o', join(home, 'baseline/first.hwscope')]);
   const server = await serve({ db });
   t.after(server.stop);

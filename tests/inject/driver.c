@@ -1,4 +1,5 @@
-/* A stand-in for libEGL and libGL. As the real one does, it fails a swap of no surface. Its EGL is built on its GLX. */
+/* A stand-in for libEGL and libGL. As the real one does, it fails a swap of no surface. Its EGL is built on
+ * its GLX. */
 #include <string.h>
 
 int swaps;

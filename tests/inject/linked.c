@@ -1,5 +1,5 @@
-/* Presents through the functions that it is linked to, as a program or as a plug-in. With an argument N, it makes N presents and prints
- * the ns that each took. */
+/* Presents through the functions that it is linked to, as a program or as a plug-in. With an argument N, it
+ * makes N presents and prints the ns that each took. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

@@ -1,4 +1,5 @@
-/* opener SCENE LIBRARY: presents through a driver that it opens itself. It exits with 0 if every call did what it should. */
+/* opener SCENE LIBRARY: presents through a driver that it opens itself. It exits with 0 if every call did
+ * what it should. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -35,7 +36,8 @@ static void *present_in_turn(void *frames)
 
 static int has_no_driver(void)
 {
-    return dlsym(RTLD_DEFAULT, "eglSwapBuffers") == NULL && dlerror() != NULL && dlsym(RTLD_NEXT, "glXGetProcAddress") == NULL &&
+    return dlsym(RTLD_DEFAULT, "eglSwapBuffers") == NULL && dlerror() != NULL &&
+           dlsym(RTLD_NEXT, "glXGetProcAddress") == NULL &&
            dlsym(dlopen(NULL, RTLD_NOW), "clCreateBuffer") == NULL && dlsym(RTLD_DEFAULT, "puts") != NULL;
 }
 
@@ -48,8 +50,10 @@ void draw(const char *scene, int frame)
     }
     if (strcmp(scene, "damage") == 0) {
         void *(*get_address)(const char *) = dlsym(driver, "eglGetProcAddress");
-        unsigned (*with_damage)(void *, void *, const int *, int) = get_address("eglSwapBuffersWithDamageKHR");
-        failures += !with_damage(NULL, &failures, (int[]){1, 2, 3, 4}, 1) || get_address("eglSwapBuffersWithDamageEXT") != NULL;
+        unsigned (*with_damage)(void *, void *, const int *, int) =
+            get_address("eglSwapBuffersWithDamageKHR");
+        failures += !with_damage(NULL, &failures, (int[]){1, 2, 3, 4}, 1) ||
+                    get_address("eglSwapBuffersWithDamageEXT") != NULL;
     } else if (strcmp(scene, "threads") == 0) {
         pthread_create(&thread, NULL, present_in_turn, (void *)1);
         pthread_join(thread, NULL);

@@ -91,9 +91,12 @@ static void add_content(const hws_sink *sink, const cJSON *described)
                                  marker_kind(json_text(item, "marker_kind", ""))});
     cJSON_ArrayForEach (item, json_get(described, "frames"))
         hws_sink_record(
-            sink, &(hws_record){&hws_frame_records, nanoseconds(cJSON_GetArrayItem(item, 0), NULL),
-                                nanoseconds(cJSON_GetArrayItem(item, 1), NULL),
-                                (hws_value[]){{json_integer(cJSON_GetArrayItem(item, 2), NULL, 0)}, {json_integer(cJSON_GetArrayItem(item, 3), NULL, HWS_NOT_MEASURED)}}, "test"});
+            sink,
+            &(hws_record){&hws_frame_records, nanoseconds(cJSON_GetArrayItem(item, 0), NULL),
+                          nanoseconds(cJSON_GetArrayItem(item, 1), NULL),
+                          (hws_value[]){{json_integer(cJSON_GetArrayItem(item, 2), NULL, 0)},
+                                        {json_integer(cJSON_GetArrayItem(item, 3), NULL, HWS_NOT_MEASURED)}},
+                          "test"});
 }
 
 static bool store_one(store *sessions, const cJSON *described, problem *why)

@@ -74,7 +74,8 @@ static bool has_id_with_or_without_domain(const char *name, uint32_t id)
 bool hws_name_has_id(const char *name, uint32_t id)
 {
     char alias[HWS_NAME_SIZE];
-    return has_id_with_or_without_domain(name, id) || (hws_other_spelling(name, true, alias) && has_id_with_or_without_domain(alias, id));
+    return has_id_with_or_without_domain(name, id) ||
+           (hws_other_spelling(name, true, alias) && has_id_with_or_without_domain(alias, id));
 }
 
 bool hws_has_word(const char *words, const char *word)

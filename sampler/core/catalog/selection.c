@@ -196,7 +196,8 @@ static void gather(void *arg, const hws_counter *counter, const hws_source *sour
 {
     gathering *g = arg;
     hws_choice *choice;
-    if (g->status == HWS_OK && (g->status = admit(g->selection, counter, source, 0, &choice, g->error)) == HWS_OK) {
+    if (g->status == HWS_OK &&
+        (g->status = admit(g->selection, counter, source, 0, &choice, g->error)) == HWS_OK) {
         choice->chosen = true;
         choice->preferred |= g->prefers;
     }
@@ -213,7 +214,8 @@ static void match_ids(void *arg, const hws_counter *counter, const hws_source *s
     const id_search *search = arg;
     for (size_t at = 0; at < search->count; at++) {
         char *best = search->names[at];
-        if (hws_name_has_id(counter->name, search->ids[at]) && (*best == '\0' || hws_bare_name_rank(counter->name) < hws_bare_name_rank(best)))
+        if (hws_name_has_id(counter->name, search->ids[at]) &&
+            (*best == '\0' || hws_bare_name_rank(counter->name) < hws_bare_name_rank(best)))
             snprintf(best, HWS_NAME_SIZE, "%s", counter->name);
     }
 }
@@ -229,8 +231,10 @@ hws_status hws_select_ids(hws_selection *selection, const uint32_t *ids, size_t 
     hws_status status = HWS_OK;
     for (size_t at = 0; status == HWS_OK && at < count; at++) {
         hws_choice *choice = NULL;
-        status = *search.names[at] != '\0' ? hws_select_input(selection, search.names[at], &choice, error)
-                     : hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x", (unsigned)ids[at]);
+        status = *search.names[at] != '\0'
+                     ? hws_select_input(selection, search.names[at], &choice, error)
+                     : hws_fail(error, HWS_ERR_UNKNOWN_COUNTER, "there is no counter with the id 0x%08x",
+                                (unsigned)ids[at]);
         if (status == HWS_OK && choice != NULL)
             choice->chosen = choice->required = true;
     }

@@ -82,7 +82,10 @@ hws_status hws_series_set_check(const hws_series_set *set, int32_t index, hws_er
 
 static int32_t better_of(const hws_series_set *set, int32_t found, int32_t other)
 {
-    return found == HWS_NONE || hws_bare_name_rank(set->entries[other]->series.name) < hws_bare_name_rank(set->entries[found]->series.name) ? other : found;
+    return found == HWS_NONE || hws_bare_name_rank(set->entries[other]->series.name) <
+                                    hws_bare_name_rank(set->entries[found]->series.name)
+               ? other
+               : found;
 }
 
 int32_t hws_series_set_find_id(const hws_series_set *set, uint32_t id)
@@ -116,7 +119,8 @@ int32_t hws_series_set_find(const hws_series_set *set, const char *input)
             found = better_of(set, found, index);
     /* A stored session may have a series under its alias. */
     char other[HWS_NAME_SIZE];
-    if (found == HWS_NONE && (hws_other_spelling(input, false, other) || hws_other_spelling(input, true, other)))
+    if (found == HWS_NONE &&
+        (hws_other_spelling(input, false, other) || hws_other_spelling(input, true, other)))
         found = hws_series_set_find_exact(set, other);
     return found;
 }

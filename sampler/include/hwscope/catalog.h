@@ -65,8 +65,8 @@ HWS_API hws_status hws_find_counters(const hws_context *context, const hws_targe
 HWS_API void hws_list_presets(hws_preset_visitor visit, void *arg);
 
 /* A number for a full name that is the same in every release and build: the 32-bit FNV-1a hash of the name
- * in lower case with "_" for "-". A sampler also knows a counter by the id of any other spelling that a list of
- * counters takes, such as "ipc" or "cs". */
+ * in lower case with "_" for "-". A sampler also knows a counter by the id of any other spelling that a list
+ * of counters takes, such as "ipc" or "cs". */
 HWS_API uint32_t hws_counter_id(const char *name);
 
 /* Whether `input`, as a user would type it, means the counter or series `name`. */

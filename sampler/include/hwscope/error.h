@@ -4,8 +4,10 @@
 
 #ifdef __cplusplus
 #define HWS_API extern "C" __attribute__((visibility("default")))
+#define HWS_DATA HWS_API
 #else
 #define HWS_API __attribute__((visibility("default")))
+#define HWS_DATA extern HWS_API
 #endif
 
 /* The numbers are stable. */

@@ -45,7 +45,7 @@ typedef struct hws_record {
 
 /* Its depth is how many spans of its thread enclose it. */
 enum { HWS_SPAN_NAME, HWS_SPAN_THREAD, HWS_SPAN_DEPTH, HWS_SPAN_FIELDS };
-HWS_API extern const hws_record_kind hws_span_records;
+HWS_DATA const hws_record_kind hws_span_records;
 
 /* An OpenCL kernel. Its sizes are JSON, {global, local}. The last two are ns before its start. */
 enum {
@@ -56,14 +56,15 @@ enum {
     HWS_KERNEL_SUBMITTED,
     HWS_KERNEL_FIELDS
 };
-HWS_API extern const hws_record_kind hws_kernel_records;
+HWS_DATA const hws_record_kind hws_kernel_records;
 
-/* From one present to the next. Its jank is 0, 1, or 2 for a big one. Its thread, which presented it, may not be measured. */
+/* From one present to the next. Its jank is 0, 1, or 2 for a big one. Its thread, which presented it, may not
+ * be measured. */
 enum { HWS_FRAME_JANK, HWS_FRAME_THREAD, HWS_FRAME_FIELDS };
-HWS_API extern const hws_record_kind hws_frame_records;
+HWS_DATA const hws_record_kind hws_frame_records;
 
 /* A moment at which a thread was found to have a new name. */
 enum { HWS_THREAD_ID, HWS_THREAD_NAME, HWS_THREAD_FIELDS };
-HWS_API extern const hws_record_kind hws_thread_records;
+HWS_DATA const hws_record_kind hws_thread_records;
 
 #endif

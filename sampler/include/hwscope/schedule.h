@@ -25,7 +25,7 @@ enum {
     HWS_SWITCH_WAKER,
     HWS_SWITCH_FIELDS
 };
-HWS_API extern const hws_record_kind hws_switch_records;
+HWS_DATA const hws_record_kind hws_switch_records;
 
 /* A moment at which a thread of the switch records was found, or had a new name. */
 enum {
@@ -36,16 +36,16 @@ enum {
     HWS_TASK_PROCESS_NAME,
     HWS_TASK_FIELDS
 };
-HWS_API extern const hws_record_kind hws_task_records;
+HWS_DATA const hws_record_kind hws_task_records;
 
 /* One at the start of the switch records: whether they hold other processes too, and the moments of waking.
  */
 enum { HWS_REACH_ALL_CPUS, HWS_REACH_WAKE_UPS, HWS_REACH_FIELDS };
-HWS_API extern const hws_record_kind hws_reach_records;
+HWS_DATA const hws_record_kind hws_reach_records;
 
 /* Where the switches of other processes cannot be seen: the ns that one used between two looks at /proc.
  * Process 0 is the CPUs' busy time that no process was seen to use, which can be negative in one record. */
 enum { HWS_USAGE_PROCESS, HWS_USAGE_IS_TARGET, HWS_USAGE_NAME, HWS_USAGE_TIME, HWS_USAGE_FIELDS };
-HWS_API extern const hws_record_kind hws_usage_records;
+HWS_DATA const hws_record_kind hws_usage_records;
 
 #endif

@@ -1,4 +1,5 @@
-/* The part of OpenCL's interface that the shim uses, so that it builds without Khronos' headers. tests/inject checks it against them. */
+/* The part of OpenCL's interface that the shim uses, so that it builds without Khronos' headers. tests/inject
+ * checks it against them. */
 #ifndef HWS_INJECT_OPENCL_ABI_H
 #define HWS_INJECT_OPENCL_ABI_H
 
@@ -39,11 +40,13 @@ enum { OPENCL_CONSTANTS(DEFINE_CONSTANT) };
 
 typedef int32_t cl_int;
 typedef uint32_t cl_uint;
-typedef uint64_t cl_command_queue_properties, cl_queue_properties, cl_mem_flags, cl_mem_properties, cl_svm_mem_flags;
+typedef uint64_t cl_command_queue_properties, cl_queue_properties, cl_mem_flags, cl_mem_properties,
+    cl_svm_mem_flags;
 typedef void *cl_context, *cl_device_id, *cl_command_queue, *cl_mem, *cl_kernel, *cl_event;
 typedef void cl_image_format;
 typedef opencl_image_description cl_image_desc;
-typedef cl_int opencl_question(void *object, cl_uint param_name, size_t param_value_size, void *param_value, size_t *param_value_size_ret);
+typedef cl_int opencl_question(void *object, cl_uint param_name, size_t param_value_size, void *param_value,
+                               size_t *param_value_size_ret);
 
 opencl_question clGetKernelInfo, clGetEventInfo, clGetMemObjectInfo;
 cl_int clSetEventCallback(cl_event event, cl_int status, void (*notify)(cl_event, cl_int, void *), void *arg);
@@ -55,10 +58,10 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties *properties,
                                                     cl_int *errcode_ret);
-cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_uint param_name,
-                             size_t param_value_size, void *param_value, size_t *param_value_size_ret);
-cl_int clGetEventProfilingInfo(cl_event event, cl_uint param_name, size_t param_value_size,
-                               void *param_value, size_t *param_value_size_ret);
+cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_uint param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret);
+cl_int clGetEventProfilingInfo(cl_event event, cl_uint param_name, size_t param_value_size, void *param_value,
+                               size_t *param_value_size_ret);
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
@@ -85,9 +88,8 @@ cl_int clReleaseMemObject(cl_mem memobj);
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
 void clSVMFree(cl_context context, void *svm_pointer);
 cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
-                        void(*pfn_free_func)(cl_command_queue, cl_uint, void *[], void *),
-                        void *user_data, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
-                        cl_event *event);
+                        void (*pfn_free_func)(cl_command_queue, cl_uint, void *[], void *), void *user_data,
+                        cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event);
 #pragma GCC visibility pop
 #endif
 

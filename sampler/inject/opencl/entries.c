@@ -28,7 +28,9 @@ void *opencl_wrap(const char *name, void *found, void *library, void *(*look_up)
 {
     size_t which = number_of(name);
     bool is_wanted = found != NULL && channel_for(HWS_SHIM_OPENCL) != NULL;
-    return is_wanted && opencl_bind_library((opencl_function)which, found, library, look_up) ? watched[which].function : found;
+    return is_wanted && opencl_bind_library((opencl_function)which, found, library, look_up)
+               ? watched[which].function
+               : found;
 }
 
 EXPORTED cl_int clGetLayerInfo(cl_uint question, size_t room, void *out, size_t *size_out)
@@ -37,7 +39,8 @@ EXPORTED cl_int clGetLayerInfo(cl_uint question, size_t room, void *out, size_t 
     static const cl_uint version = CL_LAYER_API_VERSION_100;
     if (question == CL_LAYER_NAME)
         return opencl_answer(name, sizeof name, room, out, size_out);
-    return question == CL_LAYER_API_VERSION ? opencl_answer(&version, sizeof version, room, out, size_out) : CL_INVALID_VALUE;
+    return question == CL_LAYER_API_VERSION ? opencl_answer(&version, sizeof version, room, out, size_out)
+                                            : CL_INVALID_VALUE;
 }
 
 EXPORTED cl_int clInitLayer(cl_uint count, void *const *table, cl_uint *own_count, void *const **own_table)

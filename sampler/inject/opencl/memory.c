@@ -65,8 +65,8 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
                      const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
 {
-    return created_image(
-        NEXT(clCreateImage)(context, flags, image_format, image_desc, host_ptr, errcode_ret), image_desc);
+    return created_image(NEXT(clCreateImage)(context, flags, image_format, image_desc, host_ptr, errcode_ret),
+                         image_desc);
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -74,7 +74,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
                                    const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
 {
     return created_image(NEXT(clCreateImageWithProperties)(context, properties, flags, image_format,
-                                                             image_desc, host_ptr, errcode_ret),
+                                                           image_desc, host_ptr, errcode_ret),
                          image_desc);
 }
 
@@ -83,7 +83,7 @@ cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_fo
                        cl_int *errcode_ret)
 {
     return created_image(NEXT(clCreateImage2D)(context, flags, image_format, image_width, image_height,
-                                                 image_row_pitch, host_ptr, errcode_ret),
+                                               image_row_pitch, host_ptr, errcode_ret),
                          NULL);
 }
 
@@ -92,8 +92,8 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                        size_t image_slice_pitch, void *host_ptr, cl_int *errcode_ret)
 {
     return created_image(NEXT(clCreateImage3D)(context, flags, image_format, image_width, image_height,
-                                                 image_depth, image_row_pitch, image_slice_pitch, host_ptr,
-                                                 errcode_ret),
+                                               image_depth, image_row_pitch, image_slice_pitch, host_ptr,
+                                               errcode_ret),
                          NULL);
 }
 
@@ -123,13 +123,12 @@ void clSVMFree(cl_context context, void *svm_pointer)
 }
 
 cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers, void *svm_pointers[],
-                        void(*pfn_free_func)(cl_command_queue, cl_uint, void *[], void *),
-                        void *user_data, cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
-                        cl_event *event)
+                        void (*pfn_free_func)(cl_command_queue, cl_uint, void *[], void *), void *user_data,
+                        cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event)
 {
     /* The program's own function frees through clSVMFree(). */
     for (cl_uint at = 0; pfn_free_func == NULL && svm_pointers != NULL && at < num_svm_pointers; at++)
         released(svm_pointers[at]);
     return NEXT(clEnqueueSVMFree)(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data,
-                                    num_events_in_wait_list, event_wait_list, event);
+                                  num_events_in_wait_list, event_wait_list, event);
 }

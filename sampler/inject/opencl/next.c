@@ -42,10 +42,13 @@ void *opencl_next(opencl_function which)
         HWS_STORE(below[which], function = find_function(opencl_names[which]));
     if (function != NULL)
         return function;
-    return which == FUNCTION_clSVMAlloc || text_after(opencl_names[which], "clCreate") != NULL ? (void *)give_nothing : (void *)give_failure;
+    return which == FUNCTION_clSVMAlloc || text_after(opencl_names[which], "clCreate") != NULL
+               ? (void *)give_nothing
+               : (void *)give_failure;
 }
 
-bool opencl_bind_library(opencl_function which, void *found, void *library, void *(*look_up)(void *, const char *))
+bool opencl_bind_library(opencl_function which, void *found, void *library,
+                         void *(*look_up)(void *, const char *))
 {
     forget_unloaded();
     bool is_bound = HWS_LOAD(is_layer);

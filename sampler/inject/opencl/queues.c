@@ -12,7 +12,8 @@ static cl_command_queue remembered(cl_command_queue queue, object *known)
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *errcode_ret)
 {
-    object known = {.queue.profiling_is_ours = opencl_channel() != NULL && !(properties & CL_QUEUE_PROFILING_ENABLE)};
+    object known = {.queue.profiling_is_ours =
+                        opencl_channel() != NULL && !(properties & CL_QUEUE_PROFILING_ENABLE)};
     if (known.queue.profiling_is_ours)
         properties |= CL_QUEUE_PROFILING_ENABLE;
     return remembered(NEXT(clCreateCommandQueue)(context, device, properties, errcode_ret), &known);
@@ -55,26 +56,27 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
                       &known);
 }
 
-cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_uint param_name,
-                             size_t param_value_size, void *param_value, size_t *param_value_size_ret)
+cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_uint param_name, size_t param_value_size,
+                             void *param_value, size_t *param_value_size_ret)
 {
     object known;
     bool hides = objects_get(OBJECT_QUEUE, (uintptr_t)command_queue, &known) && known.queue.profiling_is_ours;
     /* Asked first, since a driver from before OpenCL 3.0 refuses the question. */
     if (hides && param_name == CL_QUEUE_PROPERTIES_ARRAY &&
         NEXT(clGetCommandQueueInfo)(command_queue, param_name, 0, NULL, &(size_t){0}) == CL_SUCCESS)
-        return opencl_answer(known.queue.properties, known.queue.property_count * sizeof known.queue.properties[0], param_value_size,
-                      param_value, param_value_size_ret);
+        return opencl_answer(known.queue.properties,
+                             known.queue.property_count * sizeof known.queue.properties[0], param_value_size,
+                             param_value, param_value_size_ret);
     cl_int status = NEXT(clGetCommandQueueInfo)(command_queue, param_name, param_value_size, param_value,
-                                                  param_value_size_ret);
+                                                param_value_size_ret);
     if (hides && status == CL_SUCCESS && param_name == CL_QUEUE_PROPERTIES && param_value != NULL)
         *(cl_command_queue_properties *)param_value &=
             ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE;
     return status;
 }
 
-cl_int clGetEventProfilingInfo(cl_event event, cl_uint param_name, size_t param_value_size,
-                               void *param_value, size_t *param_value_size_ret)
+cl_int clGetEventProfilingInfo(cl_event event, cl_uint param_name, size_t param_value_size, void *param_value,
+                               size_t *param_value_size_ret)
 {
     cl_command_queue queue = NULL;
     object known;
@@ -82,5 +84,5 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_uint param_name, size_t param_
         objects_get(OBJECT_QUEUE, (uintptr_t)queue, &known) && known.queue.profiling_is_ours)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return NEXT(clGetEventProfilingInfo)(event, param_name, param_value_size, param_value,
-                                           param_value_size_ret);
+                                         param_value_size_ret);
 }

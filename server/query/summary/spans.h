@@ -10,7 +10,8 @@ typedef struct span_figure {
     int32_t series;
     hws_reading reading; /* NaN where its source is read too seldom to tell. */
     hws_sum sum;
-    bool own_thread; /* Counted on the spans' own threads. Otherwise it is all that the series covers, such as the whole process. */
+    bool own_thread; /* Counted on the spans' own threads. Otherwise it is all that the series covers, such as
+                        the whole process. */
     double counted;  /* The share of the spans' time for which it was measured. */
 } span_figure;
 

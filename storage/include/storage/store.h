@@ -116,8 +116,8 @@ typedef struct store store;
 
 /* Without `create`, a store that does not exist reads as empty and nothing is made. */
 store *store_open(const char *path, bool create, store_error *error);
-/* Opening upgrades a store of an older format, or else the first write does. The listener hears of the share that is done: 0 first, and
- * 1 last, with a failure if the store stays as it was. */
+/* Opening upgrades a store of an older format, or else the first write does. The listener hears of the share
+ * that is done: 0 first, and 1 last, with a failure if the store stays as it was. */
 typedef void (*store_upgrade_listener)(const char *path, double share, const store_error *failure);
 store *store_open_telling(const char *path, bool create, store_upgrade_listener tell, store_error *error);
 void store_close(store *self); /* Accepts NULL. */

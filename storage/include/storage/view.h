@@ -24,7 +24,8 @@ void store_view_series(store_view *self, bool (*visit)(void *arg, const store_se
 void store_view_markers(store_view *self, int64_t from_ns, int64_t to_ns, store_marker_visitor visit,
                         void *arg);
 /* Those of one kind, by time. */
-void store_view_remarks(store_view *self, const char *kind, bool (*visit)(void *arg, const store_remark *remark), void *arg);
+void store_view_remarks(store_view *self, const char *kind,
+                        bool (*visit)(void *arg, const store_remark *remark), void *arg);
 
 /* Around what is lost. Both are 0 if nothing is. */
 typedef struct store_lost_time {

@@ -59,6 +59,11 @@ foreach(source ${benchmarks})
   target_link_libraries(${target} PRIVATE test_support)
 endforeach()
 
+# Tests compile these themselves, in several ways. This only tells clang-tidy how.
+file(GLOB compiled_by_tests CONFIGURE_DEPENDS inject/*.c profile/*.c)
+add_library(compiled_by_tests OBJECT EXCLUDE_FROM_ALL ${compiled_by_tests})
+target_link_libraries(compiled_by_tests PRIVATE test_support)
+
 file(GLOB scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.test.mjs)
 foreach(script ${scripts})
   string(REGEX REPLACE "^(.*)/(.*)\\.test\\.mjs$" "\\1.\\2" name ${script})

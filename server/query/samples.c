@@ -184,13 +184,3 @@ bool sessions_write_samples(store *sessions, const session_query *query, text *o
     reader_close(source);
     return written;
 }
-
-cJSON *sessions_samples(store *sessions, const session_query *query, problem *why)
-{
-    text written = {0};
-    cJSON *document = sessions_write_samples(sessions, query, &written, why)
-                          ? cJSON_CreateRaw(text_string(&written))
-                          : NULL;
-    text_finish(&written);
-    return document;
-}

@@ -79,7 +79,6 @@ typedef struct session_query {
     const char *kind;
 } session_query;
 
-cJSON *sessions_samples(store *sessions, const session_query *query, problem *why);
 cJSON *sessions_summary(store *sessions, const session_query *query, problem *why);
 /* {events: [{kind, name, start, end, thread, depth, detail}], omitted, summaries, threads, messages}:
  * markers, spans and kernels. When there are more than `points`, the longest are kept, and `summaries` hold

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "bytes.h"
+#include "query/samples.h"
 #include "session/sessions.h"
 
 static char folder[] = "/tmp/hwscope-fuzz-XXXXXX";
@@ -25,7 +26,9 @@ static void ask_everything(int64_t id)
     const session_query queries[] = {{id, NULL, NAN, NAN, 7}, {id, "x=cycles/frame.count,cycles", 3, 900, 0}};
     for (size_t at = 0; at < 2; at++) {
         cJSON_Delete(sessions_summary(sessions, &queries[at], &why));
-        cJSON_Delete(sessions_samples(sessions, &queries[at], &why));
+        text points = {0};
+        sessions_write_samples(sessions, &queries[at], &points, &why);
+        text_finish(&points);
         cJSON_Delete(sessions_events(sessions, &queries[at], &why));
     }
     cJSON *session = sessions_get(sessions, id, &why);

@@ -1,6 +1,5 @@
 /* Work with known stacks, which tests compile in several ways: callers MODE MS [LIBRARY...]. Built with
  * -DPLUGIN=NAME it is a library whose work is in that function. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
@@ -44,8 +43,9 @@ static double thread_ms(void)
 /* Rounds are of uneven length, so that they never keep step with the samples. */
 static KEPT void split(long ms)
 {
+    unsigned seed = 1;
     for (double end = thread_ms() + (double)ms; thread_ms() < end;) {
-        unsigned long turns = 100000 + (unsigned long)rand() % 100000;
+        unsigned long turns = 100000 + ((seed = seed * 1664525 + 1013904223) >> 8) % 100000;
         sixty(turns);
         thirty(turns);
         ten(turns);

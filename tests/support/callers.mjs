@@ -8,7 +8,7 @@ import { scratch, sourceFolder } from './hwscope.mjs';
 /** Builds tests/profile/callers.c with no frame pointers, and gives its path. */
 export function buildCallers(name, { compiler = 'cc', flags = [], folder = scratch() } = {}) {
   const source = join(sourceFolder, 'tests/profile/callers.c');
-  execFileSync(compiler, ['-O2', '-fomit-frame-pointer', ...flags, '-o', join(folder, name), source, '-pthread']);
+  execFileSync(compiler, ['-O2', '-D_GNU_SOURCE', '-fomit-frame-pointer', ...flags, '-o', join(folder, name), source, '-pthread']);
   return join(folder, name);
 }
 

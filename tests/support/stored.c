@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "bytes.h"
+#include "query/samples.h"
 #include "support/scratch.h"
 
 const char *new_store_path(void)
@@ -129,4 +130,14 @@ int64_t store_bytes(const char *path)
     ck_assert_int_eq(stat(path, &database), 0);
     stat(log_path, &log);
     return database.st_size + log.st_size;
+}
+
+cJSON *sessions_samples(store *sessions, const session_query *query, problem *why)
+{
+    text written = {0};
+    cJSON *document = sessions_write_samples(sessions, query, &written, why)
+                          ? cJSON_CreateRaw(text_string(&written))
+                          : NULL;
+    text_finish(&written);
+    return document;
 }

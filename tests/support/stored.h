@@ -35,5 +35,7 @@ int64_t store_bytes(const char *path);
 #define assert_problem(why, expected_code, words)                                                            \
     ck_assert_msg((why).code == (expected_code) && strstr((why).message, words) != NULL, "%s: %s",           \
                   problem_name((why).code), (why).message)
+/* The streamed answer, gathered. */
+cJSON *sessions_samples(store *sessions, const session_query *query, problem *why);
 
 #endif

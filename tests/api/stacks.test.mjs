@@ -106,10 +106,13 @@ describe('stacks', { concurrency: 2, skip: !isRoot && paranoid > 2 && 'perf even
 
   test('samples that hwscope could not take in time are shown as lost', async (t) => {
     const db = newStore();
-    const running = start(binary, ['record', '--db', db, '-g', '-e', 'task-clock', '--', 'sh', '-c', '"$0" later 400; echo done; read line', CALLERS]);
+    // With addresses not randomised, as for the sanitizers, the kernel copies so little stack that all would fit.
+    const script = 'setarch "$(uname -m)" "$0" later 400; echo done; read line';
+    const running = start(binary, ['record', '--db', db, '-g', '-e', 'task-clock', '--', 'sh', '-c', script, CALLERS]);
     t.after(() => running.child.kill('SIGCONT'));
     await until(() => running.output.stdout);
     running.child.kill('SIGSTOP');
+    await until(() => /^State:\sT/m.test(readFileSync(`/proc/${running.child.pid}/status`, 'utf8')));
     running.child.stdin.write('\n');
     await until(() => running.output.stdout.includes('done'));
     running.child.kill('SIGCONT');

@@ -9,7 +9,7 @@ import { startGame } from '../support/android.mjs';
 import { binary, newStore, sourceFolder, start, until } from '../support/hwscope.mjs';
 import { alternate, digits, report } from './measure.mjs';
 
-const [WINDOW_MS, INTERVAL_MS, ROUNDS] = [4000, 100, 3];
+const [WINDOW_MS, INTERVAL_MS, ROUNDS] = [2000, 100, 6];
 
 /** Over all of a process's threads. */
 function cpuMs(pid) {
@@ -73,11 +73,11 @@ await game.exit();
 
 const each = (percent) => `${digits(percent * INTERVAL_MS * 10)} µs`;
 report('One reading of per-CPU time and memory, against the node exporter', {
-  value: (100 * used.ours) / used.theirs,
+  ...used.estimate(({ ours, theirs }) => (100 * ours) / theirs),
   unit: '%',
   atMost: 100,
   detail: `CPU time of the whole process: ${each(used.ours)} to read and store, ${each(used.theirs)} to read and serve`,
 });
-const budget = { unit: '%', atMost: 0.5, detail: 'of one core, at 100 ms, with no dumpsys' };
-report('Recording the overview of an app with 100 threads', { value: used.following, ...budget });
-report('Recording the overview while waiting for an app', { value: used.waiting, ...budget });
+const budget = { unit: '%', atMost: 0.3, detail: 'of one core, at 100 ms, with no dumpsys' };
+report('Recording the overview of an app with 100 threads', { ...used.estimate(({ following }) => following), ...budget });
+report('Recording the overview while waiting for an app', { ...used.estimate(({ waiting }) => waiting), ...budget });

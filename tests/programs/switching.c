@@ -92,5 +92,6 @@ int main(int count, char **arguments)
     }
     for (role *one = roles; one < end; one++)
         pthread_join(one->thread, NULL);
-    return 0;
+    /* LeakSanitizer would start a second process. */
+    _exit(fflush(NULL) != 0);
 }

@@ -30,6 +30,7 @@ typedef struct hws_stream_plan {
     /* The chosen formulas are added for each part that has all their inputs. */
     /* For rows of no usual length, such as frames: sizes the ring, and the stream's period_ns is 0. */
     int64_t shortest_ns;
+    hws_loss_kind loses; /* What its rows are, if they are not samples. */
 } hws_stream_plan;
 
 /* Adds a stream, from open(), start() or poll(). Columns never change: a new thread gets a new stream. A
@@ -44,8 +45,6 @@ void hws_end_stream(hws_ring *ring);
 int64_t *hws_row_begin(hws_ring *ring);
 /* A start before the previous row's end is moved up to it; a row is at least 1 ns long. */
 void hws_row_commit(hws_ring *ring, int64_t start_ns, int64_t end_ns);
-/* Before the first row, for a stream whose rows are frames and not samples. */
-void hws_count_rows_as(hws_ring *ring, hws_loss_kind kind);
 /* For samples that a driver or the kernel dropped. */
 void hws_count_lost(hws_ring *ring, int64_t samples);
 

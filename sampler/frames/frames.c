@@ -34,11 +34,11 @@ bool hws_frames_wanted(const hws_request *request)
 hws_status hws_frames_open(hws_frames *frames, hws_output *output, int64_t shortest_ns, hws_error *error)
 {
     *frames = (hws_frames){0};
-    hws_stream_plan plan = {.columns = columns, .width = WIDTH, .shortest_ns = shortest_ns};
+    hws_stream_plan plan = {
+        .columns = columns, .width = WIDTH, .shortest_ns = shortest_ns, .loses = HWS_LOST_FRAMES};
     hws_status status = hws_add_stream(output, &plan, &frames->ring, error);
     if (status != HWS_OK)
         return status;
-    hws_count_rows_as(frames->ring, HWS_LOST_FRAMES);
     /* It outlasts the rows' ring, so a frame that is lost is counted once. */
     size_t bytes = (size_t)(BUFFERED_NS / shortest_ns) * RECORD_BYTES;
     return hws_add_record_ring(output, &(hws_record_plan){&hws_frame_records, HWS_LOST_FRAMES, bytes},

@@ -63,11 +63,6 @@ void hws_row_commit(hws_ring *ring, int64_t start_ns, int64_t end_ns)
     __atomic_store_n(&ring->write_at, after(ring, ring->write_at), __ATOMIC_RELEASE);
 }
 
-void hws_count_rows_as(hws_ring *ring, hws_loss_kind kind)
-{
-    ring->loses = kind;
-}
-
 void hws_count_lost(hws_ring *ring, int64_t samples)
 {
     __atomic_fetch_add(&ring->lost, samples, __ATOMIC_RELAXED);

@@ -154,6 +154,7 @@ hws_status hws_add_stream(hws_output *output, const hws_stream_plan *plan, hws_r
         return hws_fail_memory(error);
     ring->output = output;
     ring->stream.period_ns = is_regular ? period_ns : 0;
+    ring->loses = plan->loses;
     ring->follows_interval = is_regular && period_ns == sampler->options.interval_ns;
 
     pthread_mutex_lock(&sampler->lock);

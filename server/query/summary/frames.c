@@ -110,9 +110,9 @@ static void add_row(frame_walk *self, const frame_row *row)
 static bool follow_pause(frame_walk *self, const frame_row *row)
 {
     int64_t still_ns = row->values[STILL_TIME];
-    time_range pause = {row->time.to_ns - still_ns, row->time.to_ns};
-    if (still_ns <= 0 || still_ns > INT64_MAX / 2 || pause.from_ns >= self->range.to_ns)
+    if (still_ns <= 0 || still_ns > INT64_MAX / 2 || row->time.to_ns - still_ns >= self->range.to_ns)
         return false;
+    time_range pause = {row->time.to_ns - still_ns, row->time.to_ns};
     self->pauses += self->pauses == 0 || pause.from_ns != self->pause.from_ns;
     self->pause = pause;
     if (length_of(pause) > length_of(self->out->longest_pause))

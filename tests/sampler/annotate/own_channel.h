@@ -22,8 +22,10 @@ static inline own_channel own_channel_open(const char *counters)
         hws_sampler_open(own.context, &options, &own.sampler, NULL) != HWS_OK ||
         hws_sampler_start(own.sampler, NULL) != HWS_OK)
         abort();
-    setenv(HWS_CHANNEL_VARIABLE, hws_sampler_environment(own.sampler)[0] + strlen(HWS_CHANNEL_VARIABLE "="),
-           1);
+    static const char key[] = HWS_CHANNEL_VARIABLE "=";
+    for (const char *const *setting = hws_sampler_environment(own.sampler); *setting != NULL; setting++)
+        if (strncmp(*setting, key, strlen(key)) == 0)
+            setenv(HWS_CHANNEL_VARIABLE, *setting + strlen(key), 1);
     return own;
 }
 

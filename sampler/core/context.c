@@ -35,6 +35,7 @@ hws_status hws_context_open(const hws_context_options *options, hws_context **ou
     context->listed_gpu = null_if_empty(given.listed_gpu);
     context->program = null_if_empty(given.program);
     pthread_mutex_init(&owned->shared.lock, NULL);
+    pthread_mutex_init(&owned->shared.topology_lock, NULL);
     *out = context;
     return HWS_OK;
 }
@@ -45,6 +46,7 @@ void hws_context_close(hws_context *context)
     if (owned == NULL)
         return;
     pthread_mutex_destroy(&owned->shared.lock);
+    pthread_mutex_destroy(&owned->shared.topology_lock);
     free(owned->strings);
     free(owned);
 }

@@ -3,13 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+#include "core/context.h"
 #include "core/source.h"
 #include "core/topology/files.h"
 #include "os/files.h"
 #ifdef HWS_WITH_NAMES
 #include "names/cores.h"
 #endif
+
+/* A file that failed to read, or came late, is not missed for longer than this. */
+#define KNOWN_FOR_NS INT64_C(100000000)
 
 typedef struct {
     hws_cpu_traits traits;
@@ -144,7 +149,7 @@ static void make_clusters(const hws_cpu_traits *cpus, uint32_t only_midr, hws_to
     }
 }
 
-hws_status hws_topology_read(const hws_context *context, hws_topology *out, hws_error *error)
+static hws_status read_afresh(const hws_context *context, hws_topology *out, hws_error *error)
 {
     memset(out, 0, sizeof *out);
     memset(out->cluster_of, -1, sizeof out->cluster_of);
@@ -162,5 +167,30 @@ hws_status hws_topology_read(const hws_context *context, hws_topology *out, hws_
     if (out->cpu_count == 0)
         return hws_fail(error, HWS_ERR_UNSUPPORTED,
                         "neither /sys/devices/system/cpu nor /proc/cpuinfo lists a CPU");
+    return HWS_OK;
+}
+
+/* Opening one sampler asks several times, and each answer takes four files for each CPU. */
+hws_status hws_topology_read(const hws_context *context, hws_topology *out, hws_error *error)
+{
+    const hws_os *os = context->os;
+    hws_shared *shared = hws_context_shared(context);
+    hws_known_topology found = {.until_ns = os->now(os, CLOCK_MONOTONIC)};
+    bool can_tell =
+        hws_read_text(os, found.online, sizeof found.online, "/sys/devices/system/cpu/online") > 0;
+    pthread_mutex_lock(&shared->topology_lock);
+    bool is_known = can_tell && found.until_ns < shared->topology.until_ns &&
+                    strcmp(found.online, shared->topology.online) == 0;
+    if (is_known)
+        *out = shared->topology.cpus;
+    pthread_mutex_unlock(&shared->topology_lock);
+    hws_status status = is_known ? HWS_OK : read_afresh(context, out, error);
+    if (is_known || status != HWS_OK)
+        return status;
+    found.cpus = *out;
+    found.until_ns += KNOWN_FOR_NS;
+    pthread_mutex_lock(&shared->topology_lock);
+    shared->topology = found;
+    pthread_mutex_unlock(&shared->topology_lock);
     return HWS_OK;
 }

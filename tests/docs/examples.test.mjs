@@ -46,9 +46,12 @@ async function newUser(t) {
   const env = { HOME: home, XDG_DATA_HOME: join(home, '.local/share'), HWSCOPE: binary };
   env.PATH = `${buildFolder}:${process.env.PATH}`;
   const db = join(env.XDG_DATA_HOME, 'hwscope/sessions.db');
-  for (const name of ['benchmark', 'game', 'old', 'new']) symlinkSync(program('annotated'), join(home, name));
-  const counters = ['-e', 'overview,cpu.software', '--simulate-gpu', 'G710'];
-  await hwscopeJson(['record', '--db', db, ...counters, '--', 'sleep', '2.2']);
+  for (const name of ['benchmark', 'game']) symlinkSync(program('annotated'), join(home, name));
+  // So far apart that `versus` is soon sure.
+  symlinkSync('/bin/true', join(home, 'old'));
+  writeFileSync(join(home, 'new'), '#!/bin/sh\nsleep 0.1\n', { mode: 0o755 });
+  const counters = ['-e', 'overview,cpu.software', '--stacks', '--simulate-gpu', 'G710'];
+  await hwscopeJson(['record', '--db', db, ...counters, '--', 'sh', '-c', 'seq 2000000 >/dev/null; sleep 2.2']);
   await output('mkdir', ['-p', 'baseline', 'app/build/intermediates/merged_native_libs'], { cwd: home });
   await output(binary, ['export', '1', '--db', db, '-o', join(home, 'baseline/first.hwscope')]);
   const server = await serve({ db });

@@ -14,6 +14,8 @@
 #define SECOND_NS INT64_C(1000000000)
 
 enum { RUNNING, SWITCHING };
+/* The kernel tells of a loss only with the next record on that CPU, which may never come. */
+enum { KERNEL_WORD, MISSING_WEIGHT, WITNESSES };
 /* A sample takes its full size in a buffer, however little of the stack there is. */
 enum {
     LARGEST_BUFFER = 4 << 20,
@@ -39,6 +41,7 @@ typedef struct {
     int64_t last_weight;
     int64_t balanced_ns;
     bool has_lost; /* Since then. */
+    int64_t lost_by[WITNESSES];
 } stacks_source;
 
 static void list(const hws_query *query)
@@ -252,6 +255,14 @@ static void take_birth_or_exit(stacks_source *self, const hws_tapped_record *rec
                                                      high_id(record->words[PIDS])});
 }
 
+static void count_lost(stacks_source *self, int witness, int64_t samples)
+{
+    int64_t *by = self->lost_by;
+    int64_t counted = by[KERNEL_WORD] > by[MISSING_WEIGHT] ? by[KERNEL_WORD] : by[MISSING_WEIGHT];
+    if ((by[witness] += samples) > counted)
+        hws_count_loss(self->output, HWS_LOST_STACKS, by[witness] - counted);
+}
+
 /* It counts records of every type, so where the event's own total tells the weight, that is left to do so. */
 static void take_loss(stacks_source *self, const hws_tapped_record *record)
 {
@@ -259,7 +270,7 @@ static void take_loss(stacks_source *self, const hws_tapped_record *record)
     int64_t count = (int64_t)record->words[COUNT];
     if (record->event == SWITCHING)
         return;
-    hws_count_loss(self->output, HWS_LOST_STACKS, count);
+    count_lost(self, KERNEL_WORD, count);
     hws_stack_queue_change(self->queue, &(hws_process_change){HWS_PROCESS_UNKNOWN});
     hws_threads_forget_waits(&self->threads);
     int64_t most_ns = record->time_ns - self->recorded_ns[record->cpu];
@@ -322,6 +333,8 @@ static void balance(stacks_source *self, int64_t counted, const hws_interval *in
                 : is_kernel    ? HWS_STACK_IN_KERNEL
                                : HWS_STACK_UNSAMPLED,
                 interval->end_ns, missing);
+    if (missing > 0 && self->has_lost && self->last_weight > 0)
+        count_lost(self, MISSING_WEIGHT, missing / self->last_weight);
     self->balanced_ns = interval->end_ns;
     self->has_lost = false;
 }

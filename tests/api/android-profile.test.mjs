@@ -69,6 +69,8 @@ function stackTests() {
     const game = await newGame();
     t.after(game.exit);
     await recording.shows((summary) => /simpleperf gave no stacks/.test(messagesOf(summary)));
+    // A profile begins when the app is found.
+    await recording.shows(({ series }) => series.some(({ name, samples }) => name === 'app.cpu_time' && samples >= 5));
     await game.work(300);
     const summary = await recording.stop();
     const unsampled = functionOf(await recording.ask('profile'), '[between samples]');

@@ -107,7 +107,7 @@ describe('stacks', { concurrency: 2, skip: !isRoot && paranoid > 2 && 'perf even
   test('samples that hwscope could not take in time are shown as lost', async (t) => {
     const db = newStore();
     // With addresses not randomised, as for the sanitizers, the kernel copies so little stack that all would fit.
-    const script = 'setarch "$(uname -m)" "$0" later 400; echo done; read line';
+    const script = 'setarch "$(uname -m)" "$0" later 600; echo done; read line';
     const running = start(binary, ['record', '--db', db, '-g', '-e', 'task-clock', '--', 'sh', '-c', script, CALLERS]);
     t.after(() => running.child.kill('SIGCONT'));
     await until(() => running.output.stdout);

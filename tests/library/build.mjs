@@ -10,7 +10,7 @@ cpSync(join(sourceFolder, 'sampler'), sampler, { recursive: true });
 
 /** Gives the output of a program that must succeed. */
 export const run = (file, args = [], env = {}) =>
-  execFileSync(file, args, { encoding: 'utf8', stdio: 'pipe', env: { ...process.env, ...env } });
+  execFileSync(file, args, { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28, env: { ...process.env, ...env } });
 
 /** Configures and builds in a new folder, and gives it. */
 export function build(source, settings) {

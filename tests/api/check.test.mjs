@@ -108,9 +108,11 @@ describe('this machine, with a simulated GPU', { concurrency: 2 }, () => {
     assert.ok(unproven.size >= 5, [...unproven].join());
     for (const setTo of gpuCounts(run.bundle)) {
       const failed = failures(await replay(run.bundle, /^memory of/, setTo(4_000_000_000n)));
-      // A count that no GPU could give leaves the invariant empty, which must not pass for an idle GPU.
-      if (failed.filter((name) => unproven.delete(name)).length > 0)
-        assert.ok(failures(await replay(run.bundle, /^memory of/, setTo(1n << 50n))).includes('gpu.counters'));
+      if (!failed.some((name) => unproven.has(name))) continue;
+      // A count that no GPU could give leaves the invariant empty, which must not pass for an idle GPU. A word
+      // of which that is not so is a block's header, and proves nothing.
+      if (failures(await replay(run.bundle, /^memory of/, setTo(1n << 50n))).includes('gpu.counters'))
+        for (const name of failed) unproven.delete(name);
       if (unproven.size === 0) break;
     }
     assert.deepEqual([...unproven], []);

@@ -126,7 +126,8 @@ describe('stacks', { concurrency: 2, skip: !isRoot && paranoid > 2 && 'perf even
   });
 
   test('root gets kernel frames, in the whole system too', asRoot, async () => {
-    const found = await profile([CALLERS, 'kernel', '200'], { options: ['-g', '-a'], reading: ['--thread', basename(CALLERS).slice(0, 15)] });
+    // Slowly, since on a busy machine the whole system's stacks can come faster than they are unwound.
+    const found = await profile([CALLERS, 'kernel', '500'], { options: ['-g', '-a', '-F', '199'], reading: ['--thread', basename(CALLERS).slice(0, 15)] });
     assert.ok(weightOf(found, 'main', 'in_kernel', 'touch_pages') > 100);
     assert.ok(found.functions.some(({ module, name }) => module === '[kernel]' && /mmap|fault/.test(name)));
   });

@@ -24,7 +24,8 @@ static void sample(hws_total *total, const hws_interval *interval)
         int64_t peak = __atomic_exchange_n(total->recent_peak, 0, __ATOMIC_RELAXED);
         value = peak > value ? peak : value;
     }
-    write_row(total, value, interval->start_ns, interval->end_ns);
+    write_row(total, value, total->is_new ? total->until_ns : interval->start_ns, interval->end_ns);
+    total->is_new = false;
 }
 
 hws_status hws_totals_add(hws_totals *totals, hws_output *output, const hws_column *column, hws_total total,
@@ -50,6 +51,7 @@ hws_status hws_totals_add(hws_totals *totals, hws_output *output, const hws_colu
     if (total.reading != HWS_TOTAL_LEVEL && !totals->joins_late && interval->start_ns > totals->start_ns)
         write_row(&total, 0, totals->start_ns, interval->start_ns);
     sample(&total, interval);
+    total.is_new = total.until_ns != 0;
     totals->totals[totals->count] = total;
     HWS_STORE(totals->count, totals->count + 1);
     return HWS_OK;

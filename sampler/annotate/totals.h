@@ -22,6 +22,7 @@ typedef struct hws_total {
     hws_ring *ring;
     int64_t counted;
     int64_t until_ns;
+    bool is_new; /* Ticks may have passed while it was added, so its next row begins where the last ended. */
 } hws_total;
 
 /* One thread adds while another samples. */

@@ -8,6 +8,7 @@
 #include "os/files.h"
 #include "perf/descriptors.h"
 #include "perf/stack_queue.h"
+#include "stacks/faults.h"
 
 #define SECOND_NS INT64_C(1000000000)
 
@@ -155,6 +156,20 @@ struct perf_event_attr hws_switch_stacks(uint32_t stack_bytes)
                                                 .config = PERF_COUNT_SW_CONTEXT_SWITCHES,
                                                 .sample_period = 1},
                        stack_bytes);
+}
+
+struct perf_event_attr hws_fault_stacks(uint32_t stack_bytes)
+{
+    struct perf_event_attr attributes =
+        with_stacks((struct perf_event_attr){.type = PERF_TYPE_SOFTWARE,
+                                             .config = PERF_COUNT_SW_PAGE_FAULTS,
+                                             .sample_period = HWS_FAULTS_PER_STACK,
+                                             .exclude_kernel = 1,
+                                             .exclude_hv = 1},
+                    stack_bytes);
+    /* A software event that is asked for its period fires every time. The address keeps that word's place. */
+    attributes.sample_type ^= PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR;
+    return attributes;
 }
 
 /* The kernel's addresses and the user's each follow a mark. */

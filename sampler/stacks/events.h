@@ -20,11 +20,12 @@ bool hws_trigger_on_cycles(const hws_request *request, hws_trigger *trigger);
 struct perf_event_attr hws_running_stacks(const hws_trigger *trigger, uint32_t stack_bytes,
                                           bool with_switches);
 struct perf_event_attr hws_switch_stacks(uint32_t stack_bytes);
+struct perf_event_attr hws_fault_stacks(uint32_t stack_bytes);
 
 enum { HWS_MOST_REGISTERS = 33 };
 
-/* Fills in what a sample of either event holds, with its period as the weight. It points into the record and
- * to `registers`. */
+/* Fills in what a sample of one of those holds, with the trigger's period as the weight. It points into the
+ * record and to `registers`. */
 bool hws_parse_stack_sample(const hws_tapped_record *record, uint64_t registers[HWS_MOST_REGISTERS],
                             hws_stack_sample *sample);
 

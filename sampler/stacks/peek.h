@@ -12,8 +12,9 @@ typedef struct hws_peeked_stack {
     uint64_t words[2048];
 } hws_peeked_stack;
 
-/* Fills in the machine, the registers and the stack of `sample`, in `room`. Of the registers /proc has only
- * the stack pointer and the program counter, so a frame that is found by another ends the stack. */
+/* Fills in the machine, the registers and the stack of `sample`, in `room`, and its times with those of the
+ * look. Of the registers /proc has only the stack pointer and the program counter, so a frame that is found
+ * by another ends the stack. */
 bool hws_peek_stack(const hws_os *os, int tid, hws_peeked_stack *room, hws_stack_sample *sample);
 
 #endif

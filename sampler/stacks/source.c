@@ -8,12 +8,14 @@
 #include "os/thread.h"
 #include "stacks/cycles.h"
 #include "stacks/events.h"
+#include "stacks/faults.h"
 #include "stacks/threads.h"
 
 #define MS_NS INT64_C(1000000)
 #define SECOND_NS INT64_C(1000000000)
 
-enum { RUNNING, SWITCHING };
+/* The second is for explanations: at each switch out, or for a user who may not have that, at page faults. */
+enum { RUNNING, EXPLAINING };
 /* The kernel tells of a loss only with the next record on that CPU, which may never come. */
 enum { KERNEL_WORD, MISSING_WEIGHT, WITNESSES };
 /* A sample takes its full size in a buffer, however little of the stack there is. */
@@ -27,11 +29,13 @@ enum { SAMPLES_IN_BUFFER = 64, POLLS_IN_BUFFER = 4, NAMES_BYTES = 256 << 10, FEW
 
 typedef struct {
     hws_output *output;
+    hws_pace *pace;
     hws_trigger trigger;
     hws_tap tap;
     hws_stack_queue *queue;
     hws_stack_threads threads;
     int64_t period_ns;
+    int64_t faults_ns; /* What a stack at a page fault stands for. */
     hws_cycle_times cycles;
     int64_t totalled_ns;
     int64_t running_ns;                /* By then. */
@@ -50,7 +54,7 @@ static void list(const hws_query *query)
 
 static bool has_waits(const stacks_source *self)
 {
-    return self->tap.event_count > SWITCHING || self->threads.peeks;
+    return self->tap.event_count > EXPLAINING;
 }
 
 static bool is_on_cycles(const stacks_source *self)
@@ -83,7 +87,8 @@ static int attach(stacks_source *self, const hws_trigger *trigger)
     hws_tapped_event *events = self->tap.events;
     events[RUNNING].attributes =
         hws_running_stacks(trigger, stack_bytes_for(events[RUNNING].buffer_size), has_waits(self));
-    events[SWITCHING].attributes = hws_switch_stacks(LEAST_STACK_BYTES);
+    events[EXPLAINING].attributes =
+        (self->threads.peeks ? hws_fault_stacks : hws_switch_stacks)(LEAST_STACK_BYTES);
     int result = hws_tap_attach(&self->tap);
     self->trigger = result == 0 ? *trigger : self->trigger;
     return result;
@@ -98,10 +103,11 @@ static hws_status open_tap(stacks_source *self, const hws_request *request, hws_
         size /= 2;
     hws_tap *tap = &self->tap;
     tap->events[RUNNING].buffer_size = size;
-    tap->events[SWITCHING].buffer_size = size / 2;
     bool wants_waits = request->explain && hws_target_has_processes(&request->target);
     self->threads.peeks = wants_waits && self->trigger.user_only;
-    tap->event_count = wants_waits && !self->trigger.user_only ? 2 : 1;
+    self->faults_ns = self->threads.peeks && self->trigger.is_time ? hws_time_faults(request->os) : 0;
+    tap->events[EXPLAINING].buffer_size = self->threads.peeks ? size / 4 : size / 2;
+    tap->event_count = wants_waits ? 2 : 1;
     if (status == HWS_OK)
         status = hws_tap_map(tap, request, self->output, error);
     if (status != HWS_OK)
@@ -138,6 +144,7 @@ static hws_status open_stacks(const hws_request *request, hws_output *output, hw
     if (request->interval_ns == 0)
         return hws_fail(error, HWS_ERR_INVALID, "stacks need a sampler with an interval");
     self->output = output;
+    self->pace = pace;
     self->threads.os = os;
     hws_status status = hws_choose_trigger(request, &self->trigger, error);
     if (status == HWS_OK)
@@ -158,12 +165,8 @@ static hws_status open_stacks(const hws_request *request, hws_output *output, hw
                      "raise kernel.perf_event_max_sample_rate");
     pace->poll_ns = poll_period(self);
     if (self->trigger.user_only)
-        hws_add_note(
-            output,
-            request->explain
-                ? "Stacks are taken in user mode only, and may miss short waits: more is not permitted"
-                : "Stacks are taken in user mode only: more is not permitted",
-            "run hwscope as root, or after `sudo sysctl kernel.perf_event_paranoid=1`");
+        hws_add_note(output, "Stacks are taken in user mode only: more is not permitted",
+                     "run hwscope as root, or after `sudo sysctl kernel.perf_event_paranoid=1`");
     return HWS_OK;
 }
 
@@ -196,6 +199,15 @@ static int64_t weigh_cycles(stacks_source *self, const hws_tapped_record *record
     return record->time_ns > self->totalled_ns || time_ns < room_ns ? time_ns : room_ns > 0 ? room_ns : 0;
 }
 
+static void take_faults(stacks_source *self, hws_stack_sample *sample)
+{
+    int64_t since_ns = hws_thread_faulted(&self->threads, sample);
+    sample->gap = HWS_STACK_IN_FAULTS;
+    sample->weight = self->faults_ns < since_ns ? self->faults_ns : since_ns;
+    if (sample->weight > 0)
+        add_running(self, sample);
+}
+
 static void take_sample(stacks_source *self, const hws_tapped_record *record)
 {
     uint64_t registers[HWS_MOST_REGISTERS];
@@ -203,8 +215,11 @@ static void take_sample(stacks_source *self, const hws_tapped_record *record)
     /* The idle task, and those outside this namespace of ids. */
     if (record->pid <= 0 || !hws_parse_stack_sample(record, registers, &sample))
         return;
-    if (record->event == SWITCHING) {
-        hws_thread_leaves(&self->threads, &sample);
+    if (record->event == EXPLAINING) {
+        if (self->threads.peeks)
+            take_faults(self, &sample);
+        else
+            hws_thread_leaves(&self->threads, &sample);
         return;
     }
     if (is_on_cycles(self))
@@ -268,7 +283,7 @@ static void take_loss(stacks_source *self, const hws_tapped_record *record)
 {
     enum { COUNT = 2 };
     int64_t count = (int64_t)record->words[COUNT];
-    if (record->event == SWITCHING)
+    if (record->event == EXPLAINING)
         return;
     count_lost(self, KERNEL_WORD, count);
     hws_stack_queue_change(self->queue, &(hws_process_change){HWS_PROCESS_UNKNOWN});
@@ -360,8 +375,11 @@ static void poll_stacks(void *arg, const hws_interval *interval)
     hws_tap_drain(&self->tap, take_record, self);
     if (balances)
         balance(self, self->trigger.is_time ? total.running_ns : total.count, interval);
-    if (self->threads.peeks)
-        hws_threads_peek(&self->threads, interval->end_ns);
+    if (self->threads.peeks) {
+        bool is_urgent = hws_threads_peek(&self->threads, interval->end_ns);
+        int64_t poll_ns = poll_period(self);
+        self->pace->poll_ns = is_urgent && poll_ns > HWS_SHORT_WAIT_NS ? HWS_SHORT_WAIT_NS : poll_ns;
+    }
     if (has_waits(self) &&
         (interval->last || interval->end_ns / (100 * MS_NS) != interval->start_ns / (100 * MS_NS)))
         hws_threads_flush_waits(&self->threads, interval->end_ns, interval->last);

@@ -3,25 +3,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "os/files.h"
 #include "stacks/peek.h"
 
 #define BRIEF_NS INT64_C(200000)
+/* The most time whose short waits one stack may stand for. They are a run if they fill a quarter of it. */
+#define RUN_NS (4 * HWS_SHORT_WAIT_NS)
 
-enum { MOST_THREADS = 32768, MOST_KEPT_BYTES = 8 << 20, MOST_PEEKS = 16 };
+enum { MOST_THREADS = 32768, MOST_KEPT_BYTES = 8 << 20, MOST_PEEKS = 16, MOST_PEEKS_AT_RUNS = 2 };
 
 typedef struct hws_stack_thread {
     struct hws_stack_thread *next;
     int pid;
     int tid;
     char name[16];
-    bool is_named;      /* In the session. */
-    bool has_stack;     /* `sample` is of this switch out. */
-    int64_t blocked_ns; /* When its wait began, or 0. */
-    int64_t peeked_ns;  /* When a look at its stack in this wait ended, or 0. */
-    int64_t brief_ns;   /* The brief waits that have gathered. */
+    bool is_named;          /* In the session. */
+    bool has_stack;         /* `sample` is of this switch out, or of the last look. */
+    int64_t blocked_ns;     /* When its wait began, or 0. */
+    int64_t brief_ns;       /* The brief waits that have gathered. */
+    int64_t peeked_from_ns; /* The last look at its stack. */
+    int64_t peeked_to_ns;
+    int64_t unseen_ns; /* Short waits that a stack may yet stand for, and when the first began. */
+    int64_t unseen_since_ns;
+    int64_t run_until_ns;
+    int64_t faulted_ns;
     hws_stack_sample sample;
     uint64_t *kept; /* What that points to. */
     size_t kept_size;
@@ -71,6 +77,17 @@ void hws_thread_sampled(hws_stack_threads *threads, int pid, int tid, int64_t ti
         tell_name(threads, t, time_ns);
 }
 
+int64_t hws_thread_faulted(hws_stack_threads *threads, const hws_stack_sample *sample)
+{
+    hws_thread_sampled(threads, sample->pid, sample->tid, sample->end_ns);
+    thread *t = *link_to(threads, sample->tid);
+    if (t == NULL)
+        return 0;
+    int64_t since_ns = sample->end_ns - t->faulted_ns;
+    t->faulted_ns = sample->end_ns;
+    return since_ns;
+}
+
 void hws_thread_born(hws_stack_threads *threads, int pid, int tid, int parent_tid)
 {
     const thread *parent = *link_to(threads, parent_tid);
@@ -100,8 +117,16 @@ static void pass_on(hws_stack_threads *threads, thread *t, hws_stack_sample samp
     hws_stack_queue_sample(threads->queue, &sample);
 }
 
-static void flush_brief_waits(hws_stack_threads *threads, thread *t, int64_t time_ns)
+static void give_up_on_unseen(thread *t)
 {
+    t->brief_ns += t->unseen_ns;
+    t->unseen_ns = 0;
+}
+
+static void flush_brief_waits(hws_stack_threads *threads, thread *t, int64_t time_ns, bool is_last)
+{
+    if (is_last || time_ns - t->unseen_since_ns > RUN_NS)
+        give_up_on_unseen(t);
     if (t->brief_ns > 0)
         pass_on(threads, t,
                 (hws_stack_sample){
@@ -109,24 +134,43 @@ static void flush_brief_waits(hws_stack_threads *threads, thread *t, int64_t tim
     t->brief_ns = 0;
 }
 
+/* Where every wait has a stack, that of the one which fills the measure is taken. */
+static void sample_short_wait(hws_stack_threads *threads, thread *t, int64_t end_ns, bool is_seen)
+{
+    if (end_ns - t->unseen_since_ns > RUN_NS)
+        give_up_on_unseen(t);
+    if (t->unseen_ns == 0)
+        t->unseen_since_ns = t->blocked_ns;
+    t->unseen_ns += end_ns - t->blocked_ns;
+    bool is_run = t->unseen_ns >= RUN_NS / 4;
+    if (is_seen || is_run)
+        t->run_until_ns = end_ns + RUN_NS;
+    if (!is_seen || !(is_run || threads->peeks))
+        return;
+    t->sample.start_ns = t->sample.end_ns = end_ns;
+    t->sample.weight = t->unseen_ns;
+    t->unseen_ns = 0;
+    pass_on(threads, t, t->sample);
+}
+
 static void end_wait(hws_stack_threads *threads, thread *t, int64_t end_ns)
 {
     int64_t length_ns = t->blocked_ns != 0 && end_ns > t->blocked_ns ? end_ns - t->blocked_ns : 0;
-    if (length_ns >= BRIEF_NS) {
-        /* A later look may have seen the thread's next wait. */
+    bool is_seen = t->has_stack &&
+                   (!threads->peeks || (t->peeked_from_ns >= t->blocked_ns && t->peeked_to_ns <= end_ns));
+    if (length_ns > 0 && length_ns < (threads->peeks ? HWS_SHORT_WAIT_NS : BRIEF_NS)) {
+        sample_short_wait(threads, t, end_ns, is_seen);
+    } else if (length_ns > 0) {
         hws_stack_sample sample =
-            t->has_stack && t->peeked_ns <= end_ns
-                ? t->sample
-                : (hws_stack_sample){.gap = threads->peeks ? HWS_STACK_UNSAMPLED : HWS_STACK_LOST};
+            is_seen ? t->sample
+                    : (hws_stack_sample){.gap = threads->peeks ? HWS_STACK_UNSAMPLED : HWS_STACK_LOST};
         sample.start_ns = t->blocked_ns;
         sample.end_ns = end_ns;
         sample.weight = length_ns;
         pass_on(threads, t, sample);
-    } else {
-        t->brief_ns += length_ns;
     }
-    t->blocked_ns = t->peeked_ns = 0;
-    t->has_stack = false;
+    t->blocked_ns = 0;
+    t->has_stack &= t->peeked_from_ns > end_ns;
 }
 
 static void drop(hws_stack_threads *threads, thread **link)
@@ -144,7 +188,7 @@ void hws_thread_ended(hws_stack_threads *threads, int tid, int64_t time_ns)
     thread **link = link_to(threads, tid);
     if (*link == NULL)
         return;
-    flush_brief_waits(threads, *link, time_ns);
+    flush_brief_waits(threads, *link, time_ns, true);
     drop(threads, link);
 }
 
@@ -194,21 +238,46 @@ void hws_thread_switched(hws_stack_threads *threads, const hws_tapped_record *re
         t->blocked_ns = (flags & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) == 0 ? record->time_ns : 0;
 }
 
-void hws_threads_peek(hws_stack_threads *threads, int64_t time_ns)
+static void peek(hws_stack_threads *threads, thread *t)
 {
-    const hws_os *os = threads->os;
     hws_peeked_stack room;
+    hws_stack_sample sample = {.pid = t->pid, .tid = t->tid};
+    bool has_seen = hws_peek_stack(threads->os, t->tid, &room, &sample);
+    t->has_stack = false;
+    t->peeked_from_ns = has_seen ? sample.start_ns : sample.end_ns;
+    t->peeked_to_ns = sample.end_ns;
+    if (has_seen)
+        hws_thread_leaves(threads, &sample);
+}
+
+/* Keeps those that have gone longest without a look. */
+static void enlist(thread *neediest[MOST_PEEKS_AT_RUNS], thread *t)
+{
+    for (size_t at = 0; t != NULL && at < MOST_PEEKS_AT_RUNS; at++)
+        if (neediest[at] == NULL || t->peeked_from_ns < neediest[at]->peeked_from_ns) {
+            thread *displaced = neediest[at];
+            neediest[at] = t;
+            t = displaced;
+        }
+}
+
+bool hws_threads_peek(hws_stack_threads *threads, int64_t time_ns)
+{
+    thread *in_runs[MOST_PEEKS_AT_RUNS] = {NULL};
     unsigned peeks = 0;
     for (size_t bucket = 0; bucket < HWS_THREAD_BUCKETS; bucket++)
-        for (thread *t = threads->buckets[bucket]; t != NULL && peeks < MOST_PEEKS; t = t->next) {
-            if (t->blocked_ns == 0 || t->peeked_ns != 0 || time_ns - t->blocked_ns < BRIEF_NS)
+        for (thread *t = threads->buckets[bucket]; t != NULL; t = t->next) {
+            if (t->blocked_ns != 0 && t->blocked_ns <= t->peeked_from_ns)
                 continue;
-            hws_stack_sample sample = {.pid = t->pid, .tid = t->tid};
-            if (hws_peek_stack(os, t->tid, &room, &sample))
-                hws_thread_leaves(threads, &sample);
-            t->peeked_ns = os->now(os, CLOCK_BOOTTIME);
-            peeks++;
+            int64_t waited_ns = t->blocked_ns != 0 ? time_ns - t->blocked_ns : 0;
+            if (t->run_until_ns > time_ns && waited_ns < HWS_SHORT_WAIT_NS)
+                enlist(in_runs, t);
+            else if (waited_ns >= BRIEF_NS && peeks++ < MOST_PEEKS)
+                peek(threads, t);
         }
+    for (size_t at = 0; at < MOST_PEEKS_AT_RUNS && in_runs[at] != NULL; at++)
+        peek(threads, in_runs[at]);
+    return in_runs[0] != NULL;
 }
 
 void hws_threads_flush_waits(hws_stack_threads *threads, int64_t time_ns, bool is_last)
@@ -217,7 +286,7 @@ void hws_threads_flush_waits(hws_stack_threads *threads, int64_t time_ns, bool i
         for (thread *t = threads->buckets[bucket]; t != NULL; t = t->next) {
             if (is_last)
                 end_wait(threads, t, time_ns);
-            flush_brief_waits(threads, t, time_ns);
+            flush_brief_waits(threads, t, time_ns, is_last);
         }
 }
 
@@ -225,7 +294,7 @@ void hws_threads_forget_waits(hws_stack_threads *threads)
 {
     for (size_t bucket = 0; bucket < HWS_THREAD_BUCKETS; bucket++)
         for (thread *t = threads->buckets[bucket]; t != NULL; t = t->next) {
-            t->blocked_ns = t->peeked_ns = 0;
+            t->blocked_ns = 0;
             t->has_stack = false;
         }
 }

@@ -19,7 +19,7 @@ typedef struct stint {
 } stint;
 
 typedef struct sighting {
-    time_range range; /* Of no length for a sample of running code. */
+    time_range range; /* Of no length for a sample of running code, or of a run of short waits. */
     double weight_ns;
     int32_t tid;
     hws_stack_kind kind;

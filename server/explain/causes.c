@@ -94,7 +94,7 @@ static bool waits_again_and_again(const inquiry *self, int32_t tid)
     return count_waits(&self->now, tid) >= 2 * count_waits(&self->usual, tid) + MANY_WAITS;
 }
 
-/* Brief waits are stored without stacks. Where the extra work between them was all in the kernel, it was done
+/* Brief waits may have no stacks. Where the extra work between them was all in the kernel, it was done
  * for the call that waited. */
 static call_path path_of_brief_waits(const inquiry *self, int32_t tid)
 {

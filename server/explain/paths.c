@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const function_table *table;
-    double heaviest_ns; /* What one sample may stand for. */
+    double heaviest_ns; /* What one sample of running code may stand for. */
     weighed *stacks;
     size_t count;
     bool has_failed;
@@ -90,13 +90,14 @@ static double heaviest_sample(const function_table *table, const activity *usual
 static void gather(weighing *w, const path_question *question, const activity *from, const windows *within,
                    double factor)
 {
+    double heaviest_ns = question->kind == HWS_STACK_CPU ? w->heaviest_ns : INFINITY;
     for (const sighting *one = from->sightings; one < from->sightings + from->sighting_count; one++) {
         const uint32_t *functions = from->functions + one->first;
         if (one->tid != question->tid || one->kind != question->kind || !is_taken(w->table, from, one))
             continue;
         double ns = range_length(one->range) > 0
                         ? (double)windows_overlap(within, one->range)
-                        : fmin(one->weight_ns, w->heaviest_ns) * windows_hold(within, one->range.from_ns);
+                        : fmin(one->weight_ns, heaviest_ns) * windows_hold(within, one->range.from_ns);
         if (ns > 0 && !(w->has_failed |= !ARRAY_GROW(w->stacks, w->count)))
             w->stacks[w->count++] = (weighed){functions, one->depth, ns * factor};
     }

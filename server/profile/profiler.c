@@ -104,7 +104,9 @@ static void find_frames(profiler *self, const hws_stack_sample *sample, frames *
                                        [HWS_STACK_UNSAMPLED] = "[between samples]",
                                        [HWS_STACK_BRIEF] = "[brief waits]"};
     function_numbers *functions = &self->places.functions;
-    if (sample->gap != HWS_STACK_TAKEN) {
+    if (sample->gap == HWS_STACK_IN_FAULTS)
+        add_frame(stack, pseudo_function_number(functions, FUNCTION_KERNEL, "[page faults, estimated]"));
+    if (sample->gap != HWS_STACK_TAKEN && sample->gap != HWS_STACK_IN_FAULTS) {
         add_frame(stack, pseudo_function_number(
                              functions, sample->gap == HWS_STACK_LOST ? FUNCTION_LOST : FUNCTION_UNSAMPLED,
                              gaps[sample->gap]));

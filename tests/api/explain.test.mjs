@@ -43,17 +43,17 @@ test('as root, each planted frame gets its cause, function and culprit, from the
   assert.deepEqual(faults(api, api.paths[path].get.responses[200].content['application/json'].schema, explanation), []);
 });
 
-test('an ordinary user gets the causes and nothing false, and the functions of work and of long waits', async () => {
+test('an ordinary user gets the causes and nothing false, and the functions too', async () => {
   const { marked } = await recordPlanted({ plants, frames: 240, asUser: true });
+  const of = (...wanted) => marked.filter(({ plant }) => wanted.includes(plant));
   assertRight(marked, 'cause');
-  assertRight(
-    marked.filter(({ plant }) => ['work', 'sleep', 'mutex', 'chain'].includes(plant)),
-    'function',
-  );
+  assertRight(of('work', 'sleep', 'mutex', 'chain'), 'function');
+  // These two are seen only in part, and less so on a busy machine.
+  for (const seen of [of('faults'), of('polls')]) assert.ok(seen.length < 3 || seen.some((one) => one.function), seen[0]?.plant);
 });
 
 test("a wait in the simulated GPU's heavy scene is the GPU's, and a sleep before it is not", async () => {
-  const { marked } = await recordPlanted({ plants: ['gpu', 'sleep'], frames: 420, args: ['--simulate-gpu', 'G720'] });
+  const { marked } = await recordPlanted({ plants: ['gpu', 'sleep'], frames: 480, args: ['--simulate-gpu', 'G720'] });
   assertRight(marked, 'cause');
   assert.deepEqual([...new Set(marked.map(({ plant }) => plant))], ['sleep', 'gpu']);
 });

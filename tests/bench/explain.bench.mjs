@@ -12,7 +12,7 @@ const plants = Object.keys(PLANTS).filter((plant) => plant !== 'gpu');
 for (const asUser of process.getuid() === 0 ? [false, true] : [true]) {
   const runs = [
     await recordPlanted({ plants, frames: FRAMES, seed: Date.now() % 1e6, asUser }),
-    await recordPlanted({ plants: ['gpu', 'sleep'], frames: 400, asUser, args: ['--simulate-gpu', 'G720'] }),
+    await recordPlanted({ plants: ['gpu', 'sleep'], frames: 480, asUser, args: ['--simulate-gpu', 'G720'] }),
   ];
   // The second run would otherwise weigh far more than each of the other plants.
   const marked = [...runs[0].marked, ...runs[1].marked.filter(({ plant }) => plant === 'gpu')];

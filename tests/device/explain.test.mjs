@@ -16,7 +16,7 @@ const planted = arm64Program(join(sourceFolder, 'tests/programs/planted.c'), ...
 
 function commands(user) {
   const run = (words) => `su ${user} -c "hwscope ${words.replace(' ', ` --db /tmp/${user}/sessions.db `)}"`;
-  const game = `planted ${FRAMES} 5 work,faults,sleep,io,mutex,chain,neighbour /tmp/${user}`;
+  const game = `planted ${FRAMES} 5 work,faults,sleep,polls,io,mutex,chain,neighbour /tmp/${user}`;
   const neighbour = `mkdir -m 777 /tmp/${user}; planted neighbour /tmp/${user} >/dev/null & sleep 0.1`;
   return {
     [`${user} printed`]: `${neighbour}; ${run(`record --explain -- ${game}`)}`,

@@ -1,8 +1,8 @@
 /* A game loop whose slow frames have known causes.
  *
- *   planted FRAMES SEED PLANTS [FOLDER]   PLANTS is some of: work sleep io mutex chain faults neighbour gpu
- *   planted speed                         prints "mean MS" for frames of fixed work, shared with a second
- * thread planted neighbour FOLDER              the real-time neighbour, which must not be the game's child
+ *   planted FRAMES SEED PLANTS [FOLDER]   PLANTS is some of the names in `plants`
+ *   planted speed                         prints "mean MS" for frames of fixed work on two threads
+ *   planted neighbour FOLDER              the real-time neighbour, which must not be the game's child
  *
  * A frame takes about 5 ms, and about one in six gets one of the plants, for 40 ms. Each frame is also a span
  * called "step". For each it prints "PLANT START_MS MS CPU_MS DELAY_MS", timed from the marker "first frame":
@@ -78,6 +78,12 @@ NAMED solve_contacts(void)
 NAMED nap_on_timer(void)
 {
     rest(PLANT_MS);
+}
+
+NAMED poll_network(void)
+{
+    for (double until = ms_on(CLOCK_MONOTONIC) + PLANT_MS; ms_on(CLOCK_MONOTONIC) < until;)
+        rest(0.08);
 }
 
 NAMED wait_for_gpu(void)
@@ -175,7 +181,7 @@ static const struct {
     void (*plant)(void);
 } plants[] = {{"work", solve_contacts},      {"sleep", nap_on_timer},   {"io", save_game},
               {"mutex", wait_for_mesh},      {"chain", wait_for_level}, {"faults", touch_textures},
-              {"neighbour", call_neighbour}, {"gpu", wait_for_gpu}};
+              {"neighbour", call_neighbour}, {"polls", poll_network},   {"gpu", wait_for_gpu}};
 
 enum { PLANTS = sizeof plants / sizeof *plants, GPU = PLANTS - 1, NONE = -1 };
 

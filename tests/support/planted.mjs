@@ -11,6 +11,7 @@ export const PLANTS = {
   work: { cause: 'running', in: 'solve_contacts' },
   faults: { cause: 'running', in: 'touch_textures' },
   sleep: { cause: 'blocked', in: 'nap_on_timer' },
+  polls: { cause: 'blocked', in: 'poll_network' },
   io: { cause: 'blocked', in: 'save_game' },
   mutex: { cause: 'blocked', in: 'wait_for_mesh', by: 'streamer', worker: 'inflate_mesh' },
   chain: { cause: 'blocked', in: 'wait_for_level', by: 'decoder', worker: 'decode_audio' },

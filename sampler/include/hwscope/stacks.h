@@ -41,13 +41,14 @@ static inline unsigned hws_register_count(hws_machine machine)
 /* The numbers are stored in sessions. */
 typedef enum hws_stack_kind { HWS_STACK_CPU = 0, HWS_STACK_WAIT = 1 } hws_stack_kind;
 
-/* Why some weight has no stack. */
+/* Why some weight has no stack, or only part of one. */
 typedef enum hws_stack_gap {
     HWS_STACK_TAKEN,
     HWS_STACK_LOST,
     HWS_STACK_IN_KERNEL, /* This user may not sample there. It includes the next. */
     HWS_STACK_UNSAMPLED, /* What threads did after their last sample. */
-    HWS_STACK_BRIEF      /* Waits too short to be worth unwinding. */
+    HWS_STACK_BRIEF,     /* Short waits that no stack stands for. */
+    HWS_STACK_IN_FAULTS  /* An estimate of time in the kernel, with the user's stack that led there. */
 } hws_stack_gap;
 
 /* From a tool that unwinds and names by itself. No text is NULL. */

@@ -34,16 +34,22 @@ async function meanFrame(...launcher) {
   return Number((await start(file, args).done).stdout.match(/^mean ([\d.]+)/m)[1]);
 }
 
-const speeds = await alternate({
-  alone: () => meanFrame(),
-  explained: () => meanFrame(binary, 'record', '--explain', '--db', newStore(), '--'),
-});
-report('Speed that `--explain` costs a game-like load', {
-  ...speeds.estimate(({ alone, explained }) => 100 * (1 - alone / explained)),
-  unit: '%',
-  atMost: 5,
-  detail: `${digits(speeds.explained)} ms a frame against ${digits(speeds.alone)}`,
-});
+const recorded = (...options) => meanFrame(binary, 'record', ...options, '--db', newStore(), '--');
+const speeds = await alternate(
+  { alone: () => meanFrame(), counted: () => recorded(), sampled: () => recorded('--stacks'), explained: () => recorded('--explain') },
+  11,
+);
+for (const [what, name, atMost] of [
+  ['Speed that `--explain` costs a game-like load', 'explained', 5],
+  ['Of that, a recording with `--stacks` alone', 'sampled'],
+  ['And of that, a recording of the default counters', 'counted'],
+])
+  report(what, {
+    ...speeds.estimate((round) => 100 * (1 - round.alone / round[name])),
+    unit: '%',
+    atMost,
+    detail: `${digits(speeds[name])} ms a frame against ${digits(speeds.alone)}`,
+  });
 
 const explained = {};
 for (const minutes of [1, 10]) {

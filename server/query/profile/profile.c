@@ -50,29 +50,36 @@ static bool add_function(builder *self, const stack_function *function, uint32_t
     return known != NULL;
 }
 
-/* 0 when memory runs out. */
-static uint32_t child_of(builder *self, uint32_t parent, uint32_t number)
+/* These two give 0 when memory runs out. */
+static uint32_t add_node(profile *result, uint32_t parent, uint32_t function)
 {
-    uint32_t *place = &self->shown_as[number < self->stored.count ? number : self->stored.count];
-    if (*place == 0 && !add_function(self, function_at(&self->stored, number), place))
+    profile_node *nodes = result->nodes;
+    if (!ARRAY_GROW(nodes, result->node_count) || nodes == NULL)
         return 0;
+    result->nodes = nodes;
+    nodes[result->node_count] = (profile_node){.function = function, .parent = parent};
+    return (uint32_t)result->node_count++;
+}
+
+static uint32_t find_among_children(builder *self, uint32_t parent, uint32_t function)
+{
+    uint32_t *child = keyed_table_add(&self->children, (uint32_t[]){parent, function}, 2 * sizeof parent);
+    if (child != NULL && *child == 0)
+        *child = add_node(&self->result, parent, function);
+    return child != NULL ? *child : 0;
+}
+
+/* Most nodes have one child, so until the children are linked `first_child` is the first that was met, and
+ * only the others are in the table. */
+static uint32_t child_of(builder *self, uint32_t parent, uint32_t function)
+{
     profile *result = &self->result;
-    /* Until the children are linked, the first is the one last met, which spares most look-ups. */
-    uint32_t latest = result->nodes[parent].first_child;
-    if (latest != 0 && result->nodes[latest].function == *place - 1)
-        return latest;
-    uint32_t *child = keyed_table_add(&self->children, (uint32_t[]){parent, *place}, 2 * sizeof(uint32_t));
-    if (child == NULL)
-        return 0;
-    if (*child == 0) {
-        profile_node *nodes = result->nodes;
-        if (!ARRAY_GROW(nodes, result->node_count) || nodes == NULL)
-            return 0;
-        result->nodes = nodes;
-        *child = (uint32_t)result->node_count;
-        nodes[result->node_count++] = (profile_node){.function = *place - 1, .parent = parent};
-    }
-    return result->nodes[parent].first_child = *child;
+    uint32_t first = result->nodes[parent].first_child;
+    if (first != 0)
+        return result->nodes[first].function == function ? first
+                                                         : find_among_children(self, parent, function);
+    first = add_node(result, parent, function);
+    return result->nodes[parent].first_child = first;
 }
 
 /* Moves its weight into the profile. */
@@ -84,10 +91,12 @@ static bool add_stack(builder *self, int64_t id, const hws_value *frames)
     profile *result = &self->result;
     uint32_t node = 0;
     for (size_t at = 0; at == 0 || at < depth; at++) {
-        if ((node = child_of(self, node, numbers[at])) == 0)
+        uint32_t *place =
+            &self->shown_as[numbers[at] < self->stored.count ? numbers[at] : self->stored.count];
+        if ((*place == 0 && !add_function(self, function_at(&self->stored, numbers[at]), place)) ||
+            (node = child_of(self, node, *place - 1)) == 0)
             return run_out_of_memory(self);
-        result->nodes[node].total += of->weight;
-        uint32_t function = result->nodes[node].function;
+        uint32_t function = *place - 1;
         result->functions[function].total += self->counted_in[function] != id ? of->weight : 0;
         self->counted_in[function] = id;
     }
@@ -96,7 +105,7 @@ static bool add_stack(builder *self, int64_t id, const hws_value *frames)
     result->nodes[node].self += of->weight;
     result->nodes[node].samples += samples;
     result->functions[result->nodes[node].function].self += of->weight;
-    result->nodes[0].total = result->total += of->weight;
+    result->total += of->weight;
     result->samples += samples;
     result->cut_short += root == FUNCTION_CUT_SHORT ? samples : 0;
     result->lost += root == FUNCTION_LOST ? of->weight : 0;
@@ -168,12 +177,16 @@ static bool sort_functions(profile *result, ranked *order)
     return true;
 }
 
+/* Also adds up the totals. */
 static void link_children(profile *result, ranked *order)
 {
     profile_node *nodes = result->nodes;
-    for (size_t at = 0; at < result->node_count; at++)
+    for (size_t at = 0; at < result->node_count; at++) {
         nodes[at].first_child = 0;
+        nodes[at].total = nodes[at].self;
+    }
     for (uint32_t at = (uint32_t)result->node_count; at-- > 1;) {
+        nodes[nodes[at].parent].total += nodes[at].total;
         nodes[at].next_sibling = nodes[nodes[at].parent].first_child;
         nodes[nodes[at].parent].first_child = at;
     }

@@ -62,7 +62,6 @@ static bool add_to_stack(stack_weights *all, int64_t id, int64_t weight, int64_t
     while (all->id_count <= place)
         if (ARRAY_ADD(all->by_stack, all->id_count) == NULL)
             return false;
-    all->stack_count += all->by_stack[place].weight == 0;
     all->by_stack[place].weight += weight;
     all->by_stack[place].samples += samples;
     return true;
@@ -127,6 +126,8 @@ stack_weights stack_weights_of(reader *source, const profile_query *query)
     for (size_t at = 0; at < query->range_count; at++)
         weigh_range(&self, source, query->ranges[at]);
     stack_weights all = self.found;
+    for (size_t at = 0; at < all.id_count; at++)
+        all.stack_count += all.by_stack[at].weight > 0;
     all.threads = reader_allocate(source, self.threads.count, sizeof *all.threads);
     for (size_t at = 0; all.threads != NULL && at < self.threads.count; at++) {
         const thread_entry *entry = keyed_table_item(&self.threads, at);

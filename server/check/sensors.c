@@ -112,30 +112,57 @@ static void sample_until_all_answer(trial *run, sensor_check *checks)
     }
 }
 
+static bool open_offered(trial *run, const sensor_check *checks, hws_error *error)
+{
+    text counters = {0};
+    for (size_t at = 0; at < SENSORS; at++)
+        if (checks[at].is_offered)
+            text_printf(&counters, "%s%s", counters.length > 0 ? "," : "", sensors[at].counter);
+    bool opened =
+        counters.length > 0 && trial_open(run, run->subject, run->name, text_string(&counters), 0, error);
+    run->subject->report->is_short |= !text_finish(&counters);
+    return opened;
+}
+
+/* Some turn out to be missing only as they open, as a GPU's clock does, which must not cost the others. */
+static void drop_those_that_fail(check_subject *subject, sensor_check *checks)
+{
+    for (sensor_check *check = checks; check < checks + SENSORS; check++) {
+        trial alone;
+        hws_error error = {0};
+        if (!check->is_offered)
+            continue;
+        check->is_offered = trial_open(&alone, subject, "sensors", check->result.name, 0, &error);
+        trial_close(&alone);
+        if (!check->is_offered)
+            check_give_up(&check->result, &error);
+    }
+}
+
 void check_sensors(check_subject *subject)
 {
     subject_step(subject, "sensors");
     hws_topology topology;
     hws_topology_read(subject->context, &topology, NULL);
     sensor_check checks[SENSORS];
-    text counters = {0};
     hws_error error = {0};
     for (size_t at = 0; at < SENSORS; at++) {
         sensor_check *check = &checks[at];
         *check = (sensor_check){.value = NAN};
         CHECK_SAY(check->result.name, "%s", sensors[at].counter);
         check->is_offered = trial_offers(subject, sensors[at].counter, check->unit, &error);
-        if (check->is_offered)
-            text_printf(&counters, "%s%s", counters.length > 0 ? "," : "", sensors[at].counter);
-        else
+        if (!check->is_offered)
             check_give_up(&check->result, &error);
         if (check->result.outcome == CHECK_FAIL)
             CHECK_SAY(check->result.expected, "a plausible reading");
     }
     trial run = {subject, "sensors"};
-    bool started = counters.length > 0 &&
-                   trial_open(&run, subject, "sensors", text_string(&counters), 0, &error) &&
-                   trial_start(&run, &error);
+    bool started = open_offered(&run, checks, &error);
+    if (!started) {
+        drop_those_that_fail(subject, checks);
+        started = open_offered(&run, checks, &error);
+    }
+    started = started && trial_start(&run, &error);
     if (started)
         sample_until_all_answer(&run, checks);
     for (size_t at = 0; at < SENSORS; at++) {
@@ -146,5 +173,4 @@ void check_sensors(check_subject *subject)
         check_report_add(subject->report, &checks[at].result);
     }
     trial_close(&run);
-    subject->report->is_short |= !text_finish(&counters);
 }

@@ -137,6 +137,15 @@ describe('a sysroot', { concurrency: 4 }, () => {
     it(`fails ${name} alone when its file lies`, async () =>
       assert.deepEqual(failures(await check(['--sysroot', sysroot({ [path]: lie })])), [name]));
 
+  it('checks the others when one is offered but then cannot be opened', async () => {
+    const { bundle } = await bundled(['--sysroot', sysroot()]);
+    const step = bundle.steps.indexOf('sensors: open');
+    const opens = bundle.calls.find(({ call }) => call === 'open /proc/meminfo');
+    opens.answers = [...opens.answers.filter((answer) => answer.step < step), { step, nth: 0, result: -2 }];
+    const checks = byName(await replay(bundle));
+    assert.deepEqual([checks['sys.mem_used'].result === 'pass', checks['sys.temp'].result], [false, 'pass']);
+  });
+
   it('fails a current of nothing from a battery that feeds the device', async () =>
     assert.deepEqual(failures(await check(['--sysroot', sysroot({ [`${BATTERY}/current_now`]: 0 })])), ['sys.battery_current']));
 

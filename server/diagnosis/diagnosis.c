@@ -27,7 +27,7 @@ static void word_title(const outcome *found, text *title)
                 found->figures[limiting->figure].estimated ? " (estimated)" : "");
     if (limiting->limit == FRAME_CAP && found->own_cap > 0)
         text_printf(title, ": its own, of %.4g fps", found->own_cap);
-    for (size_t at = 0, details = 0; limiting->limit == GPU_LIMIT && diagnosis_rules[at].id != NULL; at++)
+    for (size_t at = 0, details = found->own_cap > 0; diagnosis_rules[at].id != NULL; at++)
         if ((found->holding & BIT(at)) != 0 && diagnosis_rules[at].detail != NULL)
             text_printf(title, "%s%s", details++ == 0 ? ": " : ", ", diagnosis_rules[at].detail);
 }

@@ -49,6 +49,8 @@ struct examination {
     bool watches_heat;
     const slow_frames *slow;
     double waiting_share;
+    double quicker_share; /* What is left of a frame's time without one refresh, at a cap that is a few of
+                             them. */
     bound_probe probes[MAX_PROBES];
     int32_t wanted[MAX_PROBES * (MAX_INPUTS + 1)];
     size_t wanted_count;
@@ -74,6 +76,8 @@ static input bind_input(examination *self, const char *name)
         return (input){HWS_NONE, &self->throttled_share};
     if (strcmp(name, "waiting_share") == 0)
         return (input){HWS_NONE, &self->waiting_share};
+    if (strcmp(name, "quicker_share") == 0)
+        return (input){HWS_NONE, &self->quicker_share};
     int32_t series = want(self, name);
     /* A session may hold the cycles under Arm's name alone. */
     if (series == HWS_NONE && strcmp(name, "gpu.cycles") == 0)
@@ -320,6 +324,7 @@ void examine(examination *self, time_range window, outcome *out)
     if (self->throttled_share == 0 && !self->watches_heat)
         self->throttled_share = NAN;
     self->waiting_share = waiting_share(self->slow, window);
+    self->quicker_share = NAN;
     apply_rules(self, window, out);
     double cap = nearest_cap(self, out);
     if (!self->seeks_own_cap || out->limiting != NULL || out->limit_in_doubt ||
@@ -327,6 +332,8 @@ void examine(examination *self, time_range window, outcome *out)
         return;
     double display = self->settings[TARGET_FPS];
     self->settings[TARGET_FPS] = cap;
+    bool is_of_refreshes = self->knows_display && is_at(self, cap * round(display / cap), display);
+    self->quicker_share = is_of_refreshes ? 1 - cap / display : NAN;
     apply_rules(self, window, out);
     self->settings[TARGET_FPS] = display;
     if (out->limiting != NULL)

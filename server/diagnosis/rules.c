@@ -15,6 +15,7 @@ const char *const test_signs[] = {[ABOVE] = ">", [AT_LEAST] = ">=", [BELOW] = "<
 const threshold thresholds[THRESHOLDS] = {
     [TARGET_FPS] =        {"target_fps", 60, "fps", "the display's rate if it was recorded, or else " OURS},
     [CAP_TOLERANCE] =     {"frame_cap", 3, "%", OURS},
+    [REFRESH_WORK_AT] =   {"misses_refresh", 100, "%", OURS},
     [GPU_BUSY_AT] =       {"gpu_busy", 90, "%", OURS},
     [THREAD_BUSY_AT] =    {"thread_busy", 90, "%", TRIAGE NUMBER_OURS},
     [CPU_BUSY_AT] =       {"cpu_busy", 90, "%", OURS},
@@ -57,6 +58,8 @@ const probe probes[] = {
     {BIT(FPS), "Frame rate", "fps", "frame.fps"},
     {BIT(FPS_GAP), "Distance from the target frame rate", "%",
      "100 * max(frame.fps - target_fps, target_fps - frame.fps) / target_fps"},
+    {BIT(REFRESH_WORK), "A frame's GPU time, of one refresh fewer", "%", "gpu.util / quicker_share"},
+    {BIT(REFRESH_WORK), "A frame's time on the busiest thread, of one refresh fewer", "%", "app.busiest_thread / quicker_share"},
 
     {BIT(GPU_BUSY), "GPU active", "%", "gpu.util"},
     {BIT(GPU_BUSY), "GPU active, from its mean clock", "%", "100 * gpu.cycles / gpu.freq", NULL, true},
@@ -121,8 +124,11 @@ const probe probes[] = {
 
 const diagnosis_rule diagnosis_rules[] = {
     {"frame_cap", "At the frame cap", FPS_GAP, AT_MOST, CAP_TOLERANCE, TOPIC_FRAMES,
-     "Nothing holds the frame rate back. What the GPU and the busiest thread leave unused is headroom.",
+     "The rate is at its cap. What the GPU and the busiest thread leave unused is headroom for that rate.",
      .limit = FRAME_CAP, .context = LOADS},
+    {"misses_refresh", "Too slow for the next refresh", REFRESH_WORK, ABOVE, REFRESH_WORK_AT, TOPIC_NONE,
+     "At these clocks a frame's work does not fit in one refresh fewer, so lifting a cap would gain nothing. Shorten that work.",
+     .only_if = "frame_cap", .detail = "or missing refreshes", .context = LOADS},
     {"gpu_bound", "GPU bound", GPU_BUSY, AT_LEAST, GPU_BUSY_AT, TOPIC_GPU,
      "Cut the work of the busiest queue and unit. If a lower resolution helps, it is per-pixel work.",
      .limit = GPU_LIMIT, .context = LOADS},

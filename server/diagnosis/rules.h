@@ -10,14 +10,14 @@
 
 /* clang-format off */
 typedef enum threshold_id {
-    TARGET_FPS, CAP_TOLERANCE, GPU_BUSY_AT, THREAD_BUSY_AT, CPU_BUSY_AT, OWN_SHARE_AT, WAITING_AT,
+    TARGET_FPS, CAP_TOLERANCE, REFRESH_WORK_AT, GPU_BUSY_AT, THREAD_BUSY_AT, CPU_BUSY_AT, OWN_SHARE_AT, WAITING_AT,
     QUEUE_BUSY_AT, UNIT_BUSY_AT, STALLS_AT, SEVERE_STALLS_AT, LATE_READS_AT, MW_PER_GBPS, BANDWIDTH_POWER_AT, OVERDRAW_AT,
     VISIBLE_LOW_AT, VISIBLE_HIGH_AT, TINY_TRIANGLES_AT, VERTEX_THREADS_AT, INTERRUPTS_AT, GPU_BUDGET_AT, THROTTLED_AT,
     BRANCH_MPKI_AT, L1I_MPKI_AT, L1D_MPKI_AT, OUTER_MPKI_AT, THRESHOLDS
 } threshold_id;
 
 typedef enum figure_id {
-    FPS, FPS_GAP, GPU_BUSY, GPU_CLOCK, THREAD_BUSY, CPU_BUSY, TARGET_LOAD, WAITING,
+    FPS, FPS_GAP, REFRESH_WORK, GPU_BUSY, GPU_CLOCK, THREAD_BUSY, CPU_BUSY, TARGET_LOAD, WAITING,
     FRAGMENT_QUEUE, OTHER_QUEUE, BUSIEST_QUEUE,
     ARITHMETIC_UNIT, LOAD_STORE_UNIT, VARYING_UNIT, TEXTURE_UNIT, BUSIEST_UNIT, STALLS, LATE_READS, BANDWIDTH,
     BANDWIDTH_POWER, OVERDRAW, VISIBLE, TINY_TRIANGLES, VERTEX_THREADS, INTERRUPTS, GPU_BUDGET, THROTTLED,
@@ -43,8 +43,8 @@ typedef struct probe {
     uint64_t feeds; /* Figures. */
     const char *label;
     const char *unit;
-    /* Over series as they are shown (a count per second), thresholds, `gpu_top_hz`, `throttled_share` and
-     * `waiting_share`. */
+    /* Over series as they are shown (a count per second), thresholds, `gpu_top_hz`, `throttled_share`,
+     * `waiting_share` and `quicker_share`. */
     const char *formula;
     const char *needs; /* A series without which the figure means nothing, as a share of no primitives. */
     bool estimate;     /* Used only when the probes before it give nothing sound. It never reads high. */

@@ -198,6 +198,8 @@ test('a game that caps itself is at its cap, unless it is saturated, unsteady or
     ['gpu', 30, 95],
     ['none', 37, 40],
     ['none', (t) => (t < 2000 ? 20 : 40), 40],
+    ['frame_cap', 30, 60, '60'],
+    ['frame_cap', 40, 60, '120'],
   ];
   const db = await storeDescribed(
     cases.map(([, fps, load, hz]) => ({
@@ -214,6 +216,11 @@ test('a game that caps itself is at its cap, unless it is saturated, unsteady or
   const capped = await diagnose(db, 1);
   assert.deepEqual([idsOf(capped), capped.thresholds[0].value, capped.timeline.length], [['frame_cap'], 30, 1]);
   assert.deepEqual(idsOf(await diagnose(db, 1, '--set', 'target_fps=60')), ['over_budget']);
+  // 20 ms of work misses a refresh of 16.7 ms, while 15 ms would fit in two of 8.3 ms.
+  const [missing, fitting] = [await diagnose(db, 7), await diagnose(db, 8)];
+  assert.equal(missing.title, 'At the frame cap: its own, of 30 fps, or missing refreshes');
+  assert.deepEqual([idsOf(missing), missing.findings[1].evidence[0].value], [['frame_cap', 'misses_refresh'], 120]);
+  assert.deepEqual(idsOf(fitting), ['frame_cap']);
 });
 
 test('an estimated load is no proof that the GPU is the limit, but its counted cycles are', async () => {

@@ -197,7 +197,10 @@ test('a marker gets the time of its key, with or without a connection, and the b
   assert.ok(y >= (await page.locator('.top').boundingBox()).height);
   const cutAt = await serverTime();
   await until(async () => (await latest()).duration_ms > cutAt + 400);
+  const mayClose = () => page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  assert.ok(await mayClose());
   const unplugged = await markBetween('unplugged');
+  await until(async () => !(await mayClose()));
   cable.plug();
   await connected();
   await unplugged();

@@ -33,7 +33,7 @@ function intervalView({ change_percent: percent, low, high }, reach) {
   const marks = [
     mark('zero', 0.5),
     mark('bar', place(low), place(high) - place(low)),
-    Math.abs(percent) <= reach && mark('dot', place(percent)),
+    mark(percent > reach ? 'dot over' : percent < -reach ? 'dot under' : 'dot', place(percent)),
   ];
   return h(
     'span',

@@ -27,6 +27,7 @@ export class LiveMarkers {
     onReconnection(() =>
       this.#unsent.splice(0).forEach(({ session, marker }) => this.#send(session, marker).catch(toastError)),
     );
+    addEventListener('beforeunload', (event) => this.#unsent.length > 0 && event.preventDefault());
   }
 
   /** @param {number | null} session */

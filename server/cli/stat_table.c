@@ -8,7 +8,7 @@
 #include "session/loss.h"
 #include "stat/run_statistics.h"
 
-enum { MOST_RUN_COLUMNS = 10 };
+enum { MOST_RUN_COLUMNS = 10, MOST_OUTLIERS_NAMED = 5 };
 
 static const struct {
     const char *title;
@@ -56,13 +56,17 @@ static void remarks_cell(table *out, const stat_figure *one, const run_statistic
         text_add(&remarks, "estimated");
     if (figures->coverage < 0.9995)
         text_printf(&remarks, "%sscaled from %.0f%%", after(&remarks), 100 * figures->coverage);
-    for (size_t run = 0, found = 0; run < one->runs.runs; run++) {
+    size_t found = 0;
+    for (size_t run = 0; run < one->runs.runs; run++) {
         if (!run_is_outlier(figures, one->runs.values[run]))
             continue;
         if (found++ == 0)
             text_printf(&remarks, "%soutlier:", after(&remarks));
-        text_printf(&remarks, " #%zu", run + 1);
+        if (found <= MOST_OUTLIERS_NAMED)
+            text_printf(&remarks, " #%zu", run + 1);
     }
+    if (found > MOST_OUTLIERS_NAMED)
+        text_printf(&remarks, " and %zu more", found - MOST_OUTLIERS_NAMED);
     table_cell(out, "%s", text_string(&remarks));
     text_finish(&remarks);
 }

@@ -41,7 +41,7 @@ static void list(const hws_query *query)
         hws_counter counter = counters[at];
         if (!hws_query_wants(query, counter.name, counter.presets))
             continue;
-        if (!hws_has_android_tools(query->context->os)) {
+        if (!hws_has_android_tools(query->context)) {
             counter.status = HWS_ERR_UNSUPPORTED;
             counter.reason = "it comes from Android's dumpsys, which is not on PATH";
             counter.presets = NULL;
@@ -67,7 +67,7 @@ static long describe_property(const hws_os *os, const char *property, const char
 static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
 {
     const hws_os *os = context->os;
-    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(os))
+    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(context))
         return;
     describe_property(os, "ro.product.model", "model", facts);
     describe_property(os, "ro.product.manufacturer", "android/manufacturer", facts);
@@ -81,7 +81,8 @@ static hws_status open_device(const hws_request *request, hws_output *output, hw
                               hws_error *error)
 {
     /* Someone who samples by hand would have to wait for dumpsys, so they get only what they asked for. */
-    if (!hws_has_android_tools(request->os) || (request->interval_ns == 0 && request->counter_count == 0))
+    if (!hws_has_android_tools(request->context) ||
+        (request->interval_ns == 0 && request->counter_count == 0))
         return HWS_OK;
     device *d = *self = calloc(1, sizeof *d);
     if (d == NULL)

@@ -55,7 +55,7 @@ static void list(const hws_query *query)
         return;
     hws_counter counter = gpu_time;
     char package[HWS_PACKAGE_SIZE];
-    if (!hws_has_android_tools(os) || !hws_target_package(os, query->target, package)) {
+    if (!hws_has_android_tools(query->context) || !hws_target_package(os, query->target, package)) {
         counter.reason = "it is kept only for an app on Android";
         counter.presets = NULL;
     } else if (query->preset == NULL && !has_table(os)) {

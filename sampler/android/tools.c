@@ -8,7 +8,21 @@
 #include <string.h>
 #include <time.h>
 
+#include "core/context.h"
+
 enum { READ_SIZE = 16384, MAX_OUTPUT = 8 << 20 };
+
+/* Each source asks, and the answer takes a walk along PATH. */
+bool hws_has_android_tools(const hws_context *context)
+{
+    int *known = &hws_context_shared(context)->android_tools;
+    int answer = __atomic_load_n(known, __ATOMIC_RELAXED);
+    if (answer == 0) {
+        answer = !hws_is_app_user(context->os) && hws_is_android(context->os) ? 1 : -1;
+        __atomic_store_n(known, answer, __ATOMIC_RELAXED);
+    }
+    return answer > 0;
+}
 
 /* Two or more words joined by dots, each a letter followed by letters, digits and "_". */
 static bool is_package(const char *name)

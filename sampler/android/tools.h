@@ -12,10 +12,7 @@
 enum { HWS_PACKAGE_SIZE = 256, HWS_SHELL_USER = 2000 };
 
 /* They do not answer an app. */
-static inline bool hws_has_android_tools(const hws_os *os)
-{
-    return !hws_is_app_user(os) && hws_is_android(os);
-}
+bool hws_has_android_tools(const hws_context *context);
 
 /* The package that an app or process target belongs to. False if it has no valid package name, which is the
  * only kind that may be given to a tool. */

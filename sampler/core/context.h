@@ -18,6 +18,7 @@ typedef struct hws_shared {
     struct hws_gpu_reader *gpu_readers;
     pthread_mutex_t topology_lock;
     hws_known_topology topology;
+    int android_tools; /* Atomic. 1 if they can be used, -1 if not, and 0 until that is known. */
 } hws_shared;
 
 hws_shared *hws_context_shared(const hws_context *context);

@@ -40,7 +40,7 @@ static void list(const hws_query *query)
     const hws_os *os = query->context->os;
     char package[HWS_PACKAGE_SIZE];
     if (!hws_query_concerns(query, "cpu") || !hws_target_package(os, query->target, package) ||
-        !hws_has_android_tools(os))
+        !hws_has_android_tools(query->context))
         return;
     hws_query own = *query;
     own.target = &(hws_target){HWS_TARGET_PROCESS};
@@ -51,7 +51,7 @@ static void list(const hws_query *query)
 
 static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
 {
-    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(context->os))
+    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(context))
         return;
     /* With no target, the question is whether the whole system can be counted. */
     const hws_target *asked = target->kind == HWS_TARGET_DEFAULT ? &(hws_target){HWS_TARGET_SYSTEM} : target;
@@ -66,7 +66,7 @@ static hws_status open_app_cpu(const hws_request *request, hws_output *output, h
 {
     const hws_target *target = &request->target;
     if ((target->kind != HWS_TARGET_APP && target->kind != HWS_TARGET_PROCESS) ||
-        !hws_has_android_tools(request->os))
+        !hws_has_android_tools(request->context))
         return HWS_OK;
     bool serves = request->counter_count > 0;
     hws_cpu_method method = hws_find_cpu_method(request->context, target, &hws_android_cpu_source, serves);

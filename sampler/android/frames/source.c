@@ -51,9 +51,10 @@ typedef struct {
     int64_t answered_ns;
 } answer;
 
-static hws_status check(const hws_os *os, const hws_target *target, char *package, hws_error *why)
+static hws_status check(const hws_context *context, const hws_target *target, char *package, hws_error *why)
 {
-    if (!hws_has_android_tools(os)) {
+    const hws_os *os = context->os;
+    if (!hws_has_android_tools(context)) {
         hws_set_error(why, HWS_ERR_UNSUPPORTED, 0,
                       "without Android's dumpsys, frames come only from a program that hwscope starts");
         hws_set_remedy(why, "record it as a command, or start it with `hwscope run` and make it the target");
@@ -72,7 +73,7 @@ static void list(const hws_query *query)
         return;
     char package[HWS_PACKAGE_SIZE];
     hws_error why;
-    bool available = check(query->context->os, query->target, package, &why) == HWS_OK;
+    bool available = check(query->context, query->target, package, &why) == HWS_OK;
     hws_frames_offer(query, available ? NULL : &why, available);
 }
 
@@ -82,8 +83,8 @@ static void describe(const hws_context *context, hws_topic topic, const hws_targ
         return;
     char package[HWS_PACKAGE_SIZE];
     hws_error why = {0};
-    check(context->os, target, package, &why);
-    bool has_dumpsys = hws_has_android_tools(context->os);
+    check(context, target, package, &why);
+    bool has_dumpsys = hws_has_android_tools(context);
     bool needs_app = has_dumpsys && target->kind == HWS_TARGET_DEFAULT;
     hws_fact_source(facts, "frames", why.status == HWS_OK || needs_app,
                     needs_app ? "frames are those of one app" : why.cause, why.remedy);
@@ -98,7 +99,7 @@ static hws_status open_frames(const hws_request *request, hws_output *output, hw
     *w = (watcher){request->os, output, pace, .history = {&w->frames},
                    .timestats = {{output, request->os}, w->package}};
     pace->poll_ns = FIRST_POLL_NS;
-    hws_status status = check(request->os, &request->target, w->package, error);
+    hws_status status = check(request->context, &request->target, w->package, error);
     return status == HWS_OK ? hws_frames_open(&w->frames, output, SHORTEST_FRAME_NS, error) : status;
 }
 

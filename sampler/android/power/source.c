@@ -76,7 +76,7 @@ static void list(const hws_query *query)
     for (size_t at = 0; at < COUNTERS; at++) {
         if (!hws_query_wants(query, counters[at].name, counters[at].presets))
             continue;
-        if (!has_probed && (!hws_has_android_tools(query->context->os) ||
+        if (!has_probed && (!hws_has_android_tools(query->context) ||
                             (query->preset == NULL && !has_battery(query->context->os))))
             return;
         has_probed = true;
@@ -86,7 +86,7 @@ static void list(const hws_query *query)
 
 static void describe(const hws_context *context, hws_topic topic, const hws_target *target, hws_facts *facts)
 {
-    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(context->os))
+    if (topic != HWS_TOPIC_DEVICE || !hws_has_android_tools(context))
         return;
     bool has_perfetto = hws_is_on_path(context->os, "perfetto");
     hws_fact_source(facts, "perfetto", has_perfetto,
@@ -111,7 +111,7 @@ static hws_status open_power(const hws_request *request, hws_output *output, hws
                              hws_error *error)
 {
     bool wants_rails = hws_is_asked_for(output, "sys.power") || hws_is_asked_for(output, "sys.energy");
-    if ((request->counter_count == 0 && !wants_rails) || !hws_has_android_tools(request->os))
+    if ((request->counter_count == 0 && !wants_rails) || !hws_has_android_tools(request->context))
         return HWS_OK;
     watch *m = *self = calloc(1, sizeof *m);
     if (m == NULL)

@@ -48,7 +48,7 @@ static hws_status open_trace(const hws_request *request, hws_output *output, hws
                              hws_error *error)
 {
     const hws_os *os = request->os;
-    if (!request->explain || request->interval_ns == 0 || !hws_has_android_tools(os) ||
+    if (!request->explain || request->interval_ns == 0 || !hws_has_android_tools(request->context) ||
         os->user_id(os) != HWS_SHELL_USER || request->target.kind == HWS_TARGET_COMMAND)
         return HWS_OK;
     trace *t = *self = calloc(1, sizeof *t);

@@ -2,7 +2,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { findFirefox } from '../support/browser.mjs';
 import { start } from '../support/hwscope.mjs';
+
+const version = parseInt((await start(findFirefox(), ['--version']).done).stdout.match(/\d+/));
+if (version < 143) {
+  console.log(`Playwright cannot drive Firefox ${version}: it needs 143 or later, which Debian's security updates have`);
+  process.exit(77);
+}
 
 /** By file, how the tests' names begin. */
 const MAIN_TESTS = {

@@ -15,11 +15,12 @@ function findProgram(...names) {
   return candidates.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH: install the package of that name`);
 }
 
+export const findFirefox = () => findProgram('firefox-esr', 'firefox');
+
 /** Close it when done, as in after(() => browser.close()). */
 export function launch(args = []) {
   // This channel drives a stock Firefox, by WebDriver BiDi.
-  if (isFirefox())
-    return firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr', 'firefox') });
+  if (isFirefox()) return firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox() });
   const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
   return chromium.launch({ executablePath, args: [...OFFLINE, '--no-first-run', ...args] });
 }

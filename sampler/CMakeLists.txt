@@ -33,8 +33,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c os/*.c proc/*.c perf/*
 if(NOT HWSCOPE_ANDROID AND NOT HWSCOPE_ANNOTATE)
   list(FILTER core_sources EXCLUDE REGEX "/frames/[^/]*$")
 endif()
-if(NOT HWSCOPE_CPU AND NOT HWSCOPE_SYSTEM AND NOT HWSCOPE_ANDROID)
-  list(FILTER core_sources EXCLUDE REGEX "/(perf|proc/target)/[^/]*$")
+# Every part but the GPU's measures processes.
+if(NOT (HWSCOPE_CPU OR HWSCOPE_SYSTEM OR HWSCOPE_ANDROID OR HWSCOPE_ANNOTATE OR HWSCOPE_STACKS OR HWSCOPE_SCHED))
+  list(FILTER core_sources EXCLUDE REGEX "/(perf|proc/target|proc/schedule)/[^/]*$|/(proc/cgroup|os/keeper)\\.c$")
 endif()
 add_library(libhwscope ${core_sources})
 add_library(hwscope::hwscope ALIAS libhwscope)

@@ -6,8 +6,8 @@ import { findFirefox } from '../support/browser.mjs';
 import { start } from '../support/hwscope.mjs';
 
 const version = parseInt((await start(findFirefox(), ['--version']).done).stdout.match(/\d+/));
-if (version < 143) {
-  console.log(`Playwright cannot drive Firefox ${version}: it needs 143 or later, which Debian's security updates have`);
+if (version <= 140) {
+  console.log(`Playwright cannot drive Firefox ${version}: install the newer one from Debian's security updates`);
   process.exit(77);
 }
 

@@ -22,6 +22,6 @@ export function build(source, settings) {
 
 /** The settings that keep only these parts. */
 export function only(...parts) {
-  const all = ['CPU', 'GPU', 'SYSTEM', 'ANDROID', 'ANNOTATE', 'NAMES'];
+  const all = ['CPU', 'GPU', 'SYSTEM', 'ANDROID', 'ANNOTATE', 'STACKS', 'SCHED', 'NAMES'];
   return Object.fromEntries(all.map((part) => [`HWSCOPE_${part}`, parts.includes(part)]));
 }

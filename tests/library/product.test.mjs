@@ -96,6 +96,13 @@ for (const parts of [['CPU'], ['GPU'], ['CPU', 'NAMES'], ['GPU', 'NAMES'], ['CPU
     assert.equal(run('nm', [join(folder, 'user')]).includes('hws_cpu_source'), parts.includes('CPU'));
   });
 
+// What links alone also links with any others.
+for (const part of ['GPU', 'ANDROID', 'ANNOTATE', 'STACKS', 'SCHED'])
+  test(`the part ${part} needs no other`, () => {
+    const folder = build(sampler, { ...quick, ...only(part), BUILD_SHARED_LIBS: true });
+    assert.doesNotMatch(run('nm', ['--undefined-only', join(folder, 'libhwscope.so')]), /hws_/);
+  });
+
 test('the shared library works through an FFI', { skip: spawnSync('python3', ['-V']).error && 'no python3' }, () => {
   const folder = build(sampler, { ...quick, ...only(), BUILD_SHARED_LIBS: true });
   assert.match(run('python3', [join(examples, 'measure.py'), join(folder, 'libhwscope.so')]), /^wall\.time: [1-9]/);

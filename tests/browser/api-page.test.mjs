@@ -16,6 +16,7 @@ test('the API page shows every route with a command that can be copied and run',
   await now.locator('summary').click();
   const paths = operationsOf(await server.api('GET', '/openapi.json')).map(({ path }) => path);
   assert.deepEqual((await page.locator('.api-path').allTextContents()).sort(), paths.sort());
+  assert.ok(await page.locator('.api-path').evaluateAll((all) => all.every((one) => one.scrollWidth <= one.clientWidth)));
 
   await now.getByRole('button', { name: 'Copy the command' }).click();
   await page.getByText('Copied').waitFor();

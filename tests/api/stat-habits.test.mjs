@@ -26,6 +26,11 @@ test('the default table leads with times and peak memory, and has no threads and
   assert.equal(stderr.match(/^.*GPU.*$/gm).length, 1, stderr);
 });
 
+test('a run with no time in user mode has none, and not a remainder of rounding', async () => {
+  const { values } = seriesOf(await stat('-r', '40', '-e', 'app.user_time', '--', 'true'), 'app.user_time');
+  assert.ok(values.length === 40 && values.filter((ns) => ns > 0 && ns < 1000).length <= 1, values.join());
+});
+
 test("-x prints perf's fields, and -I intervals that add up to the run", async () => {
   const thrice = (amount) => `for n in 1 2 3; do ${program('annotated')} ${amount}; sleep 0.1; done`;
   const counting = (amount) => ['-e', 'prog.items', '--', 'sh', '-c', thrice(amount)];

@@ -51,7 +51,9 @@ static void refine_command(const hws_family *family, hws_process_stat *stat)
         return;
     int64_t reaped_ns = usage.user_ns + usage.system_ns - stat->cpu_ns;
     stat->reaped_ns = stat->reaped_faults > 0 && reaped_ns > 0 ? reaped_ns : 0;
-    stat->system_ns = usage.system_ns;
+    /* What microseconds leave over must not pass for the only time in user mode. */
+    int64_t rest_ns = stat->cpu_ns + stat->reaped_ns - usage.user_ns;
+    stat->system_ns = usage.system_ns > 0 && rest_ns > usage.system_ns ? rest_ns : usage.system_ns;
     stat->reaped_system_ns = 0;
 }
 

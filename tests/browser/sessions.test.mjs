@@ -157,6 +157,10 @@ test('names, tags and notes are edited and searched, and stay text', async (t) =
   await page.reload();
   await until(async () => (await names()).join() === 'level 3');
   assert.equal(await page.locator('main img, main td b').count(), 0);
+  // The list's own refresh may come before the typing has settled.
+  await page.getByLabel('Search sessions').evaluate((box) => (box.value = 'nowhere'));
+  await page.getByText('No session matches').waitFor();
+  assert.match(await page.evaluate(() => location.hash), /search=nowhere/);
 });
 
 test('deleting asks first, and an exported session comes back by import, once', async (t) => {

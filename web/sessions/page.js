@@ -67,7 +67,6 @@ class SessionsPage {
     this.#chosenIds = new Set(listParam(params, 'chosen').map(Number));
     this.#search.value = params.get('search') ?? '';
     const searchNow = () => {
-      setParams({ search: this.#search.value.trim() });
       this.#length = PAGE_LENGTH;
       this.#refresh();
     };
@@ -103,6 +102,8 @@ class SessionsPage {
 
   async load() {
     const search = this.#search.value.trim();
+    // Any refresh takes up what has been typed, so the URL follows here.
+    if (!this.#signal.aborted) setParams({ search });
     /** @type {(text: string) => Promise<SessionRow[]>} */
     const find = async (text) => (await get('/sessions', { search: text }, this.#signal)).sessions;
     const [found, all] = await Promise.all([find(search), search && find('')]);

@@ -4,8 +4,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PACKAGE, standInPhone, startGame } from '../support/android.mjs';
-import { assertNear, lockedDown, messagesOf, newName, procFile, record, skip } from '../support/android-recording.mjs';
+import { newName, PACKAGE, standInPhone, startGame } from '../support/android.mjs';
+import { assertNear, lockedDown, messagesOf, procFile, record, skip } from '../support/android-recording.mjs';
 import { binary, newStore, scratch, seriesOf, start, until } from '../support/hwscope.mjs';
 
 async function playing(t, scene, fps, counters = 'frame.pacing') {

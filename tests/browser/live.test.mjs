@@ -214,9 +214,9 @@ test('a game is picked, and gets its frames, their budget and histogram, and cyc
   const hash = '#/?counters=overview,gpu.MaliGPUActiveCy';
   const { page } = await openLive(t, { args: SIMULATED, env: phone.env, hash });
   await page.getByRole('button', { name: /^Target/ }).click();
-  await page.getByRole('dialog').getByText(PACKAGE, { exact: true }).click();
+  await page.getByRole('dialog').getByText(game.name, { exact: true }).click();
   await movesOn(page, 'Frame time');
-  assert.equal(param(page, 'app'), PACKAGE);
+  assert.equal(param(page, 'app'), game.name);
   await page.getByText(/CPU counters (are|cannot be) read/).waitFor();
   await page.getByLabel('Target FPS').fill('50');
   await page.keyboard.press('Tab');

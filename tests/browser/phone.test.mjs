@@ -10,7 +10,7 @@ after(() => browser.close());
 
 test('a single-use code opens large live numbers that follow the game', async (t) => {
   const phone = standInPhone();
-  const game = await startGame();
+  const game = await startGame({ argv0: PACKAGE });
   t.after(game.exit);
   // Only an ordinary window has a still screen.
   phone.set({ draws: 'window' });

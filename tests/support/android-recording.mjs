@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PACKAGE, standInPhone, startGame } from './android.mjs';
+import { newName, standInPhone, startGame } from './android.mjs';
 import { binary, hwscope, hwscopeJson, newStore, program, start, until } from './hwscope.mjs';
 
 const [SHELL_UID, APP_UID] = [2000, 10234];
@@ -58,9 +58,6 @@ export function record(phone, app, counters, run = (args) => start(binary, args,
     },
   };
 }
-
-let games = 0;
-export const newName = () => `${PACKAGE}:test${process.pid}_${games++}`;
 
 const paranoid = '/proc/sys/kernel/perf_event_paranoid';
 export const skip =

@@ -4,14 +4,19 @@ import { delimiter, join } from 'node:path';
 import { program, scratch, start, until } from './hwscope.mjs';
 
 export const PACKAGE = 'com.example.game';
+
+let games = 0;
+/** A name for a process of that package which no other test has, since tests run side by side. */
+export const newName = () => `${PACKAGE}:test${process.pid}_${games++}`;
 const FOR_EVER = 2n ** 62n;
 
 /** Starts programs/game.c under the name `argv0`, and waits until it is ready. Other options are spawn()'s. */
-export async function startGame({ file = program('game'), threads = 0, argv0 = PACKAGE, ...options } = {}) {
+export async function startGame({ file = program('game'), threads = 0, argv0 = newName(), ...options } = {}) {
   const { child, output, done } = start(file, [String(threads)], { argv0, ...options });
   await until(() => output.stdout.includes('ready'), 'the game');
   return {
     pid: child.pid,
+    name: argv0,
     /** Uses CPU time and touches pages, on its Render thread. */
     work(ms, pages = 0) {
       const before = output.stdout.length;

@@ -74,7 +74,8 @@ void hws_cpu_time_read(hws_cpu_time *time, const hws_census *census, const hws_i
     }
     if (!time->is_whole)
         hws_add_note(time->output,
-                     "app.cpu_time is not measured in a sample in which a process ended unseen: only a CPU "
+                     "app.cpu_time is not measured in a sample in which a process ended unseen, or may have: "
+                     "only a CPU "
                      "counter outlives it, and none could be opened",
                      "run hwscope as the process's user or as root, or have it launch the command");
     bool has_time = time->is_wanted && time->is_whole && !census->is_partial;

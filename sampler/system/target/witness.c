@@ -71,6 +71,15 @@ static bool compare_clocks(hws_witness *witness, const hws_census *census)
     return true;
 }
 
+/* A child of such a process can come and go between two censuses, and leaves no trace. */
+static bool any_disowns_children(const hws_census *census)
+{
+    for (size_t at = 0; at < census->count; at++)
+        if (census->processes[at].stat.disowns_children)
+            return true;
+    return false;
+}
+
 int64_t hws_witness_testify(hws_witness *witness, const hws_census *census, int64_t now_ns, bool is_last,
                             bool *is_whole)
 {
@@ -84,6 +93,7 @@ int64_t hws_witness_testify(hws_witness *witness, const hws_census *census, int6
         witness->read_at_ns = now_ns;
     }
     *is_whole &= has_answered || !has_unseen_exit;
+    *is_whole &= witness->fds.count > 0 || !witness->inherits || !any_disowns_children(census);
     witness->unseen_exits = census->unseen_exits;
     witness->arrivals = census->arrivals;
     if (has_arrival || census->count == 0) {

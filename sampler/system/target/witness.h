@@ -24,8 +24,8 @@ typedef struct hws_witness {
     bool is_believed;
 } hws_witness;
 
-/* Gives all that the census has missed so far. Sets *is_whole to false if something has been missed since the
- * call before, and it cannot tell how much. */
+/* Gives all that the census has missed so far. Sets *is_whole to false if something may have been missed
+ * since the call before, and it cannot tell how much. */
 int64_t hws_witness_testify(hws_witness *witness, const hws_census *census, int64_t now_ns, bool is_last,
                             bool *is_whole);
 void hws_witness_close(hws_witness *witness);

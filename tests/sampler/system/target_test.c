@@ -1,4 +1,5 @@
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -154,6 +155,27 @@ START_TEST(a_shell_that_becomes_the_app_is_found_at_once)
 }
 END_TEST
 
+START_TEST(a_parent_that_waits_for_no_child_has_no_time_without_a_counter)
+{
+    static const char line[] =
+        "30 (job) S 1 0 0 0 -1 0 0 0 0 0 %d 0 0 0 20 0 1 0 1 0 1000 0 0 0 0 0 0 0 0 %d 0\n";
+    for (int alone = 0; alone <= 1; alone++) {
+        fake_device *device = fake_device_new(NULL);
+        fake_write(device, "proc/30/stat", line, 0, 1 << (SIGCHLD - 1));
+        fake_start(device, (hws_sampler_options){.counters = "app.cpu_util",
+                                                 .target = {HWS_TARGET_PROCESS, 30},
+                                                 .no_inherit = alone});
+        fake_write(device, "proc/30/stat", line, 10, 1 << (SIGCHLD - 1));
+        fake_step(device, 1000);
+        if (alone)
+            assert_value(device, "app.cpu_util", 10);
+        else
+            assert_null(device, "app.cpu_util");
+        fake_stop(device);
+    }
+}
+END_TEST
+
 START_TEST(a_threads_total_has_what_it_did_before_it_was_noticed)
 {
     fake_device *device = fake_device_new(NULL);
@@ -246,6 +268,7 @@ END_TEST
 TESTS(a_shell_that_becomes_the_app_is_found_at_once, a_missing_sensor_or_target_is_refused_with_its_cause,
       a_cgroup_has_its_cpu_time, an_app_is_every_process_of_a_program_script_or_package,
       a_child_counts_once_and_time_that_nothing_tells_is_null,
+      a_parent_that_waits_for_no_child_has_no_time_without_a_counter,
       a_threads_total_has_what_it_did_before_it_was_noticed,
       an_app_is_waited_for_and_followed_through_a_restart,
       only_busy_threads_get_a_series_unless_all_are_asked_for,
